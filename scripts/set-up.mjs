@@ -1,0 +1,59 @@
+// What a fresh clone needs before anything runs. Only Node's own modules may be imported: none else is installed yet.
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const root = fileURLToPath(new URL('..', import.meta.url));
+
+/** Runs a program in the checkout, on this terminal, and returns its exit code. */
+export function run(program, args, options = {}) {
+  return spawnSync(program, args, { cwd: root, stdio: 'inherit', ...options }).status ?? 1;
+}
+
+export function runNode(...args) {
+  return run(process.execPath, args);
+}
+
+function runOrExit(description, status) {
+  if (status === 0) return;
+  console.error(`Could not ${description}.`);
+  process.exit(2);
+}
+
+export function installAndBuild() {
+  const manifest = readManifest();
+  const names = Object.keys({ ...manifest.dependencies, ...manifest.devDependencies });
+  if (!names.every((name) => existsSync(join(root, 'node_modules', name)))) {
+    // npm is a batch file on Windows, which only a shell starts.
+    runOrExit('install the dependencies', run('npm ci --include=dev --no-audit --no-fund', [], { shell: true }));
+  }
+  runOrExit('build', runNode('scripts/build.mjs'));
+}
+
+function readManifest() {
+  return JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+}
+
+function installSystemChromium() {
+  if (process.getuid?.() !== 0) return false;
+  const options = { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } };
+  run('apt-get', ['update', '-qq'], options);
+  return run('apt-get', ['install', '-qq', '--no-install-recommends', 'chromium'], options) === 0;
+}
+
+/** Whether there is a browser, after trying to install one if there was none. */
+export async function provideBrowser() {
+  const { findBrowser } = await import('../dist/lab/prerequisites/browser.js');
+  try {
+    if (findBrowser()) return true;
+  } catch (error) {
+    console.error(error.message);
+    process.exit(2);
+  }
+  console.error('No Chrome, Chromium or Edge was found: installing Chromium.');
+  // The system's package comes first where it can be had, since it brings the libraries that the browser needs.
+  if (installSystemChromium() && findBrowser()) return true;
+  runNode('node_modules/playwright-core/cli.js', 'install', '--no-shell', 'chromium');
+  return findBrowser() !== undefined;
+}
