@@ -1,0 +1,66 @@
+import type { Evidence, PeerTraffic, Sighting, StepHash, Verdict, WhenLate } from '../engine/internal.ts';
+
+/** Time spent on the simulator's thread, in ms. */
+export interface SimulatorWork {
+  step: number;
+  copy: number;
+  hash: number;
+}
+
+/**
+ * What a lab client reports, the same on every runner. `at` is true match time in ms: 0 at the start of the warm-up,
+ * on the host's clock and not the client's estimate. Each thread's events come in order, but the two threads' mix.
+ */
+export type ClientEvent =
+  // The ledger, by author. Each `issued` gets exactly one `verdict`, `dropped` or `unresolved`.
+  | { kind: 'issued'; at: number; sequence: number; command: string; late: WhenLate; step: number; scheduledAt: number }
+  | { kind: 'verdict'; at: number; sequence: number; verdict: Verdict; step: number }
+  | { kind: 'dropped'; at: number; sequence: number }
+  | { kind: 'unresolved'; at: number; sequence: number }
+  /** Another player's command that will run has arrived. */
+  | { kind: 'received'; at: number; player: number; sequence: number; step: number }
+  /** The first frame that shows a command, the player's own or another's. None with frames off. */
+  | { kind: 'shown'; at: number; player: number; sequence: number }
+  /** `corrections` has a distance for each entity that a rollback moved. */
+  | { kind: 'frame'; at: number; corrections?: number[] }
+  | { kind: 'effectRevoked'; at: number; key: string }
+  /** A round trip over the game's own transport. Probes that met a freeze are left out. */
+  | { kind: 'probe'; at: number; rtt: number; clockError: number }
+  /** The cursor went back `depth` steps, because of this command (null: the history's cap). */
+  | { kind: 'rewind'; at: number; depth: number; cause: { player: number; sequence: number } | null }
+  /** A wave reached the present. */
+  | { kind: 'wave'; at: number; duration: number; rewound: boolean }
+  // Windows last 1 s and are cut at both ends of the measured time, so each is wholly inside it or outside.
+  | {
+      kind: 'simulatorWindow';
+      from: number;
+      to: number;
+      steps: number;
+      /** At no moment of the window was the simulator without work. */
+      neverIdle: boolean;
+      /** Measured in a browser, modelled in `sim`; null in `sim` without a cost model. */
+      work: SimulatorWork | null;
+      /** What the throttle added to the work, in ms. */
+      waited: number;
+    }
+  | {
+      kind: 'sessionWindow';
+      from: number;
+      to: number;
+      bytesUp: number;
+      bytesDown: number;
+      /** Time spent on the page's thread, in ms, as for `simulatorWindow`. */
+      work: { network: number; view: number } | null;
+    };
+
+/** What a lab client hands over at the end. */
+export interface PlayerRecord {
+  /** It hashed the last step and each of its commands has an outcome. False if the drain's deadline came first. */
+  finished: boolean;
+  sightings: Sighting[];
+  hashes: StepHash[];
+  /** Empty unless the relay told it of a desync. */
+  evidence: Evidence;
+  /** Over the whole connection, to compare with what the link carried. */
+  traffic: PeerTraffic;
+}

@@ -1,0 +1,73 @@
+import type { ArgsOf, CommandDeclarations, ConnectionStatus, Game, GameOptions, Random } from '../engine/index.ts';
+
+/** One line of a bot's script. Times are in ms; `at` counts from the end of the warm-up. */
+export interface ScriptLine<Name extends string = string> {
+  readonly command: Name;
+  /** Without `at`, it starts during the warm-up, at a phase drawn from the seed. */
+  readonly every?: number;
+  readonly at?: number;
+  /** Each repeat is late by a seeded time below this, as a hand would be, so that it does not keep step with the game. */
+  readonly spread?: number;
+  /** Fixed arguments, in place of drawn ones. */
+  readonly args?: unknown;
+}
+
+/** What each kind of work costs on the reference desktop, in ms. `sim` charges these. */
+export interface Costs {
+  readonly step: number;
+  readonly copy: number;
+  readonly hash: number;
+  /** One frame's smooth update and blending. */
+  readonly view?: number;
+  /** Handling one packet. */
+  readonly network?: number;
+}
+
+/** What `draw` is given. */
+export interface Scene<State> {
+  readonly state: State;
+  /** Whose screen this is; undefined for a spectator. */
+  readonly player: number | undefined;
+  readonly status: ConnectionStatus | undefined;
+  /** What to add to the position of the entity with this id, so that corrections glide. */
+  offsetOf(id: number): { readonly x: number; readonly y: number };
+}
+
+/** A person's keyboard and pointer. The pointer is in canvas pixels. */
+export interface Controls {
+  /** `KeyboardEvent.code` of the keys that are down. */
+  readonly keys: ReadonlySet<string>;
+  readonly pointer: { readonly x: number; readonly y: number; readonly down: boolean };
+  readonly canvas: { readonly width: number; readonly height: number };
+}
+
+export type Issue<Commands extends CommandDeclarations> = <Name extends keyof Commands & string>(
+  command: Name,
+  args: ArgsOf<Commands[Name]>,
+) => void;
+
+/** The default export of a game's module: the game, and what the lab needs to play it. */
+export interface GameModule<
+  State = unknown,
+  Commands extends CommandDeclarations = CommandDeclarations,
+  Options extends GameOptions = GameOptions,
+> {
+  readonly game: Game<State, Commands, Options>;
+  readonly players?: { readonly min: number; readonly max: number };
+  /** The first is the default script. `idle` is always there. */
+  readonly bots: Readonly<Record<string, readonly ScriptLine<keyof Commands & string>[]>>;
+  /** Draws each scripted command's arguments from the seed. */
+  readonly randomArgs: { readonly [Name in keyof Commands]: (random: Random) => ArgsOf<Commands[Name]> };
+  /** Without it, `sim` reports no CPU cost and refuses a slowdown. */
+  costs?(options: Options, players: number): Costs;
+  draw?(canvas: CanvasRenderingContext2D, scene: Scene<State>): void;
+  /** For a person at the keyboard: returns what is called every frame, with the time in ms. */
+  control?(issue: Issue<Commands>): (controls: Controls, scene: Scene<State>, now: number) => void;
+}
+
+/** Infers the types of a game's module from its game. */
+export function defineGameModule<State, Commands extends CommandDeclarations, Options extends GameOptions>(
+  module: GameModule<State, Commands, Options>,
+): GameModule<State, Commands, Options> {
+  return module;
+}

@@ -1,0 +1,35 @@
+import type { ScriptLine } from './game-module.ts';
+
+/** A device as a runner applies it. */
+export interface Device {
+  /** How many times longer all work takes: than on the host in a browser, than the cost model says in `sim`. */
+  readonly slowdown: number;
+  /** Each simulated step takes this many ms, whatever its work. */
+  readonly stepCost: number | null;
+  /** 0 turns frames off. */
+  readonly frameRate: number;
+  /** In ms. */
+  readonly clockOffset: number;
+  /** As a fraction: 0.001 is a clock that gains 1 ms a second. */
+  readonly clockDrift: number;
+}
+
+export const UNTHROTTLED: Device = { slowdown: 1, stepCost: null, frameRate: 60, clockOffset: 0, clockDrift: 0 };
+
+/** In ms of match time, which is 0 at the start of the warm-up. */
+export interface Span {
+  readonly from: number;
+  readonly to: number;
+}
+
+/** What one lab client does in one match. It is plain JSON. */
+export interface PlayerPlan {
+  readonly player: number;
+  /** The match's seed. */
+  readonly seed: number;
+  readonly device: Device;
+  readonly script: readonly ScriptLine[];
+  /** From the end of the warm-up to the end of the match. */
+  readonly measured: Span;
+  readonly freezes: readonly Span[];
+}

@@ -1,0 +1,126 @@
+import { ByteReader, ByteWriter, DecodeError } from '../bytes.ts';
+import { MAX_PLAYERS, MAX_STEP, type MatchSettings, matchSettings } from '../settings.ts';
+import { MAX_PACKET_BYTES } from './client-packet.ts';
+import { type LogEntry, readLogEntry, writeLogEntry } from './log-entry.ts';
+
+export interface Welcome {
+  readonly kind: 'welcome';
+  readonly player: number;
+  /** Above every sequence number that the relay has had from this player, on any connection. */
+  readonly nextSequence: number;
+  readonly settings: MatchSettings;
+}
+
+export interface Rejection {
+  readonly kind: 'rejection';
+  readonly reason: string;
+}
+
+/** Steps below `step` are final, and the log then had `logCount` entries. */
+export interface Seal {
+  readonly step: number;
+  readonly logCount: number;
+}
+
+/** Times are the relay's, in ms since it created the match. */
+export interface RelayUpdate<Entry = LogEntry> {
+  readonly kind: 'update';
+  readonly seal: Seal;
+  readonly pong: { readonly id: number; readonly relayTime: number } | undefined;
+  readonly startTime: number | undefined;
+  /** The latest step at which this client's hash equalled another's. */
+  readonly agreedStep: number | undefined;
+  /** The first step at which two hashes differed. */
+  readonly desyncStep: number | undefined;
+  readonly entries: readonly Entry[];
+}
+
+export type RelayPacket = Welcome | Rejection | RelayUpdate;
+
+const WELCOME = 0x01;
+const REJECTION = 0x02;
+const UPDATE = 0x80;
+const Has = { pong: 1, start: 2, agreed: 4, desync: 8 } as const;
+const ALL_FLAGS = 15;
+const TICKS_PER_MS = 1000;
+
+const writer = new ByteWriter(MAX_PACKET_BYTES);
+
+export function encodeWelcome(player: number, nextSequence: number, settings: MatchSettings): Uint8Array<ArrayBuffer> {
+  writer.u8(WELCOME);
+  writer.u8(player);
+  writer.varint(nextSequence);
+  writer.text(JSON.stringify(settings));
+  return writer.take();
+}
+
+export function encodeRejection(reason: string): Uint8Array<ArrayBuffer> {
+  writer.u8(REJECTION);
+  writer.text(reason);
+  return writer.take();
+}
+
+/** Encoded once, for all players and all repeats. */
+export function encodeLogEntry(entry: LogEntry): Uint8Array {
+  writeLogEntry(writer, entry);
+  return writer.take();
+}
+
+export function encodeRelayUpdate(update: RelayUpdate<Uint8Array>): Uint8Array<ArrayBuffer> {
+  const { pong, startTime, agreedStep, desyncStep } = update;
+  writer.u8(
+    UPDATE |
+      (pong ? Has.pong : 0) |
+      (startTime !== undefined ? Has.start : 0) |
+      (agreedStep !== undefined ? Has.agreed : 0) |
+      (desyncStep !== undefined ? Has.desync : 0),
+  );
+  writer.varint(update.seal.step);
+  writer.varint(update.seal.logCount);
+  if (pong) {
+    writer.u8(pong.id);
+    writer.varint(Math.round(pong.relayTime * TICKS_PER_MS));
+  }
+  if (startTime !== undefined) writer.varint(Math.round(startTime * TICKS_PER_MS));
+  if (agreedStep !== undefined) writer.varint(agreedStep);
+  if (desyncStep !== undefined) writer.varint(desyncStep);
+  for (const entry of update.entries) writer.bytes(entry);
+  return writer.take();
+}
+
+/** Throws `DecodeError` on anything but a whole, well-formed packet. */
+export function decodeRelayPacket(bytes: Uint8Array): RelayPacket {
+  if (bytes.length > MAX_PACKET_BYTES) throw new DecodeError(`a packet of ${bytes.length} bytes is too large`);
+  const reader = new ByteReader(bytes);
+  const first = reader.u8();
+  if (first === REJECTION) return { kind: 'rejection', reason: reader.text() };
+  if (first === WELCOME) {
+    const player = reader.varint(MAX_PLAYERS - 1);
+    return { kind: 'welcome', player, nextSequence: reader.varint(), settings: readSettings(reader) };
+  }
+  if ((first & ~ALL_FLAGS) !== UPDATE) throw new DecodeError(`no packet starts with ${first}`);
+  return {
+    kind: 'update',
+    seal: { step: reader.varint(MAX_STEP), logCount: reader.varint() },
+    pong: first & Has.pong ? { id: reader.u8(), relayTime: reader.varint() / TICKS_PER_MS } : undefined,
+    startTime: first & Has.start ? reader.varint() / TICKS_PER_MS : undefined,
+    agreedStep: first & Has.agreed ? reader.varint(MAX_STEP) : undefined,
+    desyncStep: first & Has.desync ? reader.varint(MAX_STEP) : undefined,
+    entries: readEntries(reader),
+  };
+}
+
+export function readSettings(reader: ByteReader): MatchSettings {
+  const text = reader.text();
+  try {
+    return matchSettings(JSON.parse(text));
+  } catch (error) {
+    throw new DecodeError(`the match settings are damaged: ${String(error)}`);
+  }
+}
+
+function readEntries(reader: ByteReader): LogEntry[] {
+  const entries: LogEntry[] = [];
+  while (reader.remaining > 0) entries.push(readLogEntry(reader));
+  return entries;
+}

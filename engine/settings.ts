@@ -1,0 +1,102 @@
+import type { GameOptions } from './game.ts';
+
+/** What the relay and all players of a match agree on. Times are in ms. */
+export interface MatchSettings {
+  readonly players: number;
+  readonly seed: number;
+  readonly options: GameOptions;
+  readonly stepRate: number;
+  /** How long after its end a step can still change. */
+  readonly timeout: number;
+  /** Steps between issuing a command and running it. */
+  readonly inputDelay: number;
+  /** Where a late `executeLater` command goes: the oldest open step, or the relay's present. */
+  readonly deferTo: 'oldest' | 'present';
+  /** The last state of the match; null if it goes on until the game or the players end it. */
+  readonly endStep: number | null;
+  readonly hashEvery: number;
+  /** The least time between naming the start and the start. */
+  readonly startLead: number;
+  /** A player who sends or acknowledges nothing for this long is dropped. */
+  readonly silenceLimit: number;
+  /** How far a client predicts while the relay is silent. */
+  readonly predictionLimit: number;
+  /** The most snapshots of open steps that a client keeps. */
+  readonly historySteps: number;
+  /** Commands a second that the relay takes from a player, beyond a burst. */
+  readonly commandRate: number;
+}
+
+export const MAX_PLAYERS = 16;
+export const MAX_STEP = 2 ** 30;
+
+const DEFAULTS: MatchSettings = {
+  players: 2,
+  seed: 1,
+  options: {},
+  stepRate: 60,
+  timeout: 200,
+  inputDelay: 0,
+  deferTo: 'oldest',
+  endStep: null,
+  hashEvery: 10,
+  startLead: 300,
+  silenceLimit: 60_000,
+  predictionLimit: 3000,
+  historySteps: 512,
+  commandRate: 500,
+};
+
+type Range = readonly [min: number, max: number, kind: 'whole number' | 'number'];
+const RANGES: Partial<Record<keyof MatchSettings, Range>> = {
+  players: [1, MAX_PLAYERS, 'whole number'],
+  seed: [0, 2 ** 32 - 1, 'whole number'],
+  stepRate: [1, 1000, 'number'],
+  timeout: [0, 60_000, 'number'],
+  inputDelay: [0, 600, 'whole number'],
+  endStep: [1, MAX_STEP, 'whole number'],
+  hashEvery: [1, 10_000, 'whole number'],
+  startLead: [0, 60_000, 'number'],
+  silenceLimit: [1000, 86_400_000, 'number'],
+  predictionLimit: [250, 86_400_000, 'number'],
+  historySteps: [1, 65_536, 'whole number'],
+  commandRate: [1, 100_000, 'number'],
+};
+
+/** Fills in the defaults. Throws `RangeError`, naming the setting, on one that is unknown or out of range. */
+export function matchSettings(chosen: Partial<MatchSettings> = {}): MatchSettings {
+  const given = Object.entries(chosen).filter(([, value]) => value !== undefined);
+  for (const [name, value] of given) checkSetting(name as keyof MatchSettings, value);
+  return { ...DEFAULTS, ...Object.fromEntries(given) };
+}
+
+function checkSetting(name: keyof MatchSettings, value: unknown): void {
+  if (!Object.hasOwn(DEFAULTS, name)) throw new RangeError(`${name} is not a match setting`);
+  if (name === 'deferTo' && value !== 'oldest' && value !== 'present') {
+    throw new RangeError('deferTo must be oldest or present');
+  }
+  if (name === 'options' && (typeof value !== 'object' || value === null)) {
+    throw new RangeError('options must be an object');
+  }
+  const range = RANGES[name];
+  if (!range || (name === 'endStep' && value === null)) return;
+  const [min, max, kind] = range;
+  const fits = typeof value === 'number' && value >= min && value <= max;
+  if (!fits || (kind === 'whole number' && !Number.isInteger(value))) {
+    throw new RangeError(`${name} must be a ${kind} from ${min} to ${max}, not ${String(value)}`);
+  }
+}
+
+export function stepLength(settings: MatchSettings): number {
+  return 1000 / settings.stepRate;
+}
+
+/** The step that is under way at a time of the match. */
+export function stepAt(settings: MatchSettings, matchTime: number): number {
+  return Math.max(0, Math.floor((matchTime * settings.stepRate) / 1000));
+}
+
+/** A hair past the start of the next step, so that rounding never leaves a waking timer in the old one. */
+export function nextStepTime(settings: MatchSettings, matchTime: number): number {
+  return (Math.floor((matchTime * settings.stepRate) / 1000) + 1) * stepLength(settings) + 0.002;
+}

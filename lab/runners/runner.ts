@@ -1,0 +1,42 @@
+import type { ClientEvent, PlayerPlan, PlayerRecord } from '../../clients/internal.ts';
+import type { AuthorityEvent, MatchSettings } from '../../engine/internal.ts';
+import type { LinkAchieved, LinkPlan } from '../../netem/index.ts';
+
+export type RunnerName = 'sim' | 'browser' | 'docker';
+export type TransportName = 'webrtc' | 'websocket' | 'udp';
+
+/** One match, with nothing left to look up or default. It survives `structuredClone`. */
+export interface MatchPlan {
+  /** The absolute path of the game's module. */
+  readonly game: string;
+  /** `endStep` is the end of the measured time. */
+  readonly settings: MatchSettings & { readonly endStep: number };
+  readonly transport: TransportName;
+  readonly relaySimulates: boolean;
+  readonly players: readonly { readonly client: PlayerPlan; readonly link: LinkPlan }[];
+}
+
+/** All that happened in a match. What a crashed part could not deliver is missing or null. */
+export interface MatchRecord {
+  /** Why the match did not run to its end; null if it did. */
+  readonly failure: string | null;
+  /** Sentences on how the host disturbed the match, such as late timers. Any makes it invalid. */
+  readonly disturbances: readonly string[];
+  /** With times turned into match time, as in the clients' events. */
+  readonly relay: readonly AuthorityEvent[];
+  readonly players: readonly {
+    readonly events: readonly ClientEvent[];
+    readonly record: PlayerRecord | null;
+    readonly link: LinkAchieved | null;
+  }[];
+}
+
+/** A runner supplies time, a link and a CPU. Whoever opens one closes it. */
+export interface Runner {
+  readonly name: RunnerName;
+  /** How many matches it may be given at once. */
+  readonly capacity: number;
+  /** Ends by a deadline, and reports a crash in the record and not by throwing. */
+  play(plan: MatchPlan, signal?: AbortSignal): Promise<MatchRecord>;
+  close(): Promise<void>;
+}
