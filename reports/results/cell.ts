@@ -1,0 +1,109 @@
+import { z } from 'zod';
+
+const sentences = z.array(z.string());
+const measured = z.number().nullable();
+
+export const runnerSchema = z.enum(['sim', 'browser', 'docker']);
+
+/** By the names in `FIGURES`. What was not measured is null. */
+const metricsSchema = z.record(z.string(), measured);
+export type Metrics = z.infer<typeof metricsSchema>;
+
+/** A cell's value on each axis, as the experiment file wrote it. */
+export const paramsSchema = z.record(z.string(), z.json());
+export type Params = z.infer<typeof paramsSchema>;
+
+/** What was asked of a cell. The texts are for people, and name a file without its folder. */
+const conditionsSchema = z.object({
+  /**
+   * A hash of each player's network, device and script and of the events, with recordings by their content. The gate
+   * pairs on it, so it leaves out seeds, repeats, the runner, the transport, the game and the engine's settings.
+   */
+  fingerprint: z.string(),
+  /** In ms. */
+  duration: z.number(),
+  warmup: z.number(),
+  players: z.array(z.object({ network: z.string(), device: z.string(), script: z.string() })),
+  events: sentences,
+});
+export type Conditions = z.infer<typeof conditionsSchema>;
+
+/** What is under test. */
+const settingsSchema = z.object({
+  /** The game's name, not its path. */
+  game: z.string(),
+  gameOptions: z.record(z.string(), z.json()),
+  transport: z.string(),
+  /** Times are in ms. */
+  engine: z.record(z.string(), z.union([z.number(), z.string(), z.boolean()])),
+});
+export type CellSettings = z.infer<typeof settingsSchema>;
+
+/** One direction of a link over all repeats, beside what its settings imply for the packets that were sent. */
+const directionSchema = z.object({
+  sent: z.number(),
+  loss: measured,
+  expectedLoss: measured,
+  overflow: measured,
+  /** In ms: the mean over repeats of a match's median, or of its mean. */
+  delayP50: measured,
+  expectedDelayP50: measured,
+  delayMean: measured,
+});
+export type DirectionResult = z.infer<typeof directionSchema>;
+
+const playerSchema = z.object({
+  metrics: metricsSchema,
+  link: z.object({ backEnd: z.string(), up: directionSchema, down: directionSchema }).nullable().default(null),
+});
+export type PlayerResult = z.infer<typeof playerSchema>;
+
+const statusSchema = z.enum(['ok', 'desync', 'invalid', 'failed']);
+export type Status = z.infer<typeof statusSchema>;
+
+const matchSchema = z.object({ seed: z.number(), status: statusSchema.default('ok'), metrics: metricsSchema });
+export type MatchResult = z.infer<typeof matchSchema>;
+
+const desyncSchema = z.object({
+  /** An index into `matches`. */
+  match: z.number(),
+  /** Null if the clients disagree and none could be told from a replay of the relay's log. */
+  player: measured,
+  /** The first step known to differ. */
+  step: z.number(),
+  /** `expected` is the value in a linear replay of the relay's log; `actual` is the player's. */
+  fields: z.array(z.object({ path: z.string(), expected: z.string(), actual: z.string() })),
+});
+export type Desync = z.infer<typeof desyncSchema>;
+
+/** In `sim`, a cell is the same on any host: it holds no path and nothing that the host's clock measured. */
+export const cellSchema = z.object({
+  /** Unique in a run, also in one with two runners. */
+  id: z.string(),
+  params: paramsSchema,
+  runner: runnerSchema,
+  status: statusSchema,
+  /** Why the status is not `ok`. */
+  reasons: sentences,
+  /** What a reader should know although the cell is valid. */
+  warnings: sentences.default([]),
+  /** What this runner models or only approximates. */
+  modelled: sentences.default([]),
+  conditions: conditionsSchema,
+  settings: settingsSchema,
+  /** One for each repeat; null where the match did not reach its end. */
+  finalHashes: z.array(z.string().nullable()),
+  desync: desyncSchema.nullable().default(null),
+  metrics: metricsSchema,
+  players: z.array(playerSchema),
+  matches: z.array(matchSchema),
+});
+export type Cell = z.infer<typeof cellSchema>;
+
+/** `network.rtt=80ms, device=old-phone`, or the id of a cell without a matrix. */
+export function cellLabel(cell: Pick<Cell, 'id' | 'params'>): string {
+  const axes = Object.entries(cell.params).map(
+    ([axis, value]) => `${axis}=${typeof value === 'string' ? value : JSON.stringify(value)}`,
+  );
+  return axes.join(', ') || cell.id;
+}

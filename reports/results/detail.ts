@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import { histogramSchema } from './histogram.ts';
+
+/** By the name of a distribution, such as `rollbackDepth`. One that was not measured is absent. */
+const histogramsSchema = z.record(z.string(), histogramSchema);
+export type Histograms = z.infer<typeof histogramsSchema>;
+
+const counts = z.array(z.number());
+const readings = z.array(z.number().nullable());
+
+/** One player's match, with an entry for each second of the measured time; the last may be a shorter one. */
+const timelineSchema = z.object({
+  /** The link's mean delay, in ms. */
+  delayUp: readings,
+  delayDown: readings,
+  /** The share of packets lost. */
+  lossUp: readings,
+  lossDown: readings,
+  waves: counts,
+  rollbacks: counts,
+  /** The deepest rewind, in steps. */
+  depth: counts,
+  /** Timeouts, by when the command was scheduled. */
+  cancelled: counts,
+  deferred: counts,
+  /** The highest, in ms. */
+  staleness: readings,
+  /** As `cpuMsPerSecond`. */
+  cpu: readings,
+});
+export type Timeline = z.infer<typeof timelineSchema>;
+
+const momentSchema = z.object({
+  /** An index into the cell's `matches`. */
+  match: z.number(),
+  player: z.number(),
+  /** In ms of match time, which is 0 at the start of the warm-up, as in a replay. */
+  at: z.number(),
+  /** What happened, as a phrase: `a rollback of 14 steps`. */
+  what: z.string(),
+  /** Orders moments, also across cells: higher is worse. */
+  severity: z.number(),
+});
+export type Moment = z.infer<typeof momentSchema>;
+
+/** What is stored for each cell beside `results.json`. The gate does not need it; the report draws it. */
+export const cellDetailSchema = z.object({
+  format: z.literal(1),
+  id: z.string(),
+  /** Pooled over players and repeats. */
+  histograms: histogramsSchema,
+  /** The match that the timelines show: that of the worst moment. */
+  timelineMatch: z.number(),
+  players: z.array(z.object({ histograms: histogramsSchema, timeline: timelineSchema })),
+  /** Null if nothing was rolled back, timed out or stale. */
+  worst: momentSchema.nullable(),
+});
+export type CellDetail = z.infer<typeof cellDetailSchema>;

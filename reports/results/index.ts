@@ -1,0 +1,37 @@
+export {
+  type Cell,
+  type CellSettings,
+  type Conditions,
+  cellLabel,
+  cellSchema,
+  type Desync,
+  type DirectionResult,
+  type MatchResult,
+  type Metrics,
+  type Params,
+  type PlayerResult,
+  type Status,
+} from './cell.ts';
+export type { CellComparison, Change, ChangeVerdict, Comparison, Unpaired } from './comparison.ts';
+export { type CellDetail, cellDetailSchema, type Histograms, type Moment, type Timeline } from './detail.ts';
+export { type Histogram, histogramOf, mergeHistograms, percentile, sampleCount, statisticsOf } from './histogram.ts';
+export {
+  type DistributionName,
+  FIGURES,
+  type Figure,
+  formatFigure,
+  METRICS,
+  type MetricDefinition,
+  type ScalarName,
+  STATISTICS,
+  type Statistic,
+  type Unit,
+} from './metrics.ts';
+export {
+  type Host,
+  RESULTS_FORMAT,
+  type Results,
+  reproduceCommand,
+  resultsSchema,
+  type ThresholdOutcome,
+} from './results.ts';

@@ -1,0 +1,146 @@
+/** `share` is a fraction; `ratio` is a multiple, such as a slowdown; `units` are the game's own. */
+export type Unit = 'ms' | 'steps' | 'share' | 'count' | 'ratio' | 'units' | '/s' | 'ms/s' | 'bytes/s' | 'bytes';
+
+export interface MetricDefinition {
+  readonly name: string;
+  /** For a chart's title or a sentence. */
+  readonly label: string;
+  readonly unit: Unit;
+  /** `neither` describes the conditions or the workload: the gate does not judge it. */
+  readonly better: 'lower' | 'higher' | 'neither';
+  /** A change smaller than this, in the metric's unit, is no change, however large as a share of a figure near zero. */
+  readonly floor: number;
+  /** A distribution is stored as one figure for each of `STATISTICS`, such as `rollbackDepth.p99`. */
+  readonly distribution: boolean;
+  /** The kind of run that measures it. */
+  readonly kind: 'matches' | 'load';
+  readonly definition: string;
+}
+
+type Row = readonly [
+  name: string,
+  label: string,
+  unit: Unit,
+  better: MetricDefinition['better'],
+  floor: number,
+  definition: string,
+];
+
+// A name that ends in `*` is a distribution.
+// biome-ignore format: one row a line reads as the table it is
+const MATCH_ROWS = [
+  ['rollbackDepth*', 'Rollback depth', 'steps', 'lower', 1, 'Steps that the cursor goes back, per rewind. Forward-only waves are not samples.'],
+  ['wavesPerSecond', 'Waves', '/s', 'neither', 1, 'Waves that reached the present.'],
+  ['rollbacksPerSecond', 'Rollbacks', '/s', 'neither', 1, 'Waves that began with a rewind and reached the present.'],
+  ['waveDuration*', 'Wave duration', 'ms', 'lower', 1, 'From a rewind to the publication of its wave.'],
+  ['staleness*', 'Staleness', 'ms', 'lower', 8, 'Age of the oldest received command that the view does not show yet (0 if none), sampled on a fixed time grid. It shows a choke, which finished waves hide.'],
+  ['chokedShare', 'Choked time', 'share', 'lower', 0.02, 'Share of 1 s windows in which the simulator always had work and ran fewer than `stepRate` steps.'],
+  ['commands.issued', 'Commands issued', 'count', 'neither', 1, 'Commands that were scheduled in the measured time and issued.'],
+  ['commands.onTime', 'Commands on time', 'count', 'neither', 1, 'Commands that ran at the step their author gave them.'],
+  ['commands.deferred', 'Commands deferred', 'count', 'neither', 1, 'Late commands that ran at a later step.'],
+  ['commands.cancelled', 'Commands cancelled', 'count', 'neither', 1, 'Late commands that the relay cancelled.'],
+  ['commands.dropped', 'Commands dropped', 'count', 'neither', 1, 'State updates that were lost or superseded.'],
+  ['commands.unresolved', 'Commands unresolved', 'count', 'lower', 0.5, 'Commands that had no verdict when the drain ended.'],
+  ['cancelRate', 'Cancel rate', 'share', 'lower', 0.01, '`cancel` commands that never ran ÷ those issued.'],
+  ['deferRate', 'Defer rate', 'share', 'lower', 0.01, 'Deferred ÷ issued `executeLater` commands.'],
+  ['deliveryLatency*', 'Delivery latency', 'ms', 'lower', 8, "From a command's scheduled time to another player's view."],
+  ['inputLatency*', 'Input latency', 'ms', 'lower', 8, "From a command's scheduled time to its author's view."],
+  ['correction*', 'Correction', 'units', 'lower', 0.01, 'Distance between the old and the new prediction of an entity at the same moment, for each entity that a rollback moved.'],
+  ['revokedEffects', 'Revoked effects', 'count', 'lower', 2, 'Predicted effects (hits, kills) that were taken back.'],
+  ['cpuMsPerSecond', 'CPU cost', 'ms/s', 'lower', 0.5, "The device's simulation time per match second: work plus the throttle's waiting. Modelled in `sim`."],
+  ['hostCpuMsPerSecond', 'Host CPU cost', 'ms/s', 'lower', 0.5, "The simulator's work alone, without the throttle's waiting. `null` in `sim`."],
+  ['cpu.step', 'CPU in steps', 'ms/s', 'neither', 0.5, "The part of `cpuMsPerSecond` that is work in the game's steps."],
+  ['cpu.copy', 'CPU in copies', 'ms/s', 'neither', 0.5, 'The part of `cpuMsPerSecond` that is work in copying states.'],
+  ['cpu.hash', 'CPU in hashes', 'ms/s', 'neither', 0.5, 'The part of `cpuMsPerSecond` that is work in hashing states.'],
+  ['cpu.waiting', 'Throttle waiting', 'ms/s', 'neither', 0.5, 'The part of `cpuMsPerSecond` that the throttle added.'],
+  ['cpu.network', 'CPU in the network', 'ms/s', 'lower', 0.5, "Work on the page's thread in sending and receiving. Not part of `cpuMsPerSecond`."],
+  ['cpu.view', 'CPU in the view', 'ms/s', 'lower', 0.5, "Work on the page's thread in frames. Not part of `cpuMsPerSecond`."],
+  ['resimulationRatio', 'Resimulation', 'ratio', 'lower', 0.1, 'Steps simulated ÷ steps played.'],
+  ['frameTime*', 'Frame time', 'ms', 'lower', 2, 'Time between frames.'],
+  ['clockError*', 'Clock error', 'ms', 'lower', 4, "Distance of the client's estimate from the relay's clock."],
+  ['bytesUpPerSecond', 'Upload', 'bytes/s', 'lower', 20, "The game's payload from a player, without transport headers or the lab's own traffic."],
+  ['bytesDownPerSecond', 'Download', 'bytes/s', 'lower', 20, "The game's payload to a player, without transport headers or the lab's own traffic."],
+  ['link.rtt*', 'Round trip', 'ms', 'neither', 5, "The round trip achieved on the game's own path, without time spent frozen."],
+  ['link.loss', 'Loss', 'share', 'neither', 0.005, 'Packets that the link lost ÷ those sent, per direction. Queue overflow is counted apart.'],
+  ['link.overflow', 'Queue overflow', 'share', 'neither', 0.005, 'Packets that a full queue dropped ÷ those sent, per direction.'],
+  ['device.slowdown', 'Slowdown', 'ratio', 'neither', 0.1, "The slowdown achieved on the simulator's thread: work plus waiting ÷ work."],
+  ['hashChecks', 'Hash checks', 'count', 'neither', 1, "Comparisons of sealed hashes, the drain's included. A match with none is invalid."],
+] as const satisfies readonly Row[];
+
+// biome-ignore format: as above
+const LOAD_ROWS = [
+  ['load.matches', 'Matches', 'count', 'neither', 1, 'Matches that the relay held at once.'],
+  ['load.commandsPerSecond', 'Commands', '/s', 'neither', 1, 'Commands that all players together sent.'],
+  ['load.errors', 'Errors', 'count', 'lower', 0.5, 'Matches that could not be created, and connections that failed.'],
+  ['load.lostCommands', 'Lost commands', 'count', 'lower', 0.5, 'Commands that the relay accepted and another player never got.'],
+  ['load.generatorLag*', 'Generator lag', 'ms', 'neither', 1, 'How long after its scheduled time the generator sent a command.'],
+  ['forwardingLatency*', 'Forwarding latency', 'ms', 'lower', 1, "From a command's sending to its arrival at another player."],
+  ['relay.timeoutRate', 'Timeouts by the relay', 'share', 'lower', 0.001, 'Commands that were sent in time and judged late ÷ those sent.'],
+  ['relay.cpuMsPerSecond', 'Relay CPU', 'ms/s', 'lower', 10, "The relay's CPU time per second; 1000 is one core."],
+  ['relay.memory', 'Relay memory', 'bytes', 'lower', 10_000_000, "The relay's resident memory at its highest."],
+  ['relay.eventLoopLag*', 'Event-loop lag', 'ms', 'lower', 1, "How late the relay's timers ran."],
+  ['relay.matchesPerCore', 'Matches per core', 'count', 'higher', 5, 'Matches that one core would hold at this CPU cost per match.'],
+] as const satisfies readonly Row[];
+
+export const STATISTICS = ['count', 'mean', 'p50', 'p95', 'p99', 'max'] as const;
+export type Statistic = (typeof STATISTICS)[number];
+
+type Starred<Name> = Name extends `${infer Stem}*` ? Stem : never;
+/** The distributions that a match measures. */
+export type DistributionName = Starred<(typeof MATCH_ROWS)[number][0]>;
+/** The single numbers that a match measures. */
+export type ScalarName = Exclude<(typeof MATCH_ROWS)[number][0], `${string}*`>;
+
+function define(rows: readonly Row[], kind: MetricDefinition['kind']): MetricDefinition[] {
+  return rows.map(([name, label, unit, better, floor, definition]) => ({
+    name: name.replace('*', ''),
+    label,
+    unit,
+    better,
+    floor,
+    distribution: name.endsWith('*'),
+    kind,
+    definition,
+  }));
+}
+
+/** The one table of metrics, behind results, thresholds, the gate, CSV, the report and the docs. */
+export const METRICS: readonly MetricDefinition[] = [...define(MATCH_ROWS, 'matches'), ...define(LOAD_ROWS, 'load')];
+
+/** One number as it is stored and as a threshold names it: `cancelRate`, or `rollbackDepth.p99`. */
+export interface Figure extends Omit<MetricDefinition, 'distribution'> {
+  /** The name of the metric in `METRICS`. */
+  readonly metric: string;
+  readonly statistic: Statistic | null;
+}
+
+function figuresOf({ distribution, ...metric }: MetricDefinition): Figure[] {
+  if (!distribution) return [{ ...metric, metric: metric.name, statistic: null }];
+  return STATISTICS.map((statistic) => ({
+    ...metric,
+    ...(statistic === 'count' ? ({ unit: 'count', better: 'neither', floor: 1 } as const) : {}),
+    name: `${metric.name}.${statistic}`,
+    label: `${metric.label}, ${statistic}`,
+    metric: metric.name,
+    statistic,
+  }));
+}
+
+/** Every key of a `metrics` object, in the table's order. */
+export const FIGURES: ReadonlyMap<string, Figure> = new Map(
+  METRICS.flatMap(figuresOf).map((figure) => [figure.name, figure]),
+);
+
+const THREE_DIGITS = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 });
+
+/** A figure with its unit, for people: `0.4%`, `83.3 ms`, `5 steps`. */
+export function formatFigure(value: number | null | undefined, unit: Unit): string {
+  if (value === null || value === undefined) return 'not measured';
+  if (unit === 'share') return `${THREE_DIGITS.format(value * 100)}%`;
+  if (unit === 'bytes') return `${THREE_DIGITS.format(value / 1e6)} MB`;
+  const digits = Math.abs(value) < 1000 ? THREE_DIGITS.format(value) : Math.round(value).toLocaleString('en-US');
+  if (unit === 'count') return digits;
+  if (unit === 'ratio') return `${digits}×`;
+  if (unit === '/s') return `${digits}/s`;
+  return `${digits} ${unit === 'steps' && digits === '1' ? 'step' : unit}`;
+}

@@ -1,0 +1,65 @@
+import { quote } from 'shell-quote';
+import { z } from 'zod';
+import { type Cell, cellSchema, paramsSchema } from './cell.ts';
+
+export const RESULTS_FORMAT = 1;
+
+const thresholdOutcomeSchema = z.object({
+  /** As written: `rollbackDepth.p99 <= 3`. */
+  expect: z.string(),
+  /** Empty for every cell. */
+  where: paramsSchema,
+  /** The figure that `expect` names. */
+  metric: z.string(),
+  /** `noData`: it matched no cell, or a cell had no valid figure, and no other cell failed it. */
+  outcome: z.enum(['passed', 'failed', 'noData']),
+  /** How many cells it applied to. */
+  matched: z.number(),
+  /** The cells that did not pass, by id. A null value is a cell with no valid figure. */
+  misses: z.array(z.object({ cell: z.string(), value: z.number().nullable() })),
+});
+export type ThresholdOutcome = z.infer<typeof thresholdOutcomeSchema>;
+
+const hostSchema = z.object({
+  platform: z.string(),
+  cpu: z.string(),
+  cores: z.number(),
+  node: z.string(),
+  browser: z.string().nullable().default(null),
+});
+export type Host = z.infer<typeof hostSchema>;
+
+/** `results.json`. Whatever depends on the host, its paths or its clock stays outside `cells`. */
+export const resultsSchema = z.object({
+  format: z.literal(RESULTS_FORMAT),
+  kind: z.enum(['matches', 'load']).default('matches'),
+  /** As `--runner` gave it: `sim`, or `sim,browser`. Each cell names its own. */
+  runner: z.string(),
+  name: z.string(),
+  /** The name of a built-in game, or a module's path as the experiment gave it. */
+  game: z.string(),
+  /** The lab's version. */
+  version: z.string(),
+  /** The arguments of `zerolag` that made this run, without `--out`, `--cell`, `--shard` and `--resume`. */
+  command: z.array(z.string()),
+  /** Counted from 1. */
+  shard: z.object({ index: z.number(), count: z.number() }).nullable().default(null),
+  /** How many cells this run was to hold. With fewer in `cells` it was cut short. */
+  plannedCells: z.number(),
+  /** The matrix's axes, the last varying fastest. */
+  axes: z.array(z.string()),
+  warnings: z.array(z.string()).default([]),
+  thresholds: z.array(thresholdOutcomeSchema).default([]),
+  host: hostSchema,
+  /** `started` is an ISO date; `elapsed` is in ms. */
+  timing: z.object({ started: z.string(), elapsed: z.number() }),
+  cells: z.array(cellSchema),
+});
+export type Results = z.infer<typeof resultsSchema>;
+
+/** The shell command that runs one cell again. */
+export function reproduceCommand(results: Pick<Results, 'command' | 'kind'>, cell: Pick<Cell, 'id'>): string {
+  const words = ['zerolag', ...results.command, ...(results.kind === 'load' ? [] : ['--cell', cell.id])];
+  // shell-quote would also escape the harmless `=` and `,` of `--set` and `--runner`.
+  return words.map((word) => (/^[\w=,.:/%+-]+$/.test(word) ? word : quote([word]))).join(' ');
+}
