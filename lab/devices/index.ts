@@ -1,0 +1,4 @@
+export { DEVICE_PRESETS, REFERENCE_SCORE } from './presets.ts';
+export { type DeviceProfile, describeDevice, deviceFingerprint, deviceFor } from './profile.ts';
+export { resolveDevice } from './resolve.ts';
+export { DEVICE_KINDS, type DeviceSetting, deviceSchema, expandDevice } from './setting.ts';
