@@ -1,0 +1,176 @@
+// The classes through which game code sees the buffer. All of a model's objects are made once, with its state.
+// An object knows the buffer as `$w` (words) and `$f` (doubles), and its place in them as `$o` and `$p`.
+import { headerSize, isElastic, placedFields } from '../placement.ts';
+import type { ListShape, Shape, StructShape } from '../shape.ts';
+import { Path, type Program, propertyKey, quote } from './program.ts';
+import { fromCell, isScalar, store, toCell } from './words.ts';
+
+/** How an object reaches one of its values: statements for its constructor, and an expression that reads it. */
+interface Access {
+  setUp: string[];
+  get: string;
+}
+
+/** `offset` is an expression of the constructor's `o`. */
+function accessTo(program: Program, shape: Shape, offset: string, slot: string): Access {
+  const body = `${offset} + ${headerSize(shape)}`;
+  const holding = (object: string): Access => ({ setUp: [`${slot} = ${object};`], get: slot });
+  const word = `this.$w[${slot}o]`;
+  const place = `${slot}o = ${offset};`;
+  if (isScalar(shape)) {
+    return { setUp: [place], get: fromCell(program, shape, shape.kind === 'fixed' ? `this.$f[${slot}o >> 1]` : word) };
+  }
+  switch (shape.kind) {
+    case 'ignored':
+      return holding('undefined');
+    case 'string':
+      return {
+        setUp: [place, `${slot} = "";`],
+        get: `(${slot} = readText(this.$w, ${slot}o, ${shape.maxLength}, ${slot}))`,
+      };
+    case 'random':
+      return holding(`new BufferRandom(w, ${offset})`);
+    case 'struct':
+      return holding(`new ${structClass(program, shape)}(k, w, f, ${offset})`);
+    case 'list':
+      return holding(`new ${listClass(program, shape)}(k, w, f, ${offset})`);
+    case 'nullable': {
+      const inner = accessTo(program, shape.inner, body, `${slot}n`);
+      return { setUp: [place, ...inner.setUp], get: `${word} === 0 ? null : ${inner.get}` };
+    }
+    case 'union': {
+      const variants = Object.entries(shape.variants).map(
+        ([tag, variant]) => `new ${structClass(program, variant, tag)}(k, w, f, ${body})`,
+      );
+      return { setUp: [place, `${slot} = [${variants.join(', ')}];`], get: `${slot}[${word}]` };
+    }
+  }
+}
+
+/** Statements that overwrite the words at `offset` with `value`. */
+function assignment(program: Program, shape: Shape, offset: string, path: Path): string {
+  const size = program.size(shape);
+  return `${isElastic(shape) ? 'const k = this.$k;\n' : ''}const { w, f } = beginDraft(${size});
+${store(program, shape, '0', 'value', path)}
+commitDraft(this.$w, ${offset}, ${size});`;
+}
+
+function property(name: string, get: string, set: string): string {
+  return `get ${propertyKey(name)}() { return ${get}; }\nset ${propertyKey(name)}(value) { ${set} }`;
+}
+
+/** `tag` makes it a variant of a union. */
+export function structClass(program: Program, shape: StructShape, tag?: string): string {
+  const source = (name: string): string => {
+    const setUp: string[] = [];
+    const members = placedFields(shape).map((field, index) => {
+      if (isScalar(field.shape)) {
+        const cell =
+          field.shape.kind === 'fixed'
+            ? `this.$f[${program.offset('this.$p', { ...field, offset: field.offset / 2 })}]`
+            : `this.$w[${program.offset('this.$o', field)}]`;
+        return property(
+          field.name,
+          fromCell(program, field.shape, cell),
+          `${cell} = ${toCell(program, field.shape, 'value')};`,
+        );
+      }
+      const access = accessTo(program, field.shape, program.offset('o', field), `this.$${index}`);
+      setUp.push(...access.setUp);
+      const set = assignment(program, field.shape, program.offset('this.$o', field), new Path().field(field.name));
+      return property(field.name, access.get, set);
+    });
+    for (const [key, field] of Object.entries(shape.fields)) {
+      if (field.kind !== 'ignored') continue;
+      const slot = `this.$${members.length}`;
+      setUp.push(`${slot} = undefined;`);
+      members.push(property(key, slot, `${slot} = value;`));
+    }
+    if (tag !== undefined) members.push(`get tag() { return ${quote(tag)}; }`);
+    if (!('toJSON' in shape.fields)) members.push(toJson(shape, tag));
+    return `var ${name} = class {\nconstructor(k, w, f, o) {\n${[...placeOf(shape), ...setUp].join('\n')}\n}\n${members.join('\n')}\n};`;
+  };
+  return program.define('Struct', shape, source, JSON.stringify(tag));
+}
+
+/** Only what the object needs: small items share cache lines. */
+function placeOf(shape: StructShape): string[] {
+  const hasDoubles = Object.values(shape.fields).some(
+    (field) => (field.kind === 'nullable' ? field.inner : field).kind === 'fixed',
+  );
+  return [
+    'this.$w = w;\nthis.$o = o;',
+    ...(hasDoubles ? ['this.$f = f;\nthis.$p = o >> 1;'] : []),
+    ...(isElastic(shape) ? ['this.$k = k;'] : []),
+  ];
+}
+
+function toJson(shape: StructShape, tag?: string): string {
+  const names = [...(tag === undefined ? [] : ['tag']), ...placedFields(shape).map((field) => field.name)];
+  return `toJSON() { return { ${names.map((name) => `${propertyKey(name)}: this[${quote(name)}]`).join(', ')} }; }`;
+}
+
+/** A struct of one field, `value`, which gives any shape a place to be read and assigned. */
+export function boxClass(program: Program, shape: Shape): string {
+  return structClass(program, { kind: 'struct', fields: { value: shape } });
+}
+
+function itemAccess(program: Program, item: Shape): Access & { put: string } {
+  if (isScalar(item)) {
+    const cell = item.kind === 'fixed' ? 'this.$f[(this.$first >> 1) + index]' : 'this.$w[this.$first + index]';
+    const put = `${cell} = ${toCell(program, item, 'value')};`;
+    return { setUp: ['this.$f = f;'], get: fromCell(program, item, cell), put };
+  }
+  const itemClass = item.kind === 'struct' ? structClass(program, item) : boxClass(program, item);
+  return {
+    setUp: [
+      'this.$k = k;\nthis.$items = [];',
+      `for (let index = 0; index < this.capacity; index++) this.$items.push(new ${itemClass}(k, w, f, this.$first + index * this.$stride));`,
+    ],
+    get: item.kind === 'struct' ? 'this.$items[index]' : 'this.$items[index].value',
+    put: assignment(program, item, 'this.$first + index * this.$stride', new Path()),
+  };
+}
+
+function listClass(program: Program, shape: ListShape): string {
+  return program.define('List', shape, (name) => {
+    const { setUp, get, put } = itemAccess(program, shape.item);
+    return `${cursorClass(`${name}Cursor`)}
+var ${name} = class extends BufferList {
+constructor(k, w, f, o) {
+super(w, o, o + ${headerSize(shape)}, ${program.size(shape.item)}, ${program.capacity(shape)});
+this.$idle = null;
+${setUp.join('\n')}
+}
+get length() { return this.$w[this.$o]; }
+at(index) {
+if (index >>> 0 !== index || index >= this.$w[this.$o]) this.$outside(index);
+return ${get};
+}
+$put(index, value) {
+${put}
+}
+forEach(visit) { for (let index = 0; index < this.$w[this.$o]; index++) visit(${get}, index); }
+[Symbol.iterator]() {
+const cursor = this.$idle ?? new ${name}Cursor(this);
+this.$idle = cursor.nextIdle;
+cursor.index = 0;
+cursor.done = false;
+return cursor;
+}
+};`;
+  });
+}
+
+/** An iterator that is its own result and returns to its list when the loop ends, so that `for…of` allocates nothing. */
+function cursorClass(name: string): string {
+  return `var ${name} = class {
+constructor(list) { this.list = list; this.index = 0; this.done = false; this.nextIdle = null; }
+get value() { return this.done ? undefined : this.list.at(this.index - 1); }
+next() { return this.index++ < this.list.length ? this : this.return(); }
+return() {
+if (!this.done) { this.done = true; this.nextIdle = this.list.$idle; this.list.$idle = this; }
+return this;
+}
+};`;
+}

@@ -1,0 +1,49 @@
+const SCATTER = 0x85ebca77 | 0;
+const STIR = 0x9e3779b1 | 0;
+
+/** One-to-one in each argument, so a change to a single word can never cancel out. */
+function absorb(hash: number, word: number): number {
+  const sum = (hash + Math.imul(word, SCATTER)) | 0;
+  return Math.imul((sum << 13) | (sum >>> 19), STIR);
+}
+
+/** As `mixHash`, but signed, which optimised code keeps in a register. */
+export function mixWord(hash: number, word: number): number {
+  const absorbed = absorb(hash, word);
+  const folded = Math.imul(absorbed ^ (absorbed >>> 15), SCATTER);
+  return folded ^ (folded >>> 13);
+}
+
+/** Folds a 32-bit word into a hash. The result is unsigned. */
+export function mixHash(hash: number, word: number): number {
+  return mixWord(hash | 0, word | 0) >>> 0;
+}
+
+/** An unsigned 32-bit hash of a text's UTF-16 units. */
+export function hashText(text: string): number {
+  let hash = mixWord(STIR, text.length);
+  for (let index = 0; index < text.length; index++) hash = mixWord(hash, text.charCodeAt(index));
+  return hash >>> 0;
+}
+
+/** Folds in `count` words. Four lanes keep the multiplier busy where one would wait for it. */
+export function mixWords(hash: number, words: Int32Array, start: number, count: number): number {
+  const end = start + count;
+  let index = start;
+  let mixed = hash;
+  if (count >= 16) {
+    let a = 1;
+    let b = 2;
+    let c = 3;
+    let d = 4;
+    for (const last = end - 4; index <= last; index += 4) {
+      a = absorb(a, words[index]);
+      b = absorb(b, words[index + 1]);
+      c = absorb(c, words[index + 2]);
+      d = absorb(d, words[index + 3]);
+    }
+    mixed = mixWord(mixWord(mixWord(mixWord(mixed, a), b), c), d);
+  }
+  for (; index < end; index++) mixed = absorb(mixed, words[index]);
+  return mixed;
+}
