@@ -3,7 +3,7 @@ import { z } from 'zod';
 const sentences = z.array(z.string());
 const measured = z.number().nullable();
 
-export const runnerSchema = z.enum(['sim', 'browser', 'docker']);
+const runnerSchema = z.enum(['sim', 'browser', 'docker', 'load']);
 
 /** By the names in `FIGURES`. What was not measured is null. */
 const metricsSchema = z.record(z.string(), measured);

@@ -7,6 +7,8 @@ export interface Change {
   /** A name in `FIGURES`. */
   readonly metric: string;
   readonly verdict: ChangeVerdict;
+  /** It must be shown to be no worse. Any other figure fails the gate when worse, but may stay inconclusive. */
+  readonly required: boolean;
   /** The means over matches; null where that run did not measure it. */
   readonly baseline: number | null;
   readonly current: number | null;
@@ -26,7 +28,7 @@ export interface CellComparison {
   readonly id: string;
   readonly baselineId: string;
   readonly params: Params;
-  /** The worst of its changes. */
+  /** The worst of its changes, but for inconclusive ones that are not required. */
   readonly verdict: ChangeVerdict;
   /** The two gave the very same figures in `sim`, which passes outright: `changes` is then empty. */
   readonly identical: boolean;

@@ -1,5 +1,5 @@
 /** `share` is a fraction; `ratio` is a multiple, such as a slowdown; `units` are the game's own. */
-export type Unit = 'ms' | 'steps' | 'share' | 'count' | 'ratio' | 'units' | '/s' | 'ms/s' | 'bytes/s' | 'bytes';
+export type Unit = 'ms' | 'steps' | 'share' | 'count' | 'ratio' | 'units' | '/s' | 'ms/s' | 'bytes/s' | 'MiB';
 
 export interface MetricDefinition {
   readonly name: string;
@@ -29,22 +29,22 @@ type Row = readonly [
 // A name that ends in `*` is a distribution.
 // biome-ignore format: one row a line reads as the table it is
 const MATCH_ROWS = [
-  ['rollbackDepth*', 'Rollback depth', 'steps', 'lower', 1, 'Steps that the cursor goes back, per rewind. Forward-only waves are not samples.'],
+  ['rollbackDepth*', 'Rollback depth', 'steps', 'lower', 0.5, 'Steps that the cursor goes back, per rewind. Forward-only waves are not samples.'],
   ['wavesPerSecond', 'Waves', '/s', 'neither', 1, 'Waves that reached the present.'],
   ['rollbacksPerSecond', 'Rollbacks', '/s', 'neither', 1, 'Waves that began with a rewind and reached the present.'],
   ['waveDuration*', 'Wave duration', 'ms', 'lower', 1, 'From a rewind to the publication of its wave.'],
-  ['staleness*', 'Staleness', 'ms', 'lower', 8, 'Age of the oldest received command that the view does not show yet (0 if none), sampled on a fixed time grid. It shows a choke, which finished waves hide.'],
+  ['staleness*', 'Staleness', 'ms', 'lower', 4, 'Age of the oldest received command that the view does not show yet (0 if none), sampled on a fixed time grid. It shows a choke, which finished waves hide.'],
   ['chokedShare', 'Choked time', 'share', 'lower', 0.02, 'Share of 1 s windows in which the simulator always had work and ran fewer than `stepRate` steps.'],
   ['commands.issued', 'Commands issued', 'count', 'neither', 1, 'Commands that were scheduled in the measured time and issued.'],
   ['commands.onTime', 'Commands on time', 'count', 'neither', 1, 'Commands that ran at the step their author gave them.'],
   ['commands.deferred', 'Commands deferred', 'count', 'neither', 1, 'Late commands that ran at a later step.'],
   ['commands.cancelled', 'Commands cancelled', 'count', 'neither', 1, 'Late commands that the relay cancelled.'],
-  ['commands.dropped', 'Commands dropped', 'count', 'neither', 1, 'State updates that were lost or superseded.'],
+  ['commands.dropped', 'Commands dropped', 'count', 'lower', 2, 'State updates that were lost or superseded.'],
   ['commands.unresolved', 'Commands unresolved', 'count', 'lower', 0.5, 'Commands that had no verdict when the drain ended.'],
   ['cancelRate', 'Cancel rate', 'share', 'lower', 0.01, '`cancel` commands that never ran ÷ those issued.'],
   ['deferRate', 'Defer rate', 'share', 'lower', 0.01, 'Deferred ÷ issued `executeLater` commands.'],
-  ['deliveryLatency*', 'Delivery latency', 'ms', 'lower', 8, "From a command's scheduled time to another player's view."],
-  ['inputLatency*', 'Input latency', 'ms', 'lower', 8, "From a command's scheduled time to its author's view."],
+  ['deliveryLatency*', 'Delivery latency', 'ms', 'lower', 4, "From a command's scheduled time to another player's view."],
+  ['inputLatency*', 'Input latency', 'ms', 'lower', 4, "From a command's scheduled time to its author's view."],
   ['correction*', 'Correction', 'units', 'lower', 0.01, 'Distance between the old and the new prediction of an entity at the same moment, for each entity that a rollback moved.'],
   ['revokedEffects', 'Revoked effects', 'count', 'lower', 2, 'Predicted effects (hits, kills) that were taken back.'],
   ['cpuMsPerSecond', 'CPU cost', 'ms/s', 'lower', 0.5, "The device's simulation time per match second: work plus the throttle's waiting. Modelled in `sim`."],
@@ -69,17 +69,20 @@ const MATCH_ROWS = [
 
 // biome-ignore format: as above
 const LOAD_ROWS = [
-  ['load.matches', 'Matches', 'count', 'neither', 1, 'Matches that the relay held at once.'],
-  ['load.commandsPerSecond', 'Commands', '/s', 'neither', 1, 'Commands that all players together sent.'],
-  ['load.errors', 'Errors', 'count', 'lower', 0.5, 'Matches that could not be created, and connections that failed.'],
-  ['load.lostCommands', 'Lost commands', 'count', 'lower', 0.5, 'Commands that the relay accepted and another player never got.'],
-  ['load.generatorLag*', 'Generator lag', 'ms', 'neither', 1, 'How long after its scheduled time the generator sent a command.'],
-  ['forwardingLatency*', 'Forwarding latency', 'ms', 'lower', 1, "From a command's sending to its arrival at another player."],
-  ['relay.timeoutRate', 'Timeouts by the relay', 'share', 'lower', 0.001, 'Commands that were sent in time and judged late ÷ those sent.'],
-  ['relay.cpuMsPerSecond', 'Relay CPU', 'ms/s', 'lower', 10, "The relay's CPU time per second; 1000 is one core."],
-  ['relay.memory', 'Relay memory', 'bytes', 'lower', 10_000_000, "The relay's resident memory at its highest."],
+  ['load.matches', 'Matches', 'count', 'neither', 1, 'Matches that were played at once.'],
+  ['load.failedMatches', 'Failed matches', 'count', 'lower', 0.5, 'Matches that could not be created or played to their end.'],
+  ['load.lostCommands', 'Lost commands', 'count', 'lower', 0.5, 'Commands that the relay accepted and never delivered.'],
+  ['forwardLatency*', 'Forwarding latency', 'ms', 'lower', 1, "From one player's sending of a command to another's receipt, on the generator's clock."],
+  ['relay.timeouts', 'Timeouts by the relay', 'count', 'lower', 1, 'Commands that were sent in time and that the relay judged late.'],
+  ['relay.timeoutRate', 'Relay timeout rate', 'share', 'lower', 0.001, '`relay.timeouts` ÷ commands sent.'],
+  ['relay.cpu', 'Relay CPU', 'share', 'lower', 0.01, "The relay's CPU time, as a share of one core."],
+  ['relay.memory', 'Relay memory', 'MiB', 'lower', 10, "The relay's resident memory."],
+  ['relay.heap', 'Relay heap', 'MiB', 'lower', 5, "The relay's JavaScript heap in use."],
   ['relay.eventLoopLag*', 'Event-loop lag', 'ms', 'lower', 1, "How late the relay's timers ran."],
-  ['relay.matchesPerCore', 'Matches per core', 'count', 'higher', 5, 'Matches that one core would hold at this CPU cost per match.'],
+  ['relay.packetsPerSecond', 'Relay packets', '/s', 'neither', 1, 'Packets that the relay moved.'],
+  ['relay.matchesPerCore', 'Matches per core', 'count', 'higher', 5, '`load.matches` ÷ `relay.cpu`.'],
+  ['generator.lag*', 'Generator lag', 'ms', 'neither', 1, 'How long after its scheduled time the generator sent a command.'],
+  ['generator.cpu', 'Generator CPU', 'share', 'neither', 0.01, "The generator's CPU time, as a share of one core."],
 ] as const satisfies readonly Row[];
 
 export const STATISTICS = ['count', 'mean', 'p50', 'p95', 'p99', 'max'] as const;
@@ -118,6 +121,8 @@ function figuresOf({ distribution, ...metric }: MetricDefinition): Figure[] {
   if (!distribution) return [{ ...metric, metric: metric.name, statistic: null }];
   return STATISTICS.map((statistic) => ({
     ...metric,
+    // A percentile moves by whole steps and frames, where a mean glides.
+    floor: statistic === 'mean' ? metric.floor : 2 * metric.floor,
     ...(statistic === 'count' ? ({ unit: 'count', better: 'neither', floor: 1 } as const) : {}),
     name: `${metric.name}.${statistic}`,
     label: `${metric.label}, ${statistic}`,
@@ -137,7 +142,6 @@ const THREE_DIGITS = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 
 export function formatFigure(value: number | null | undefined, unit: Unit): string {
   if (value === null || value === undefined) return 'not measured';
   if (unit === 'share') return `${THREE_DIGITS.format(value * 100)}%`;
-  if (unit === 'bytes') return `${THREE_DIGITS.format(value / 1e6)} MB`;
   const digits = Math.abs(value) < 1000 ? THREE_DIGITS.format(value) : Math.round(value).toLocaleString('en-US');
   if (unit === 'count') return digits;
   if (unit === 'ratio') return `${digits}×`;
