@@ -63,6 +63,11 @@ export class ByteWriter {
     return written;
   }
 
+  /** Part of what was written, without a copy. */
+  view(from: number, to: number): Uint8Array {
+    return this.buffer.subarray(from, to);
+  }
+
   private reserve(count: number): void {
     if (this.length + count <= this.buffer.length) return;
     const larger = new Uint8Array(2 * (this.length + count));

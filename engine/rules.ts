@@ -50,7 +50,9 @@ export function declarationsOf(game: Game, options: GameOptions): { state: Decla
 export function matchRules(game: Game, settings: MatchSettings): MatchRules {
   const declared = allCommands(game);
   const commands = declared.map(([name, { channel, downChannel, late }]) => ({ name, channel, downChannel, late }));
-  const described = JSON.stringify([game.name, commands, settings, optionsOf(game, settings.options)]);
+  // Only what decides the simulation: replays store this hash, and must outlive settings added later.
+  const { players, seed, stepRate, options } = settings;
+  const described = JSON.stringify([game.name, commands, players, seed, stepRate, optionsOf(game, options)]);
   const schemas = [stateLayout(game, settings), ...declared.map(([, { args }]) => codecOf(args))];
   const fingerprint = schemas.reduce((hash, { schemaHash }) => mixHash(hash, schemaHash), hashText(described));
   return { commands, fingerprint: fingerprint >>> 0 };

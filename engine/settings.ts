@@ -96,7 +96,14 @@ export function stepAt(settings: MatchSettings, matchTime: number): number {
   return Math.max(0, Math.floor((matchTime * settings.stepRate) / 1000));
 }
 
-/** A hair past the start of the next step, so that rounding never leaves a waking timer in the old one. */
-export function nextStepTime(settings: MatchSettings, matchTime: number): number {
-  return (Math.floor((matchTime * settings.stepRate) / 1000) + 1) * stepLength(settings) + 0.002;
+/** Slow games still need their repeats and heartbeats. */
+const LONGEST_TICK = 50;
+
+/**
+ * When timers next have work: the start of the next step, or of an equal part of a long one.
+ * It is a hair late, so that rounding never wakes a timer in the old step.
+ */
+export function nextTickTime(settings: MatchSettings, matchTime: number): number {
+  const tick = stepLength(settings) / Math.ceil(stepLength(settings) / LONGEST_TICK);
+  return (Math.floor(matchTime / tick) + 1) * tick + 0.002;
 }

@@ -14,12 +14,21 @@ export function eagerSpan(timeout: number): number {
   return timeout + 500;
 }
 
+/** The least time between repeats. It is none, but for an end that has long been silent and may be gone. */
+export function repeatPause(silence: number, resendDelay: number): number {
+  return silence > 5000 + resendDelay ? 250 : 0;
+}
+
 /** What was sent and is not acknowledged yet: the `allCost` and `reliable` channels of one direction. */
 export class Outbox {
   private readonly parcels: Parcel[] = [];
 
   get size(): number {
     return this.parcels.length;
+  }
+
+  get oldestId(): number | undefined {
+    return this.parcels[0]?.id;
   }
 
   add(id: number, bytes: Uint8Array, now: number, eagerFor: number): void {

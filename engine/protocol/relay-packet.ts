@@ -1,7 +1,7 @@
 import { ByteReader, ByteWriter, DecodeError } from '../bytes.ts';
 import { MAX_PLAYERS, MAX_STEP, type MatchSettings, matchSettings } from '../settings.ts';
 import { MAX_PACKET_BYTES } from './client-packet.ts';
-import { type LogEntry, readLogEntry, writeLogEntry } from './log-entry.ts';
+import { type LogEntry, readLogEntry } from './log-entry.ts';
 
 export interface Welcome {
   readonly kind: 'welcome';
@@ -57,12 +57,6 @@ export function encodeWelcome(player: number, nextSequence: number, settings: Ma
 export function encodeRejection(reason: string): Uint8Array<ArrayBuffer> {
   writer.u8(REJECTION);
   writer.text(reason);
-  return writer.take();
-}
-
-/** Encoded once, for all players and all repeats. */
-export function encodeLogEntry(entry: LogEntry): Uint8Array {
-  writeLogEntry(writer, entry);
   return writer.take();
 }
 

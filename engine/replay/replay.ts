@@ -1,6 +1,6 @@
-import type { StepHash } from './protocol/client-packet.ts';
-import type { EncodedCommand, LogEntry } from './protocol/log-entry.ts';
-import type { MatchSettings } from './settings.ts';
+import type { StepHash } from '../protocol/client-packet.ts';
+import type { EncodedCommand, LogEntry } from '../protocol/log-entry.ts';
+import type { MatchSettings } from '../settings.ts';
 
 /** A change to what one client predicts with. `at` is match time in ms. */
 export interface Sighting {

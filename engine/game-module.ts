@@ -1,4 +1,7 @@
-import type { ArgsOf, CommandDeclarations, ConnectionStatus, Game, GameOptions, Random } from '../engine/index.ts';
+import type { ArgsOf, CommandDeclarations } from './command.ts';
+import type { Random } from './fixed/index.ts';
+import type { Game, GameOptions } from './game.ts';
+import type { ConnectionStatus } from './view/status.ts';
 
 /** One line of a bot's script. Times are in ms; `at` counts from the end of the warm-up. */
 export interface ScriptLine<Name extends string = string> {

@@ -1,0 +1,174 @@
+import {
+  type EncodedCommand,
+  type FromSimulator,
+  type Game,
+  LEAVE,
+  outputAsMessages,
+  Simulator,
+  stepLength,
+  type ToSimulator,
+  type Work,
+} from '../../engine/internal.ts';
+import type { ClientEvent, SimulatorWork } from '../events.ts';
+import type { PlayerPlan } from '../player-plan.ts';
+import { thawAt, windowFrom } from './match-time.ts';
+
+/** A wave also names the other players' commands that it is the first to hold. */
+export type FromLabSimulator = FromSimulator & { holds?: { player: number; sequence: number }[] };
+
+export interface LabSimulatorHost {
+  post(message: FromLabSimulator): void;
+  emit(event: ClientEvent): void;
+  /** False in `sim` without a cost model. */
+  readonly knowsCosts: boolean;
+}
+
+export const PHASE_OF: Readonly<Record<Exclude<Work, 'idle'>, keyof SimulatorWork>> = {
+  rewind: 'copy',
+  snapshot: 'copy',
+  publish: 'copy',
+  step: 'step',
+  hash: 'hash',
+};
+
+type Window = Extract<ClientEvent, { kind: 'simulatorWindow' }> & { work: SimulatorWork };
+
+/**
+ * The lab client's half on the simulator's thread. A runner calls `advance`, finds out what that unit cost,
+ * waits for `throttleFor` it, and reports both to `account`. Times are true ones, in ms.
+ */
+export class LabSimulator {
+  private simulator: Simulator | undefined;
+  private origin = Number.POSITIVE_INFINITY;
+  private drainsAt = Number.POSITIVE_INFINITY;
+  private window: Window;
+  private isIdle = true;
+  private waveStartedAt = 0;
+  private waveRewound = false;
+  /** Other players' commands that no wave holds yet: those that the running one can still take, and the rest. */
+  private ahead: EncodedCommand[] = [];
+  private behind: EncodedCommand[] = [];
+
+  constructor(
+    private readonly game: Game,
+    private readonly plan: PlayerPlan,
+    private readonly host: LabSimulatorHost,
+  ) {
+    this.window = this.openWindow(0);
+  }
+
+  /** `origin` is the true time of match time 0. */
+  start(origin: number): void {
+    this.origin = origin;
+  }
+
+  receive(message: ToSimulator): void {
+    if (message.kind === 'start') {
+      const { settings } = message;
+      this.simulator = new Simulator(
+        this.game,
+        settings,
+        outputAsMessages((output) => this.post(output)),
+      );
+      this.drainsAt = (settings.endStep ?? Number.POSITIVE_INFINITY) * stepLength(settings) + settings.timeout;
+      this.host.post({ kind: 'loaded' });
+    } else if (this.simulator) {
+      if (message.kind === 'add') this.track(this.simulator, message.command);
+      this.simulator.receive(message);
+    }
+  }
+
+  /** When a frozen thread runs again; undefined if it is not frozen. */
+  frozenUntil(now: number): number | undefined {
+    const thaw = thawAt(this.plan, now - this.origin);
+    return thaw === undefined ? undefined : thaw + this.origin + 1e-3;
+  }
+
+  /** Does one unit of work. After `idle`, call again when a message comes, or at `frozenUntil`. */
+  advance(now: number): Work {
+    const { simulator } = this;
+    const at = now - this.origin;
+    this.closeWindowsUntil(at);
+    const wasInWave = simulator?.isInWave;
+    const work = simulator && thawAt(this.plan, at) === undefined ? simulator.advance() : 'idle';
+    this.isIdle = work === 'idle';
+    if (this.isIdle) this.window.neverIdle = false;
+    if (!wasInWave) this.waveStartedAt = at;
+    if (simulator && Number.isFinite(at)) this.report(simulator, work, at);
+    return work;
+  }
+
+  /** How long the device would take for a unit beyond what it cost here. Nothing once the drain has begun. */
+  throttleFor(work: Work, cost: number, now: number): number {
+    const { slowdown, stepCost } = this.plan.device;
+    const untilDrain = this.drainsAt - (now - this.origin);
+    const takes = Math.max(cost * slowdown, work === 'step' ? (stepCost ?? 0) : 0);
+    return Math.max(0, Math.min(takes - cost, untilDrain));
+  }
+
+  /** Books a unit that began at `startedAt`, shared between the windows that it spans. */
+  account(work: Exclude<Work, 'idle'>, startedAt: number, cost: number, waited: number): void {
+    const from = startedAt - this.origin;
+    if (!(from >= 0)) return;
+    const to = from + cost + waited;
+    if (work === 'step') this.window.steps++;
+    for (let booked = 0; ; this.closeWindowsUntil(this.window.to)) {
+      const share = to <= this.window.to ? 1 : Math.max(0, this.window.to - from) / (to - from);
+      this.window.work[PHASE_OF[work]] += cost * (share - booked);
+      this.window.waited += waited * (share - booked);
+      booked = share;
+      if (share === 1) return;
+    }
+  }
+
+  /** Reports the windows that have ended by now. */
+  finish(now: number): void {
+    this.closeWindowsUntil(now - this.origin);
+  }
+
+  private report(simulator: Simulator, work: Work, at: number): void {
+    if (work === 'rewind') {
+      const { rewindDepth: depth, rewindCause: by } = simulator;
+      this.waveRewound = true;
+      this.host.emit({ kind: 'rewind', at, depth, cause: by ? { player: by.player, sequence: by.sequence } : null });
+    } else if (work === 'publish') {
+      this.host.emit({ kind: 'wave', at, duration: at - this.waveStartedAt, rewound: this.waveRewound });
+      this.waveRewound = false;
+    }
+  }
+
+  private track(simulator: Simulator, command: EncodedCommand): void {
+    if (command.player === this.plan.player || command.type <= LEAVE) return;
+    const isMissed = simulator.isInWave && command.step < simulator.cursor;
+    (isMissed ? this.behind : this.ahead).push(command);
+  }
+
+  private post(message: FromLabSimulator): void {
+    if (message.kind === 'wave' && this.ahead.length + this.behind.length > 0) {
+      const held = this.ahead.filter(({ step }) => step < message.step);
+      this.ahead = [...this.ahead.filter(({ step }) => step >= message.step), ...this.behind];
+      this.behind = [];
+      message.holds = held.map(({ player, sequence }) => ({ player, sequence }));
+    }
+    this.host.post(message);
+  }
+
+  private closeWindowsUntil(at: number): void {
+    while (at >= this.window.to) {
+      this.host.emit(this.host.knowsCosts ? this.window : { ...this.window, work: null });
+      this.window = this.openWindow(this.window.to);
+    }
+  }
+
+  private openWindow(from: number): Window {
+    const work = { step: 0, copy: 0, hash: 0 };
+    return {
+      kind: 'simulatorWindow',
+      ...windowFrom(this.plan, from),
+      steps: 0,
+      neverIdle: !this.isIdle,
+      work,
+      waited: 0,
+    };
+  }
+}

@@ -1,0 +1,91 @@
+import { eagerSpan } from '../protocol/outbox.ts';
+import { encodeRelayUpdate, type RelayUpdate, type Seal } from '../protocol/relay-packet.ts';
+import type { MatchSettings } from '../settings.ts';
+import { Downlink } from './downlink.ts';
+import type { PeerTraffic } from './events.ts';
+import { Intake } from './intake.ts';
+import type { VerdictLog } from './verdict-log.ts';
+
+/** Seals keep coming at this pace when there is nothing else to send. */
+const HEARTBEAT = 100;
+
+/** A player who was `dropped` is `returning` after a hello, and `playing` again once it has caught up with the log. */
+export type Standing = 'absent' | 'connected' | 'ready' | 'playing' | 'dropped' | 'returning' | 'quit';
+
+/** What every packet says of the match. */
+export interface Bulletin {
+  readonly seal: Seal;
+  readonly startTime: number | undefined;
+  readonly desyncStep: number | undefined;
+}
+
+/** The relay's side of one player. */
+export class Peer {
+  standing: Standing = 'absent';
+  heardAt = 0;
+  /** The sequence number of its next `join` or `leave`. */
+  presenceChanges = 0;
+  /** How many entries the log had after its latest `leave`. */
+  leftAtCount = 0;
+  needsStart = false;
+  pong: RelayUpdate['pong'];
+  agreedStep: number | undefined;
+  readonly intake: Intake;
+  readonly downlink: Downlink;
+  readonly traffic: PeerTraffic = { packetsIn: 0, bytesIn: 0, packetsOut: 0, bytesOut: 0 };
+  private sentAt = 0;
+
+  constructor(
+    readonly player: number,
+    private readonly settings: MatchSettings,
+    log: VerdictLog,
+    private readonly transmit: (player: number, bytes: Uint8Array<ArrayBuffer>) => void,
+  ) {
+    this.intake = new Intake(settings.commandRate);
+    this.downlink = new Downlink(log, player, eagerSpan(settings.timeout));
+  }
+
+  /** One who quit is served until it knows the fate of all its commands. */
+  get isServed(): boolean {
+    if (this.standing === 'quit') return this.downlink.acknowledged < this.downlink.limit;
+    return this.standing !== 'absent' && this.standing !== 'dropped';
+  }
+
+  isSilent(now: number): boolean {
+    return now - Math.min(this.heardAt, this.downlink.waitingSince) > this.settings.silenceLimit;
+  }
+
+  /** Sends what cannot wait: new entries and the answer to a probe. */
+  flush(bulletin: Bulletin, now: number): void {
+    while (this.isServed && (this.downlink.hasNew || this.pong)) {
+      this.sendUpdate(bulletin, this.downlink.takeNew(now), now);
+    }
+  }
+
+  /** Sends what waits for a step: repeats, the start, or a bare seal. */
+  tick(bulletin: Bulletin, now: number): void {
+    if (!this.isServed) return;
+    const repeats = this.downlink.takeRepeats(now, now - this.heardAt);
+    if (repeats.length > 0 || now >= this.sentAt + HEARTBEAT) this.sendUpdate(bulletin, repeats, now);
+  }
+
+  dueAt(now: number): number {
+    if (!this.isServed) return Number.POSITIVE_INFINITY;
+    return Math.min(this.sentAt + HEARTBEAT, this.downlink.repeatsDueAt(now));
+  }
+
+  send(bytes: Uint8Array<ArrayBuffer>): void {
+    this.traffic.packetsOut++;
+    this.traffic.bytesOut += bytes.length;
+    this.transmit(this.player, bytes);
+  }
+
+  private sendUpdate({ seal, startTime, desyncStep }: Bulletin, entries: Uint8Array[], now: number): void {
+    const { pong, agreedStep } = this;
+    this.pong = undefined;
+    this.agreedStep = undefined;
+    this.sentAt = now;
+    const start = this.needsStart ? startTime : undefined;
+    this.send(encodeRelayUpdate({ kind: 'update', seal, pong, startTime: start, agreedStep, desyncStep, entries }));
+  }
+}

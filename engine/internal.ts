@@ -1,0 +1,24 @@
+// For this package's other folders. Only index.ts is promised to users.
+export { Authority, type AuthorityOptions } from './authority/authority.ts';
+export type { AuthorityEvent, PeerTraffic, Refusal } from './authority/events.ts';
+export { ByteReader, ByteWriter, DecodeError } from './bytes.ts';
+export { Client, type ClientOptions, type MatchEvent } from './client.ts';
+export * from './index.ts';
+export { LinearRun } from './linear-run.ts';
+export { LiveModel } from './live-model.ts';
+export * from './protocol/client-packet.ts';
+export * from './protocol/log-entry.ts';
+export * from './protocol/relay-packet.ts';
+export { decodeReplay, encodeReplay } from './replay/file.ts';
+export type { Evidence, Replay, Sighting } from './replay/replay.ts';
+export { SeenRun } from './replay/seen-run.ts';
+export * from './replay/verify.ts';
+export * from './rules.ts';
+export type { SessionEvent } from './session/events.ts';
+export { Session, type SessionOptions } from './session/session.ts';
+export * from './settings.ts';
+export { hashText, mixHash } from './state/hash.ts';
+export type { FieldDifference } from './state/model.ts';
+export { View } from './view/view.ts';
+export * from './waves/messages.ts';
+export { Simulator, type Work } from './waves/simulator.ts';

@@ -1,0 +1,115 @@
+import type { Command } from '../command.ts';
+import type { Game } from '../game.ts';
+import { LiveModel } from '../live-model.ts';
+import { type MatchSettings, stepAt, stepLength } from '../settings.ts';
+import { Blend, type Offset } from './blend.ts';
+
+export interface Wave {
+  readonly step: number;
+  readonly words: Int32Array;
+  readonly rewound: boolean;
+}
+
+const NONE: readonly never[] = [];
+/** Behind a choked simulator the oldest own commands give way. */
+const MAX_PENDING = 1024;
+
+/** What the player sees: the latest wave, moved on to this very moment. Nothing here feeds back into the simulation. */
+export class View<State = unknown> {
+  /** The step of the latest wave. */
+  waveStep = 0;
+  /** How far each entity was moved by a rollback in the latest frame. */
+  corrections: readonly number[] = NONE;
+  private readonly model: LiveModel<State>;
+  private readonly blend = new Blend();
+  private time = 0;
+  private wave: Wave | undefined;
+  private hasRewound = false;
+  /** Own commands that no wave has run yet, by step. The model has the first `applied` of them. */
+  private pending: Command[] = [];
+  private applied = 0;
+
+  constructor(
+    private readonly game: Game<State>,
+    private readonly settings: MatchSettings,
+  ) {
+    this.model = new LiveModel(game, settings);
+  }
+
+  get state(): State {
+    return this.model.state;
+  }
+
+  /** Own commands of steps up to this one show. */
+  get step(): number {
+    return stepAt(this.settings, this.time);
+  }
+
+  /** What to add to an entity's position when drawing it. */
+  offsetOf(id: number): Offset {
+    return this.blend.offsetOf(id);
+  }
+
+  addOwn(command: Command): void {
+    if (this.pending.push(command) <= MAX_PENDING) return;
+    this.pending.shift();
+    this.applied = Math.max(0, this.applied - 1);
+  }
+
+  removeOwn(sequence: number): void {
+    const index = this.pending.findIndex((command) => command.sequence === sequence);
+    if (index < 0) return;
+    this.pending.splice(index, 1);
+    if (index < this.applied) this.applied--;
+  }
+
+  handleWave(wave: Wave): void {
+    this.wave = wave;
+    this.waveStep = wave.step;
+    this.hasRewound ||= wave.rewound;
+  }
+
+  frame(matchTime: number): void {
+    const time = Math.max(this.time, matchTime);
+    this.blend.fade(time - this.time);
+    this.smoothTo(time);
+    this.corrections = NONE;
+    if (this.wave) this.correct(this.wave, time);
+  }
+
+  private correct(wave: Wave, time: number): void {
+    const { game, blend } = this;
+    blend.beginCorrection();
+    game.positions?.(this.state, blend.placeOld);
+    this.model.updateFrom(wave.words, wave.step);
+    this.time = wave.step * stepLength(this.settings);
+    if (this.pending.length > 0) this.pending = this.pending.filter(({ step }) => step >= wave.step);
+    this.applied = 0;
+    this.smoothTo(time);
+    game.positions?.(this.state, blend.placeNew);
+    if (this.hasRewound) this.corrections = blend.distances;
+    this.wave = undefined;
+    this.hasRewound = false;
+  }
+
+  /** Each pending command takes effect at the start of its step, or at once if the view is past that. */
+  private smoothTo(time: number): void {
+    const lastStep = stepAt(this.settings, time);
+    let due: readonly Command[] = NONE;
+    while (this.applied < this.pending.length && this.pending[this.applied].step <= lastStep) {
+      const command = this.pending[this.applied++];
+      const startsAt = command.step * stepLength(this.settings);
+      if (startsAt > this.time) {
+        this.smoothWith(due, startsAt);
+        due = NONE;
+      }
+      due = [...due, command];
+    }
+    this.smoothWith(due, time);
+  }
+
+  private smoothWith(commands: readonly Command[], until: number): void {
+    this.model.smooth(Math.max(0, until - this.time) / 1000, commands);
+    this.time = Math.max(this.time, until);
+  }
+}

@@ -1,0 +1,50 @@
+import type { EncodedCommand } from '../protocol/log-entry.ts';
+import type { Evidence } from '../replay/replay.ts';
+import type { MatchSettings } from '../settings.ts';
+
+/** From the session to the simulator. All are plain data, since the two live on different threads. */
+export type SimulatorInput =
+  | { kind: 'add' | 'remove'; command: EncodedCommand }
+  | { kind: 'present'; step: number }
+  /** Every command of the steps below this has been sent. */
+  | { kind: 'seal'; step: number }
+  /** Another hash of this step was equal, so the states up to it are of no use as evidence. */
+  | { kind: 'agreed'; step: number }
+  | { kind: 'desync' };
+
+export type ToSimulator = { kind: 'start'; settings: MatchSettings } | SimulatorInput;
+
+export type EffectFate = 'predicted' | 'confirmed' | 'revoked';
+
+export interface Effect {
+  readonly key: string;
+  readonly detail: unknown;
+  readonly step: number;
+  readonly fate: EffectFate;
+}
+
+/** What the simulator calls. `words` is lent for the call, so that a wave allocates nothing. */
+export interface SimulatorOutput {
+  wave(step: number, words: Int32Array, rewound: boolean): void;
+  /** Of a sealed step. `last` marks the end of the match. */
+  hash(step: number, hash: number, last: boolean): void;
+  effect(effect: Effect): void;
+  evidence(evidence: Evidence): void;
+}
+
+export type FromSimulator =
+  | { kind: 'loaded' }
+  | { kind: 'wave'; step: number; words: Int32Array<ArrayBuffer>; rewound: boolean }
+  | { kind: 'hash'; step: number; hash: number; last: boolean }
+  | { kind: 'effect'; effect: Effect }
+  | { kind: 'evidence'; evidence: Evidence };
+
+/** Turns the simulator's calls into messages for the session's thread. A wave's `words` can be transferred. */
+export function outputAsMessages(post: (message: FromSimulator) => void): SimulatorOutput {
+  return {
+    wave: (step, words, rewound) => post({ kind: 'wave', step, words: words.slice(), rewound }),
+    hash: (step, hash, last) => post({ kind: 'hash', step, hash, last }),
+    effect: (effect) => post({ kind: 'effect', effect }),
+    evidence: (evidence) => post({ kind: 'evidence', evidence }),
+  };
+}
