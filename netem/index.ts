@@ -4,6 +4,8 @@ export { type DirectionAchieved, type LinkAchieved, lossBeyondChance } from './a
 export { describeLink, linkFingerprint, worstRoundTrip } from './describe.ts';
 export { type Direction, Link, type LinkKind } from './model/link.ts';
 export type { PacketFate } from './model/wire.ts';
+export type { Address, ProxyOptions } from './proxy/forwarder.ts';
+export { type Proxy, startProxy } from './proxy/proxy.ts';
 export { loadRecording } from './recordings/load.ts';
 export { meanBitsPerSecond, type Recording } from './recordings/recording.ts';
 export { below, SettingError, suggest } from './setting-error.ts';
@@ -12,4 +14,5 @@ export { resolveNetwork } from './settings/resolve.ts';
 export { type NetworkSetting, networkSchema, overlayNetwork } from './settings/schema.ts';
 export { type DirectionSpec, type LinkPlan, type LinkSpec, perfectLink } from './spec.ts';
 export { netemArguments, netemObstacle } from './tc/arguments.ts';
+export { type ObservedPacket, observeLink } from './tc/observe.ts';
 export { formatDuration, formatRate, formatShare, parseDuration, parseRate, parseShare } from './units.ts';

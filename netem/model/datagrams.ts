@@ -2,7 +2,7 @@ import type { Conditions } from './conditions.ts';
 import type { Outcome, Wire } from './wire.ts';
 
 /** Ethernet, IPv4 and UDP, as netem counts them. */
-const HEADER_BYTES = 42;
+export const UDP_HEADER_BYTES = 42;
 const NONE: readonly number[] = [];
 
 /** Datagrams on a wire, in the kernel's order: duplicate, loss, corrupt, limit, then reorder or delay. */
@@ -18,7 +18,7 @@ export class Datagrams {
   }
 
   send(now: number, bytes: number): readonly number[] {
-    const arrivals = this.wire.impaired ? this.pass(now, bytes + HEADER_BYTES) : this.arriveOnce(now);
+    const arrivals = this.wire.impaired ? this.pass(now, bytes + UDP_HEADER_BYTES) : this.arriveOnce(now);
     if (arrivals === NONE) this.wire.book(now, bytes, this.failure, 0, arrivals);
     else this.wire.book(now, bytes, 'delivered', arrivals[0] - now, arrivals);
     return arrivals;
