@@ -1,0 +1,12 @@
+// Original file: relay/control/relay.proto
+
+
+export interface PlayerReason {
+  'player'?: (number);
+  'reason'?: (string);
+}
+
+export interface PlayerReason__Output {
+  'player': (number);
+  'reason': (string);
+}

@@ -1,0 +1,10 @@
+// Original file: relay/control/relay.proto
+
+
+export interface Started {
+  'origin'?: (number | string);
+}
+
+export interface Started__Output {
+  'origin': (number);
+}

@@ -1,0 +1,8 @@
+/** The relay, for a studio's own server process, and the client of its gRPC control, for a matchmaker. */
+export { type ControlAccess, type MatchWatch, RelayControl } from './control/client.ts';
+export type { MatchOutcome } from './matches/hosted-match.ts';
+export { RelayUnavailableError } from './matches/match-table.ts';
+export type { MatchRequest, MatchTicket } from './matches/request.ts';
+export type { Address, Certificate, RelayAddresses, RelayLimits, RelayOptions, Simulation } from './options.ts';
+export { type Relay, startRelay } from './relay.ts';
+export type { RelayStats, StatsQuery } from './vitals.ts';

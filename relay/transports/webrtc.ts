@@ -1,0 +1,113 @@
+import { createSocket } from 'node:dgram';
+import { once } from 'node:events';
+import { isIPv6 } from 'node:net';
+import { PeerConnection } from 'node-datachannel';
+import { MAX_PACKET_BYTES } from '../../engine/internal.ts';
+import { Connection, type Entrance } from '../connection.ts';
+import type { Seat } from '../matches/seat.ts';
+import type { Address } from '../options.ts';
+
+const SET_UP_FACTOR = 3;
+/** Closing the peer connection at once would lose the last packets, in ms. */
+const CLOSING_TIME = 200;
+const CANDIDATES = /^a=(candidate:|end-of-candidates).*\r?\n?/gm;
+const ANY_ADDRESS = ['0.0.0.0', '::'];
+
+/** Data channels, all on one UDP port. The relay never probes a candidate: it answers whoever probes it. */
+export class WebRtcPort {
+  private readonly peers = new Set<PeerConnection>();
+
+  private constructor(
+    readonly address: Address,
+    private readonly publicIp: string | undefined,
+    private readonly entrance: Entrance,
+  ) {}
+
+  /** The library binds only while it has peers, so the port is tried here, where a clash can still be reported. */
+  static async open(address: Address, publicIp: string | undefined, entrance: Entrance): Promise<WebRtcPort> {
+    const trial = createSocket(isIPv6(address.host) ? 'udp6' : 'udp4');
+    await once(trial.bind(address.port, address.host), 'listening');
+    const bound = trial.address();
+    await once(trial.close(), 'close');
+    return new WebRtcPort({ host: bound.address, port: bound.port }, publicIp, entrance);
+  }
+
+  /** Throws on an offer that cannot be used. */
+  async answer(offer: string, seat: Seat): Promise<string> {
+    const { host, port } = this.address;
+    const peer = new PeerConnection('player', {
+      iceServers: [],
+      ...(ANY_ADDRESS.includes(host) ? {} : { bindAddress: host }),
+      enableIceUdpMux: true,
+      portRangeBegin: port,
+      portRangeEnd: port,
+      disableAutoNegotiation: true,
+      maxMessageSize: MAX_PACKET_BYTES,
+    });
+    const connection = this.connect(peer, seat);
+    try {
+      const gathered = new Promise<void>((resolve) => {
+        peer.onGatheringStateChange((state) => state === 'complete' && resolve());
+      });
+      // With the offer's candidates, packets could go round a proxy, and anyone could aim the relay at a third party.
+      peer.setRemoteDescription(offer.replace(CANDIDATES, ''), 'offer');
+      peer.setLocalDescription('answer');
+      if (peer.gatheringState() !== 'complete') await gathered;
+      return this.advertise(peer.localDescription()?.sdp ?? '');
+    } catch (error) {
+      connection.close(undefined, true);
+      throw error;
+    }
+  }
+
+  close(): void {
+    for (const peer of this.peers) this.release(peer);
+  }
+
+  private advertise(answer: string): string {
+    if (!this.publicIp) return answer;
+    const candidate = `a=candidate:1 1 UDP 2122317823 ${this.publicIp} ${this.address.port} typ host`;
+    return `${answer.replace(CANDIDATES, '')}${candidate}\r\na=end-of-candidates\r\n`;
+  }
+
+  private release(peer: PeerConnection): void {
+    if (this.peers.delete(peer)) peer.close();
+  }
+
+  private connect(peer: PeerConnection, seat: Seat): Connection {
+    const { waitingRoom, limits } = this.entrance;
+    const channel = peer.createDataChannel('zerolag', { negotiated: true, id: 0, unordered: true, maxRetransmits: 0 });
+    const connection = new Connection(
+      {
+        send(bytes) {
+          try {
+            return channel.sendMessageBinary(bytes) ? 0 : channel.bufferedAmount();
+          } catch {
+            // The library's own thread has closed the channel, and the news is on its way.
+            return 0;
+          }
+        },
+        close: (abruptly) => {
+          waitingRoom.leave(connection);
+          const release = (): void => {
+            channel.close();
+            this.release(peer);
+          };
+          if (abruptly) release();
+          else setTimeout(release, CLOSING_TIME);
+        },
+        onSeated: () => waitingRoom.leave(connection),
+      },
+      this.entrance,
+    );
+    const abandon = (): void => connection.close(undefined, true);
+    channel.onMessage((message) => (typeof message === 'string' ? abandon() : connection.receive(message as Buffer)));
+    channel.onClosed(abandon);
+    peer.onStateChange((state) => (state === 'failed' || state === 'closed') && abandon());
+    this.peers.add(peer);
+    seat.offered?.close(undefined, true);
+    seat.offered = connection;
+    waitingRoom.enter(connection, SET_UP_FACTOR * limits.helloTime, abandon);
+    return connection;
+  }
+}
