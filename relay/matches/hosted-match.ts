@@ -29,6 +29,9 @@ export interface MatchHost {
   onEnd(match: HostedMatch, outcome: MatchOutcome): void;
 }
 
+/** How long the last players have to acknowledge the end of the log, in ms. */
+const PARTING_TIME = 10_000;
+
 const FAREWELLS: Record<EndReason, string | undefined> = {
   finished: undefined,
   ended: 'the match was ended',
@@ -45,7 +48,8 @@ export class HostedMatch implements Sleeper {
   wakeAt: number;
   private readonly authority: Authority;
   private watchers: readonly Watcher[] = [];
-  private startDeadline: number;
+  /** For the start; none during play; then for parting. */
+  private deadline: number;
   private logLength = 0;
   private hasEnded = false;
 
@@ -58,12 +62,12 @@ export class HostedMatch implements Sleeper {
     this.seats = Array.from({ length: terms.settings.players }, (_, player) => new Seat(this, player, terms.settings));
     const send = (player: number, bytes: Uint8Array): void => this.seats[player].connection?.send(bytes);
     this.authority = new Authority({ ...terms, send, onEvent: (event) => this.record(event) }, now);
-    this.startDeadline = now + host.limits.idleTime;
-    this.wakeAt = Math.min(this.authority.nextWakeAt, this.startDeadline);
+    this.deadline = now + host.limits.idleTime;
+    this.wakeAt = Math.min(this.authority.nextWakeAt, this.deadline);
   }
 
   get traffic(): PeerTraffic[] {
-    return this.authority.traffic.map((peer) => ({ ...peer }));
+    return this.authority.traffic;
   }
 
   handlePacket(player: number, bytes: Uint8Array, now: number): void {
@@ -78,7 +82,7 @@ export class HostedMatch implements Sleeper {
 
   wake(now: number): void {
     try {
-      if (now >= this.startDeadline) this.end('idle');
+      if (now >= this.deadline) this.end(this.authority.isOver ? 'finished' : 'idle');
       else this.authority.handleTimer(now);
     } catch (error) {
       this.fail(error);
@@ -113,9 +117,10 @@ export class HostedMatch implements Sleeper {
 
   private settle(): void {
     const { logEntries } = this.host.limits;
-    if (this.authority.isOver) this.end('finished');
+    const { isOver, nextWakeAt } = this.authority;
+    if (isOver && nextWakeAt === Number.POSITIVE_INFINITY) this.end('finished');
     if (this.logLength > logEntries) this.end('failed', `the log passed the limit of ${logEntries} entries`);
-    if (!this.hasEnded) this.wakeAt = Math.min(this.authority.nextWakeAt, this.startDeadline);
+    if (!this.hasEnded) this.wakeAt = Math.min(nextWakeAt, this.deadline);
   }
 
   private record(event: AuthorityEvent): void {
@@ -126,7 +131,9 @@ export class HostedMatch implements Sleeper {
     } else if (event.kind === 'refused') {
       increment(counters.refused, event.reason);
     } else if (event.kind === 'started') {
-      this.startDeadline = Number.POSITIVE_INFINITY;
+      this.deadline = Number.POSITIVE_INFINITY;
+    } else if (event.kind === 'ended') {
+      this.deadline = event.at + PARTING_TIME;
     } else if (event.kind === 'desync') {
       counters.desyncs++;
       logger.warn({ match: this.id, step: event.step, atFault: event.atFault }, 'desync');
