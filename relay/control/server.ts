@@ -1,5 +1,6 @@
 import { promisify } from 'node:util';
 import { type handleUnaryCall, type Metadata, Server, ServerCredentials, status } from '@grpc/grpc-js';
+import { ReflectionService } from '@grpc/reflection';
 import { HealthImplementation } from 'grpc-health-check';
 import { HostedMatch, type MatchOutcome } from '../matches/hosted-match.ts';
 import { type MatchTable, RelayUnavailableError } from '../matches/match-table.ts';
@@ -8,7 +9,7 @@ import { type Address, formatAddress, type RelayOptions, type Simulation } from 
 import type { Listener } from '../transports/http-port.ts';
 import type { Vitals } from '../vitals.ts';
 import { isAuthorised } from './access.ts';
-import { RelayService } from './definition.ts';
+import { definition, RelayService } from './definition.ts';
 import type { CreateMatchRequest__Output } from './generated/zerolag/relay/v1/CreateMatchRequest.ts';
 import type { RelayHandlers } from './generated/zerolag/relay/v1/Relay.ts';
 import { streamNews } from './news.ts';
@@ -40,6 +41,7 @@ export async function listenControl(
   const server = new Server({ 'grpc.max_receive_message_length': MAX_REQUEST_BYTES, 'grpc.enable_channelz': 0 });
   const health = new HealthImplementation(Object.fromEntries(SERVICE_NAMES.map((name) => [name, 'SERVING'])));
   health.addToServer(server);
+  new ReflectionService(definition).addToServer(server);
   server.addService(RelayService.service, handlers(matches, vitals, controlToken));
   const credentials = tls
     ? ServerCredentials.createSsl(null, [{ cert_chain: Buffer.from(tls.cert), private_key: Buffer.from(tls.key) }])

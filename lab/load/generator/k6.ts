@@ -1,8 +1,8 @@
 // The k6 script. `bundleLoadScript` joins it with the engine's session and writes the plan into it.
 import execution from 'k6/execution';
-import { WebSocket } from 'k6/experimental/websockets';
 import { Counter, Trend } from 'k6/metrics';
 import grpc from 'k6/net/grpc';
+import type * as websockets from 'k6/websockets';
 import { endOf, type GeneratorLine, LINE_PREFIX, type LoadPlan, PATIENCE, slotCount, type Tally } from './plan.ts';
 import type { Line } from './player.ts';
 import { playSlot, type Ticket } from './slot.ts';
@@ -21,6 +21,16 @@ export const options = {
   thresholds: ZEROLAG_LINES ? {} : { load_errors: ['count==0'], lost_commands: ['count==0'] },
 };
 
+/** The module lost its `experimental` in the course of k6 1.x. */
+function loadWebSockets(): typeof websockets {
+  try {
+    return require('k6/websockets');
+  } catch {
+    return require('k6/experimental/websockets');
+  }
+}
+
+const { WebSocket } = loadWebSockets();
 const control = new grpc.Client();
 const trends = { latencies: new Trend('forwarding_latency', true), lags: new Trend('generator_lag', true) };
 const counters = { sent: new Counter('commands'), late: new Counter('relay_timeouts'), lost: new Counter('lost_commands') };
@@ -82,7 +92,7 @@ function connect(_token: string, onPacket: (bytes: Uint8Array) => void, onClose:
       reject(new Error('the relay did not answer'));
       socket.close();
     }, PATIENCE);
-    socket.binaryType = 'arraybuffer' as WebSocket['binaryType'];
+    socket.binaryType = 'arraybuffer';
     socket.onmessage = (event) => onPacket(new Uint8Array(event?.data as ArrayBuffer));
     socket.onerror = (event) => reject(new Error(event?.error));
     socket.onclose = () => {
