@@ -5,7 +5,14 @@ import { listenControl } from './control/server.ts';
 import { Counters } from './counters.ts';
 import { MatchTable } from './matches/match-table.ts';
 import type { MatchRequest, MatchTicket } from './matches/request.ts';
-import { type Address, checkSimulation, LOOPBACK, limitsOf, type RelayAddresses, type RelayOptions } from './options.ts';
+import {
+  type Address,
+  checkSimulation,
+  LOOPBACK,
+  limitsOf,
+  type RelayAddresses,
+  type RelayOptions,
+} from './options.ts';
 import { listenMetrics } from './prometheus.ts';
 import { signalling } from './transports/signalling.ts';
 import { listenUdp } from './transports/udp.ts';

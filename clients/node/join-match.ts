@@ -53,7 +53,7 @@ export async function joinMatch<State, Commands extends CommandDeclarations>(
   const client: Client<State, Commands> = new Client(game, {
     token,
     send: (bytes) => host.send(bytes),
-    toSimulator: slicedWaves(game as Game, () => client as Client, end),
+    toSimulator: slicedWaves(game as unknown as Game, () => client, end),
     onEvent(event) {
       onEvent?.(event);
       if (event.kind === 'closed') end(event.rejection && new Error(`the relay refused: ${event.rejection}`));
@@ -64,22 +64,27 @@ export async function joinMatch<State, Commands extends CommandDeclarations>(
   return { client, ended, reconnect: () => host.reopen(), close: () => end() };
 }
 
-function slicedWaves(game: Game, client: () => Client, fail: (cause: unknown) => void): (message: ToSimulator) => void {
+function slicedWaves(
+  game: Game,
+  client: () => Pick<Client, 'handleSimulator'>,
+  fail: (cause: unknown) => void,
+): (message: ToSimulator) => void {
   let simulator: Simulator | undefined;
   let isQueued = false;
   const inbox: ToSimulator[] = [];
   const output = outputAsMessages((message) => client().handleSimulator(message));
   const take = (message: ToSimulator): void => {
-    if (message.kind !== 'start') return simulator?.receive(message);
-    simulator = new Simulator(game, message.settings, output);
-    client().handleSimulator({ kind: 'loaded' });
+    if (message.kind === 'start') {
+      simulator = new Simulator(game, message.settings, output);
+      client().handleSimulator({ kind: 'loaded' });
+    } else simulator?.receive(message);
   };
   const work = (): void => {
     isQueued = false;
     try {
       inbox.splice(0).forEach(take);
       const until = performance.now() + SLICE;
-      while (simulator && simulator.advance() !== 'idle') if (performance.now() > until) return queue();
+      while (simulator && !isQueued && simulator.advance() !== 'idle') if (performance.now() > until) queue();
     } catch (error) {
       fail(error);
     }

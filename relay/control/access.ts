@@ -7,7 +7,8 @@ loopback.addAddress('::1', 'ipv6');
 
 /** Whoever reaches control can create and end matches, so off loopback it needs a token. */
 export function checkExposure(host: string, token: string | undefined): void {
-  const isLoopback = host === 'localhost' || (isIP(host) > 0 && loopback.check(host, isIP(host) === 6 ? 'ipv6' : 'ipv4'));
+  const isLoopback =
+    host === 'localhost' || (isIP(host) > 0 && loopback.check(host, isIP(host) === 6 ? 'ipv6' : 'ipv4'));
   if (!isLoopback && !token) throw new RangeError(`control on ${host} is open to other hosts, so it needs a token`);
 }
 

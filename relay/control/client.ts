@@ -84,8 +84,13 @@ export class RelayControl {
   health(): Promise<boolean> {
     const { path, requestSerialize, responseDeserialize } = healthService.Check;
     return new Promise((resolve) => {
-      this.client.makeUnaryRequest(path, requestSerialize, responseDeserialize, { service: '' }, deadline(), (_, answer) =>
-        resolve((answer as { status: string } | undefined)?.status === 'SERVING'),
+      this.client.makeUnaryRequest(
+        path,
+        requestSerialize,
+        responseDeserialize,
+        { service: '' },
+        deadline(),
+        (_, answer) => resolve((answer as { status: string } | undefined)?.status === 'SERVING'),
       );
     });
   }

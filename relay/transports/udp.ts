@@ -69,11 +69,14 @@ class UdpPeers {
   private meet(datagram: Buffer, sender: RemoteInfo, key: string): void {
     const period = Math.floor(performance.now() / COOKIE_PERIOD);
     const cookie = Buffer.from(datagram.subarray(0, COOKIE_BYTES));
-    if (this.spent.has(cookie.toString('hex'))) return this.notify(NOTICE.closed, cookie, sender);
-    const isGenuine = [period, period - 1].some((made) => cookie.equals(this.cookieOf(key, made, cookie)));
-    if (!isGenuine) return this.notify(NOTICE.cookie, this.cookieOf(key, period, randomBytes(2)), sender);
-    this.peers.get(key)?.connection.close();
-    this.open(cookie, sender, key).receive(datagram.subarray(COOKIE_BYTES));
+    if (this.spent.has(cookie.toString('hex'))) {
+      this.notify(NOTICE.closed, cookie, sender);
+    } else if ([period, period - 1].some((made) => cookie.equals(this.cookieOf(key, made, cookie)))) {
+      this.peers.get(key)?.connection.close();
+      this.open(cookie, sender, key).receive(datagram.subarray(COOKIE_BYTES));
+    } else {
+      this.notify(NOTICE.cookie, this.cookieOf(key, period, randomBytes(2)), sender);
+    }
   }
 
   /** Two bytes of `salt`, so that one address can connect again at once, then six of the hash. */

@@ -1,7 +1,7 @@
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { isIPv6 } from 'node:net';
-import { PeerConnection } from 'node-datachannel';
+import { IceUdpMuxListener, PeerConnection } from 'node-datachannel';
 import { MAX_PACKET_BYTES } from '../../engine/internal.ts';
 import { Connection, type Entrance } from '../connection.ts';
 import type { Seat } from '../matches/seat.ts';
@@ -16,14 +16,20 @@ const ANY_ADDRESS = ['0.0.0.0', '::'];
 /** Data channels, all on one UDP port. The relay never probes a candidate: it answers whoever probes it. */
 export class WebRtcPort {
   private readonly peers = new Set<PeerConnection>();
+  private readonly bindAddress: string | undefined;
+  /** Without it the library holds the port only while it has peers, and another program could take it. */
+  private readonly holder: IceUdpMuxListener;
 
   private constructor(
     readonly address: Address,
     private readonly publicIp: string | undefined,
     private readonly entrance: Entrance,
-  ) {}
+  ) {
+    this.bindAddress = ANY_ADDRESS.includes(address.host) ? undefined : address.host;
+    this.holder = new IceUdpMuxListener(address.port, this.bindAddress);
+  }
 
-  /** The library binds only while it has peers, so the port is tried here, where a clash can still be reported. */
+  /** The library takes neither a host name nor port 0, and does not say why a port failed, so Node tries it first. */
   static async open(address: Address, publicIp: string | undefined, entrance: Entrance): Promise<WebRtcPort> {
     const trial = createSocket(isIPv6(address.host) ? 'udp6' : 'udp4');
     await once(trial.bind(address.port, address.host), 'listening');
@@ -34,10 +40,10 @@ export class WebRtcPort {
 
   /** Throws on an offer that cannot be used. */
   async answer(offer: string, seat: Seat): Promise<string> {
-    const { host, port } = this.address;
+    const { port } = this.address;
     const peer = new PeerConnection('player', {
       iceServers: [],
-      ...(ANY_ADDRESS.includes(host) ? {} : { bindAddress: host }),
+      bindAddress: this.bindAddress,
       enableIceUdpMux: true,
       portRangeBegin: port,
       portRangeEnd: port,
@@ -62,6 +68,7 @@ export class WebRtcPort {
 
   close(): void {
     for (const peer of this.peers) this.release(peer);
+    this.holder.stop();
   }
 
   private advertise(answer: string): string {

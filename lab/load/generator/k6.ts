@@ -33,7 +33,11 @@ function loadWebSockets(): typeof websockets {
 const { WebSocket } = loadWebSockets();
 const control = new grpc.Client();
 const trends = { latencies: new Trend('forwarding_latency', true), lags: new Trend('generator_lag', true) };
-const counters = { sent: new Counter('commands'), late: new Counter('relay_timeouts'), lost: new Counter('lost_commands') };
+const counters = {
+  sent: new Counter('commands'),
+  late: new Counter('relay_timeouts'),
+  lost: new Counter('lost_commands'),
+};
 const errors = new Counter('load_errors');
 
 export default async function (): Promise<void> {
@@ -44,6 +48,8 @@ export default async function (): Promise<void> {
   const now = (): number => execution.instance.currentTestRunDuration - offset;
   if (slot === 0) print({ origin });
   const endMatch = (id: string): Promise<unknown> => call('EndMatch', { id });
+  // To `zerolag load` if that started k6, and else to k6's own metrics.
+  const report = ZEROLAG_LINES ? (tally: Tally): void => print({ tally }) : addToMetrics;
   await playSlot(plan, slot, { now, createMatch, endMatch, connect, report });
   control.close();
   print({ finishedSlot: slot });
@@ -53,9 +59,7 @@ function print(line: GeneratorLine): void {
   if (ZEROLAG_LINES) console.log(LINE_PREFIX + JSON.stringify(line));
 }
 
-/** To `zerolag load` if that started k6, and else to k6's own metrics. */
-function report(tally: Tally): void {
-  if (ZEROLAG_LINES) return print({ tally });
+function addToMetrics(tally: Tally): void {
   for (const name of ['latencies', 'lags'] as const) for (const sample of tally[name]) trends[name].add(sample);
   for (const name of ['sent', 'late', 'lost'] as const) counters[name].add(tally[name]);
   errors.add(tally.errors.length);
