@@ -41,7 +41,7 @@ export class Client<State = unknown, Commands extends CommandDeclarations = Comm
     game: Game<State, Commands>,
     private readonly options: ClientOptions,
   ) {
-    this.game = game as Game<State>;
+    this.game = game as unknown as Game<State>;
     this.codecs = new CommandCodecs(this.game);
     this.session = new Session({
       token: options.token,

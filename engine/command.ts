@@ -29,7 +29,7 @@ export function command<F extends Fields>(
   fields: F,
   { channel = 'allCost', downChannel = channel, late = 'cancel' }: Partial<Delivery> = {},
 ): CommandDeclaration<{ [Name in keyof F]: ValueOf<F[Name]> }> {
-  const args = t.struct(fields) as Declared<unknown, { [Name in keyof F]: ValueOf<F[Name]> }>;
+  const args = t.struct(fields) as Declared as Declared<unknown, { [Name in keyof F]: ValueOf<F[Name]> }>;
   return { args, channel, downChannel, late };
 }
 

@@ -59,8 +59,10 @@ export interface GameModule<
   readonly players?: { readonly min: number; readonly max: number };
   /** The first is the default script. `idle` is always there. */
   readonly bots: Readonly<Record<string, readonly ScriptLine<keyof Commands & string>[]>>;
-  /** Draws each scripted command's arguments from the seed. */
-  readonly randomArgs: { readonly [Name in keyof Commands]: (random: Random) => ArgsOf<Commands[Name]> };
+  /** Draws each scripted command's arguments from the seed. `at` is the command's time in the match, in ms. */
+  readonly randomArgs: {
+    readonly [Name in keyof Commands]: (random: Random, when: { at: number; player: number }) => ArgsOf<Commands[Name]>;
+  };
   /** Without it, `sim` reports no CPU cost and refuses a slowdown. */
   costs?(options: Options, players: number): Costs;
   draw?(canvas: CanvasRenderingContext2D, scene: Scene<State>): void;

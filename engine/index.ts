@@ -1,5 +1,7 @@
 // The engine has no I/O, timers or clock: time and bytes are arguments, and what it sends goes to callbacks.
 // That is what lets the same code run in a page, in a Worker, on the relay and in virtual time.
+
+export type { MatchEvent } from './client.ts';
 export {
   type ArgsOf,
   type Channel,
@@ -22,6 +24,6 @@ export {
 export type { MatchSettings } from './settings.ts';
 export { asState, t, type Vec2, type Vec3 } from './state/declare.ts';
 export type { List } from './state/list.ts';
-export type { StateOf, ValueOf } from './state/model.ts';
+export type { Declared, StateOf, ValueOf } from './state/model.ts';
 export type { ConnectionStatus } from './view/status.ts';
 export type { Effect } from './waves/messages.ts';

@@ -2,7 +2,7 @@
 export { Authority, type AuthorityOptions } from './authority/authority.ts';
 export type { AuthorityEvent, PeerTraffic, Refusal } from './authority/events.ts';
 export { ByteReader, ByteWriter, DecodeError } from './bytes.ts';
-export { Client, type ClientOptions, type MatchEvent } from './client.ts';
+export { Client, type ClientOptions } from './client.ts';
 export * from './index.ts';
 export { LinearRun } from './linear-run.ts';
 export { LiveModel } from './live-model.ts';
@@ -19,6 +19,7 @@ export { Session, type SessionOptions } from './session/session.ts';
 export * from './settings.ts';
 export { hashText, mixHash } from './state/hash.ts';
 export type { FieldDifference } from './state/model.ts';
+export { Timeline } from './timeline.ts';
 export { View } from './view/view.ts';
 export * from './waves/messages.ts';
 export { Simulator, type Work } from './waves/simulator.ts';

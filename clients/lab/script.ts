@@ -16,7 +16,7 @@ export function scheduleScript(module: GameModule, { script, seed, player, measu
     return timesOf(line, measured, createRandom(lineSeed)).map((at) => ({
       at,
       command: line.command,
-      args: line.args ?? module.randomArgs[line.command](argsRandom),
+      args: line.args ?? module.randomArgs[line.command](argsRandom, { at, player }),
     }));
   });
   return scheduled.sort((a, b) => a.at - b.at);

@@ -28,6 +28,8 @@ export interface MatchRecord {
     readonly events: readonly ClientEvent[];
     readonly record: PlayerRecord | null;
     readonly link: LinkAchieved | null;
+    /** The text of a `.cpuprofile` of the Worker, if one was asked for. */
+    readonly profile?: string;
   }[];
 }
 

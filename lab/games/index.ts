@@ -1,0 +1,3 @@
+export { bundleGame, bundleGameTo, engineAliases, gamePath } from './bundle.ts';
+export { describeGameError } from './game-error.ts';
+export { loadGame } from './load.ts';

@@ -1,0 +1,78 @@
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { z } from 'zod';
+import type { GameModule } from '../../engine/internal.ts';
+import { InputError } from '../exit.ts';
+import { bundleGameTo } from './bundle.ts';
+
+const callable = z.custom((value) => typeof value === 'function', 'expected a function');
+const channel = z.enum(['allCost', 'stateUpdate', 'reliable']);
+const scriptLine = z.object({
+  command: z.string(),
+  every: z.number().min(1).optional(),
+  at: z.number().optional(),
+  spread: z.number().min(0).optional(),
+});
+
+/** A module is not type-checked before it is bundled, so its shape is checked here. */
+const moduleSchema = z.object({
+  game: z.object({
+    name: z.string().min(1),
+    options: z.record(z.string(), z.union([z.number(), z.boolean(), z.string()])),
+    commands: z.record(
+      z.string(),
+      z.object({ channel, downChannel: channel, late: z.enum(['cancel', 'executeLater']) }),
+    ),
+    state: callable,
+    setup: callable,
+    step: callable,
+  }),
+  bots: z.record(z.string(), z.array(scriptLine)),
+  randomArgs: z.record(z.string(), callable),
+});
+
+/** By the bundle's text: an edited game is loaded anew, and an unchanged one keeps its optimised code. */
+const loaded = new Map<string, GameModule>();
+
+/** Bundles a game's module and imports it. Throws `InputError` if it does not build, load or have the right shape. */
+export async function loadGame(path: string): Promise<GameModule> {
+  const folder = await mkdtemp(join(tmpdir(), 'zerolag-game-'));
+  try {
+    const file = join(folder, 'game.mjs');
+    await bundleGameTo(path, file);
+    const text = await readFile(file, 'utf8');
+    const module = loaded.get(text) ?? checkedModule(path, await importDefault(path, file));
+    loaded.set(text, module);
+    return module;
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+async function importDefault(path: string, file: string): Promise<unknown> {
+  process.setSourceMapsEnabled(true);
+  try {
+    return (await import(pathToFileURL(file).href)).default;
+  } catch (error) {
+    const [what, where = ''] = String((error as Error).stack ?? error).split('\n    at ');
+    throw new InputError(`the game ${path} threw while loading: ${what}\n  at ${where}`);
+  }
+}
+
+function checkedModule(path: string, exported: unknown): GameModule {
+  const parsed = moduleSchema.safeParse(exported);
+  if (!parsed.success) {
+    const remedy = 'end it with `export default defineGameModule({ game, bots, randomArgs })`';
+    throw new InputError(`${path} is not a game's module: ${remedy}\n${z.prettifyError(parsed.error)}`);
+  }
+  const { game, bots, randomArgs } = parsed.data;
+  const undrawn = Object.keys(game.commands).find((name) => !Object.hasOwn(randomArgs, name));
+  if (undrawn) throw new InputError(`${path}: add randomArgs.${undrawn}, which draws that command's arguments`);
+  for (const [bot, lines] of Object.entries(bots)) {
+    const unknown = lines.find(({ command }) => !Object.hasOwn(game.commands, command));
+    if (unknown) throw new InputError(`${path}: the bot "${bot}" issues "${unknown.command}", which is not declared`);
+  }
+  return exported as GameModule;
+}

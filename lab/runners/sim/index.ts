@@ -1,0 +1,2 @@
+export { simulateMatch } from './match.ts';
+export type { SimulatedPacket } from './network.ts';

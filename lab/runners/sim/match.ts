@@ -1,0 +1,139 @@
+import {
+  Authority,
+  type AuthorityEvent,
+  GameError,
+  type GameModule,
+  matchRules,
+  optionsOf,
+  stepLength,
+} from '../../../engine/internal.ts';
+import { describeGameError } from '../../games/index.ts';
+import type { MatchPlan, MatchRecord } from '../runner.ts';
+import { VirtualDevice } from './device.ts';
+import { type SimulatedPacket, VirtualNetwork } from './network.ts';
+
+/** In virtual ms. */
+const START_DEADLINE = 120_000;
+const DRAIN_DEADLINE = 120_000;
+
+/** Plays one match in virtual time. The same plan gives the same record on any host. */
+export function simulateMatch(
+  plan: MatchPlan,
+  module: GameModule,
+  onPacket?: (packet: SimulatedPacket) => void,
+): MatchRecord {
+  const packets: SimulatedPacket[] = [];
+  const match = new VirtualMatch(plan, module, onPacket && ((packet) => packets.push(packet)));
+  const record = match.play();
+  for (const { sentAt, arrivedAt, ...packet } of packets) {
+    const { origin } = match;
+    onPacket?.({ ...packet, sentAt: sentAt - origin, arrivedAt: arrivedAt === null ? null : arrivedAt - origin });
+  }
+  return record;
+}
+
+class VirtualMatch {
+  origin = 0;
+  private now = 0;
+  private hasStarted = false;
+  private readonly relayEvents: AuthorityEvent[] = [];
+  private readonly network: VirtualNetwork;
+  private readonly devices: VirtualDevice[];
+
+  constructor(
+    private readonly plan: MatchPlan,
+    private readonly module: GameModule,
+    onPacket?: (packet: SimulatedPacket) => void,
+  ) {
+    const costs = module.costs?.(optionsOf(module.game, plan.settings.options), plan.settings.players);
+    this.network = new VirtualNetwork(plan, onPacket);
+    this.devices = plan.players.map(
+      ({ client }, player) =>
+        new VirtualDevice(module, client, costs, (bytes) => this.network.send(player, 'up', bytes, this.now)),
+    );
+  }
+
+  play(): MatchRecord {
+    const failure = this.playToEnd();
+    const { origin } = this;
+    return {
+      failure,
+      disturbances: [],
+      relay: this.relayEvents.map((event) => ({
+        ...event,
+        at: event.at - origin,
+        ...(event.kind === 'started' && { origin: 0 }),
+      })),
+      players: this.devices.map((device, player) => ({
+        record: device.finish(this.now),
+        events: device.events,
+        link: this.network.achieved(player),
+      })),
+    };
+  }
+
+  /** Returns why it could not. */
+  private playToEnd(): string | null {
+    const { settings } = this.plan;
+    try {
+      const authority = this.openAuthority();
+      this.runUntil(authority, START_DEADLINE, () => this.hasStarted);
+      if (!this.hasStarted)
+        return `the match did not start within ${START_DEADLINE / 1000} s: a link lets too little through`;
+      const drainsAt = this.origin + settings.endStep * stepLength(settings) + settings.timeout;
+      const allClosed = (): boolean => this.devices.every(({ player }) => player.isClosed);
+      this.runUntil(authority, drainsAt, allClosed);
+      this.network.lift(this.now);
+      this.runUntil(authority, drainsAt + DRAIN_DEADLINE, allClosed);
+      const rejected = this.devices.findIndex(({ player }) => player.rejection !== null);
+      if (rejected >= 0) return `the relay turned player ${rejected} away: ${this.devices[rejected].player.rejection}`;
+      return allClosed() ? null : `the drain did not end within ${DRAIN_DEADLINE / 1000} s`;
+    } catch (error) {
+      return error instanceof GameError ? describeGameError(error) : `a client threw: ${String(error)}`;
+    }
+  }
+
+  private openAuthority(): Authority {
+    const { settings, relaySimulates } = this.plan;
+    const { game } = this.module;
+    return new Authority(
+      {
+        settings,
+        rules: matchRules(game, settings),
+        reference: relaySimulates ? game : undefined,
+        send: (player, bytes) => this.network.send(player, 'down', bytes, this.now),
+        onEvent: (event) => {
+          this.relayEvents.push(event);
+          if (event.kind === 'started') this.start(event.origin);
+        },
+      },
+      0,
+    );
+  }
+
+  private start(origin: number): void {
+    this.origin = origin;
+    this.hasStarted = true;
+    this.network.start(origin);
+    for (const device of this.devices) device.start(origin);
+  }
+
+  /** Jumps from each wake-up to the next. */
+  private runUntil(authority: Authority, deadline: number, isDone: () => boolean): void {
+    const { network, devices } = this;
+    while (!isDone()) {
+      let device = devices[0];
+      for (const other of devices) if (other.nextWakeAt < device.nextWakeAt) device = other;
+      const arrivalAt = network.nextArrivalAt;
+      const next = Math.min(arrivalAt, authority.nextWakeAt, device.nextWakeAt);
+      this.now = Math.max(this.now, Math.min(next, deadline));
+      if (next > deadline) return;
+      if (next === arrivalAt) {
+        const { side, player, bytes } = network.takeArrival();
+        if (side === 'up') authority.handlePacket(player, bytes, this.now);
+        else devices[player].handlePacket(bytes, this.now);
+      } else if (next === device.nextWakeAt) device.wake(this.now);
+      else authority.handleTimer(this.now);
+    }
+  }
+}
