@@ -1,0 +1,30 @@
+import { type Change, FIGURES, formatFigure, type Unit } from '../../reports/results/index.ts';
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function signed(value: number, unit: Unit): string {
+  return `${value < 0 ? '−' : '+'}${formatFigure(Math.abs(value), unit)}`;
+}
+
+function unitOf({ metric }: Change): Unit {
+  return FIGURES.get(metric)?.unit ?? 'count';
+}
+
+/** `cancelRate 0.4% → 12%` */
+export function describeChange(change: Change): string {
+  const unit = unitOf(change);
+  return `${change.metric} ${formatFigure(change.baseline, unit)} → ${formatFigure(change.current, unit)}`;
+}
+
+/** The change, its interval and its margin. */
+export function describeEvidence(change: Change): string {
+  const { difference, interval, margin } = change;
+  const unit = unitOf(change);
+  if (difference === null) return describeChange(change);
+  const range = interval
+    ? interval.map((bound) => signed(bound, unit)).join(' to ')
+    : 'too few matches for an interval';
+  return `${describeChange(change)}: ${signed(difference, unit)} (${range}), where ${formatFigure(margin, unit)} is allowed`;
+}

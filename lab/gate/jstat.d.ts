@@ -1,0 +1,5 @@
+// The package ships no types. This is the part that the gate calls.
+declare module 'jstat' {
+  const jStat: { studentt: { inv(probability: number, degreesOfFreedom: number): number } };
+  export default jStat;
+}

@@ -1,0 +1,68 @@
+import { group } from 'd3-array';
+import type { Cell, Results, Unpaired } from '../../reports/results/index.ts';
+
+export interface Pair {
+  readonly baseline: Cell;
+  readonly current: Cell;
+}
+
+/** The same text for values that differ only in the order of their keys. */
+function canonical(value: unknown): string {
+  return JSON.stringify(value, (_, inner) =>
+    inner && typeof inner === 'object' && !Array.isArray(inner)
+      ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : inner,
+  );
+}
+
+/** `name: before → after` for each setting that differs. */
+export function differences(before: object, after: object, prefix = ''): string[] {
+  const [was, is] = [before, after].map((side) => new Map<string, unknown>(Object.entries(side)));
+  return [...new Set([...was.keys(), ...is.keys()])].flatMap((key) => {
+    const [old, now] = [was.get(key), is.get(key)];
+    if (old instanceof Object && now instanceof Object) return differences(old, now, `${prefix}${key}.`);
+    const [from, to] = [old, now].map((value) => (value instanceof Object ? canonical(value) : (value ?? 'none')));
+    return from === to ? [] : [`${prefix}${key}: ${from} → ${to}`];
+  });
+}
+
+function unlikeConditions({ baseline, current }: Pair): string | null {
+  const { fingerprint: before, ...was } = baseline.conditions;
+  const { fingerprint: after, ...is } = current.conditions;
+  if (before === after && was.duration === is.duration) return null;
+  const named = differences(was, is).join('; ') || 'the content of a recording, a script or a profile';
+  return `Its conditions differ from the baseline's (${named}).`;
+}
+
+function unfit(cell: Cell, where: string): string | null {
+  return cell.status === 'ok' ? null : `Its status in ${where} is ${cell.status}: ${cell.reasons[0]}`;
+}
+
+function missing(cell: Cell, from: Results, where: string): Unpaired {
+  const runners = from.runner.split(',');
+  const reason = runners.includes(cell.runner)
+    ? `It is missing from ${where}.`
+    : `It ran on ${cell.runner}, but ${where} ran on ${runners.join(' and ')}.`;
+  return { id: cell.id, params: cell.params, reason };
+}
+
+/** Pairs cells by runner and params, and keeps the pairs that are valid and ran under the same conditions. */
+export function pairCells(current: Results, baseline: Results): { pairs: Pair[]; unpaired: Unpaired[] } {
+  const keyOf = ({ runner, params }: Cell): string => canonical([runner, params]);
+  const waiting = group(baseline.cells, keyOf);
+  const pairs: Pair[] = [];
+  const unpaired: Unpaired[] = [];
+  for (const cell of current.cells) {
+    const partner = waiting.get(keyOf(cell))?.shift();
+    if (!partner) {
+      unpaired.push(missing(cell, baseline, 'the baseline'));
+      continue;
+    }
+    const pair = { baseline: partner, current: cell };
+    const reason = unlikeConditions(pair) ?? unfit(cell, 'this run') ?? unfit(partner, 'the baseline');
+    if (reason) unpaired.push({ id: cell.id, params: cell.params, reason });
+    else pairs.push(pair);
+  }
+  for (const cell of [...waiting.values()].flat()) unpaired.push(missing(cell, current, 'this run'));
+  return { pairs, unpaired };
+}

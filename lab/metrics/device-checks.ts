@@ -1,0 +1,25 @@
+import type { Device } from '../../clients/internal.ts';
+import { formatFigure } from '../../reports/results/index.ts';
+import type { SimulatorTime } from './work-metrics.ts';
+
+const SLACK = 0.2;
+
+function misses(achieved: number, asked: number): boolean {
+  return Math.abs(achieved - asked) > SLACK * asked;
+}
+
+/** Why the simulator's thread was not as slow as was asked; null if it was. */
+export function deviceMiss({ slowdown, stepCost }: Device, time: SimulatorTime | null): string | null {
+  if (!time) return slowdown === 1 ? null : 'the slowdown could not be measured';
+  if (stepCost) {
+    const spent = time.work + time.waited - slowdown * (time.copy + time.hash);
+    const asked = time.steps * stepCost;
+    // A step may straddle either end of the measured time.
+    if (!misses(spent, asked) || Math.abs(spent - asked) <= stepCost) return null;
+    return `a step took ${formatFigure(spent / time.steps, 'ms')} where ${formatFigure(stepCost, 'ms')} was asked`;
+  }
+  if (time.work === 0) return null;
+  const achieved = (time.work + time.waited) / time.work;
+  if (!misses(achieved, slowdown)) return null;
+  return `the simulator was slowed ${formatFigure(achieved, 'ratio')} where ${formatFigure(slowdown, 'ratio')} was asked`;
+}

@@ -1,0 +1,88 @@
+import { group, maxIndex } from 'd3-array';
+import type { Cell, CellDetail, Histograms, Status } from '../../reports/results/index.ts';
+import type { MatchMeasurement } from './measure-match.ts';
+import { linkResult, pooledLossMisses } from './pooled-link.ts';
+import { metricsOf, pool, rounded, type Tally } from './tally.ts';
+
+/** What the experiment knows of a cell before it is played. */
+export type AskedCell = Pick<Cell, 'id' | 'params' | 'runner' | 'conditions' | 'settings'> & {
+  readonly warnings?: readonly string[];
+};
+
+const WORST_FIRST: readonly Status[] = ['desync', 'failed', 'invalid'];
+const MOST_SENTENCES = 12;
+
+/** Says each sentence once, with the repeats that it holds for unless that is all of them. */
+function sentencesOf(matches: readonly MatchMeasurement[], kind: 'reasons' | 'warnings'): string[] {
+  const found = matches.flatMap((match, index) => match[kind].map((sentence) => ({ sentence, match, index })));
+  // So that the cut below never hides the reason for the cell's status.
+  found.sort((a, b) => WORST_FIRST.indexOf(a.match.status) - WORST_FIRST.indexOf(b.match.status));
+  const sentences = Array.from(
+    group(found, ({ sentence }) => sentence),
+    ([sentence, where]) =>
+      where.length === matches.length ? sentence : `match ${where.map(({ index }) => index).join(', ')}: ${sentence}`,
+  );
+  const more = sentences.length - MOST_SENTENCES;
+  return more > 0 ? [...sentences.slice(0, MOST_SENTENCES), `and ${more} more`] : sentences;
+}
+
+function storedHistograms({ histograms }: Tally): Histograms {
+  return Object.fromEntries(
+    Object.entries(histograms).map(([name, { values, counts, sum, max }]) => [
+      name,
+      { values, counts, sum: rounded(sum), max: rounded(max) },
+    ]),
+  );
+}
+
+function detailOf(id: string, matches: readonly MatchMeasurement[], whole: Tally, players: Tally[]): CellDetail {
+  const match = maxIndex(matches, ({ worst }) => worst?.severity ?? 0);
+  const { worst } = matches[match];
+  return {
+    format: 1,
+    id,
+    histograms: storedHistograms(whole),
+    timelineMatch: match,
+    players: players.map((tally, player) => ({
+      histograms: storedHistograms(tally),
+      timeline: matches[match].players[player].timeline,
+    })),
+    worst: worst && { match, ...worst },
+  };
+}
+
+/** Pools a cell's matches, one or more in the order of their repeats. Samples are pooled before percentiles are taken. */
+export function measureCell(
+  asked: AskedCell,
+  matches: readonly MatchMeasurement[],
+): { cell: Cell; detail: CellDetail } {
+  const byPlayer = matches[0].players.map((_, player) => matches.map(({ players }) => players[player]));
+  const players = byPlayer.map((repeats) => pool(repeats.map(({ tally }) => tally)));
+  const links = byPlayer.map((repeats) => repeats.flatMap(({ link }) => link ?? []));
+  const whole = pool(players);
+  const worstStatus = WORST_FIRST.find((status) => matches.some((match) => match.status === status));
+  const reasons = worstStatus ? sentencesOf(matches, 'reasons') : links.flatMap(pooledLossMisses);
+  const desynced = matches.findIndex(({ desync }) => desync !== null);
+  const desync = matches[desynced]?.desync;
+  const cell: Cell = {
+    id: asked.id,
+    params: asked.params,
+    runner: asked.runner,
+    status: worstStatus ?? (reasons.length > 0 ? 'invalid' : 'ok'),
+    reasons,
+    warnings: [...(asked.warnings ?? []), ...sentencesOf(matches, 'warnings')],
+    modelled: [...new Set(matches.flatMap(({ modelled }) => modelled))],
+    conditions: asked.conditions,
+    settings: asked.settings,
+    finalHashes: matches.map(({ finalHash }) => finalHash),
+    desync: desync ? { match: desynced, ...desync } : null,
+    metrics: metricsOf(whole),
+    players: players.map((tally, player) => ({ metrics: metricsOf(tally), link: linkResult(links[player]) })),
+    matches: matches.map((match) => ({
+      seed: match.seed,
+      status: match.status,
+      metrics: metricsOf(pool(match.players.map(({ tally }) => tally))),
+    })),
+  };
+  return { cell, detail: detailOf(asked.id, matches, whole, players) };
+}

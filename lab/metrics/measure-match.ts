@@ -1,0 +1,79 @@
+import { greatest, sum } from 'd3-array';
+import { type Game, stepLength } from '../../engine/internal.ts';
+import type { Status } from '../../reports/results/index.ts';
+import type { MatchPlan, MatchRecord, RunnerName } from '../runners/runner.ts';
+import { type Convergence, checkConvergence, describeDesync, type MatchDesync } from './convergence.ts';
+import { measurePlayer, type PlayedMatch, type PlayerMeasurement, playedMatch } from './measure-player.ts';
+import { type Findings, findingsOf } from './validity.ts';
+import { DESYNC_SEVERITY, type MatchMoment } from './worst-moment.ts';
+
+/** All that is kept of a match. It is small, and survives `structuredClone`. */
+export interface MatchMeasurement {
+  readonly seed: number;
+  readonly status: Status;
+  readonly reasons: readonly string[];
+  /** The host disturbed it and nothing worse happened, so playing it again may help. */
+  readonly disturbed: boolean;
+  readonly warnings: readonly string[];
+  readonly modelled: readonly string[];
+  readonly finalHash: string | null;
+  readonly desync: MatchDesync | null;
+  readonly worst: MatchMoment | null;
+  readonly players: readonly PlayerMeasurement[];
+}
+
+function modelledIn({ record, runner, events }: PlayedMatch): string[] {
+  const approximations = record.players.flatMap(({ link }) => link?.approximations ?? []);
+  if (runner !== 'sim') return [...new Set(approximations)];
+  const costed = events.some(({ simulatorWindow }) => simulatorWindow.some(({ work }) => work !== null));
+  const cpu = costed
+    ? "CPU cost is modelled from the game's cost model, not measured."
+    : 'The game has no cost model, so its work takes no time and CPU cost is not reported.';
+  return [...new Set(['Time is virtual, and the link and the transport are modelled.', cpu, ...approximations])];
+}
+
+function statusOf({ desync, failure }: Convergence, { failed, invalid }: Findings): Status {
+  if (desync) return 'desync';
+  if (failure || failed.length > 0) return 'failed';
+  return invalid.length > 0 ? 'invalid' : 'ok';
+}
+
+function desyncMoment(plan: MatchPlan, { player, step }: MatchDesync): MatchMoment {
+  const at = Math.round(step * stepLength(plan.settings));
+  return { player: player ?? 0, at, what: `a desync at step ${step}`, severity: DESYNC_SEVERITY };
+}
+
+/** Turns what any runner recorded into metrics and a status. Without `game`, only the relay's hash checks count. */
+export function measureMatch(
+  plan: MatchPlan,
+  record: MatchRecord,
+  game: Game | null,
+  runner: RunnerName,
+): MatchMeasurement {
+  const match = playedMatch(plan, record, runner);
+  const convergence = checkConvergence(plan, record, game);
+  const { desync, failure, hashChecks, finalHash } = convergence;
+  const players = plan.players.map((_, player) => measurePlayer(match, player, hashChecks[player]));
+  const findings = findingsOf(match, sum(hashChecks));
+  const status = statusOf(convergence, findings);
+  const moments = desync ? [desyncMoment(plan, desync)] : players.flatMap((player) => player.moments);
+  const reasons = [desync && describeDesync(desync), ...findings.failed, failure, ...findings.invalid];
+  return {
+    seed: plan.settings.seed,
+    status,
+    reasons: reasons.filter((reason) => reason !== null),
+    disturbed: status === 'invalid' && record.disturbances.length > 0,
+    warnings: findings.warnings,
+    modelled: modelledIn(match),
+    finalHash,
+    desync,
+    worst: greatest(moments, ({ severity }) => severity) ?? null,
+    players,
+  };
+}
+
+/** A match that left no record at all, as when its thread died. */
+export function failedMatch(plan: MatchPlan, reason: string): MatchMeasurement {
+  const record = { failure: reason, disturbances: [], relay: [], players: [] };
+  return { ...measureMatch(plan, record, null, 'sim'), modelled: [] };
+}

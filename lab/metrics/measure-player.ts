@@ -1,0 +1,85 @@
+import type { Span } from '../../clients/internal.ts';
+import { LEAVE, stepLength } from '../../engine/internal.ts';
+import type { LinkAchieved } from '../../netem/index.ts';
+import type { Timeline } from '../../reports/results/index.ts';
+import type { MatchPlan, MatchRecord, RunnerName } from '../runners/runner.ts';
+import { type Ledger, ledgerOf, ledgerScalars } from './ledger.ts';
+import { type PlayerEvents, sortByKind, windowsIn } from './player-events.ts';
+import { stalenessSamples } from './staleness.ts';
+import { NOTHING_MEASURED, type Tally } from './tally.ts';
+import { timelineOf } from './timeline.ts';
+import { viewTally } from './view-metrics.ts';
+import { sessionTally, simulatorTally } from './work-metrics.ts';
+import { badMoments, type MatchMoment } from './worst-moment.ts';
+
+/** A match's record, sorted for measuring. `events` and `ledgers` are by player. */
+export interface PlayedMatch {
+  readonly plan: MatchPlan;
+  readonly record: MatchRecord;
+  readonly runner: RunnerName;
+  readonly events: readonly PlayerEvents[];
+  readonly ledgers: readonly Ledger[];
+}
+
+export interface PlayerMeasurement {
+  readonly tally: Tally;
+  readonly timeline: Timeline;
+  /** Without its seconds, which are in the timeline. */
+  readonly link: LinkAchieved | null;
+  readonly moments: readonly MatchMoment[];
+}
+
+export function playedMatch(plan: MatchPlan, record: MatchRecord, runner: RunnerName): PlayedMatch {
+  const events = plan.players.map((_, player) => sortByKind(record.players[player]?.events ?? []));
+  const ledgers = plan.players.map(({ client }, player) => ledgerOf(events[player], client.measured));
+  return { plan, record, runner, events, ledgers };
+}
+
+/** The part of the measured time that the client lived to report. */
+function reportedSpan(events: PlayerEvents, measured: Span): Span | null {
+  const last = windowsIn(measured, events.sessionWindow).at(-1);
+  return last ? { from: measured.from, to: Math.min(measured.to, last.to) } : null;
+}
+
+function linkScalars(link: LinkAchieved | null): Tally['scalars'] {
+  if (!link) return {};
+  const sent = link.up.sent + link.down.sent;
+  return {
+    'link.loss': [link.up.lost + link.down.lost, sent],
+    'link.overflow': [link.up.overflow + link.down.overflow, sent],
+  };
+}
+
+/** Of the commands whose author never heard a verdict, those that the relay's log ran. */
+function ranUnheard({ record, events }: PlayedMatch, player: number): Set<number> {
+  if (events[player].unresolved.length === 0) return new Set();
+  const entries = record.relay.flatMap((event) => (event.kind === 'logged' ? [event.entry] : []));
+  const ran = entries.filter((entry) => entry.player === player && entry.type > LEAVE && entry.verdict !== 'cancelled');
+  return new Set(ran.map(({ sequence }) => sequence));
+}
+
+export function measurePlayer(match: PlayedMatch, player: number, hashChecks: number): PlayerMeasurement {
+  const { plan, record, runner, ledgers } = match;
+  const { measured, device } = plan.players[player].client;
+  const events = match.events[player];
+  const ledger = ledgers[player];
+  const link = record.players[player]?.link ?? null;
+  const reported = reportedSpan(events, measured);
+  const staleness = reported && device.frameRate > 0 ? stalenessSamples(events, reported) : null;
+  const parts = [
+    simulatorTally(events, measured, plan.settings.stepRate, runner !== 'sim'),
+    sessionTally(events, measured),
+    staleness ? viewTally({ player, events, measured, staleness }, ledgers) : NOTHING_MEASURED,
+    reported ? { scalars: ledgerScalars(ledger, ranUnheard(match, player)), histograms: {} } : NOTHING_MEASURED,
+  ];
+  const history = { measured, events, ledger, staleness, link };
+  return {
+    tally: {
+      scalars: Object.assign({ hashChecks: [hashChecks] }, linkScalars(link), ...parts.map((part) => part.scalars)),
+      histograms: Object.assign({}, ...parts.map((part) => part.histograms)),
+    },
+    timeline: timelineOf(history),
+    link: link && { ...link, up: { ...link.up, seconds: [] }, down: { ...link.down, seconds: [] } },
+    moments: badMoments(history, player, stepLength(plan.settings)),
+  };
+}

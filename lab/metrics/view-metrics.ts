@@ -1,0 +1,43 @@
+import type { Span } from '../../clients/internal.ts';
+import { histogramOf } from '../../reports/results/index.ts';
+import type { Ledger } from './ledger.ts';
+import { during, isIn, type PlayerEvents } from './player-events.ts';
+import type { Tally } from './tally.ts';
+
+export interface Viewer {
+  readonly player: number;
+  readonly events: PlayerEvents;
+  readonly measured: Span;
+  readonly staleness: Float64Array;
+}
+
+function frameTimes({ events, measured }: Viewer): number[] {
+  const times: number[] = [];
+  for (let index = 1; index < events.frame.length; index++) {
+    const { at } = events.frame[index];
+    if (isIn(measured, at)) times.push(at - events.frame[index - 1].at);
+  }
+  return times;
+}
+
+/** What a player's frames showed. A latency is filed under the player who saw the command. */
+export function viewTally(viewer: Viewer, ledgers: readonly Ledger[]): Tally {
+  const { player, events, measured } = viewer;
+  const own: number[] = [];
+  const others: number[] = [];
+  for (const shown of events.shown) {
+    const command = ledgers[shown.player]?.issued.get(shown.sequence);
+    // Two threads' clocks may disagree by a hair.
+    if (command) (shown.player === player ? own : others).push(Math.max(0, shown.at - command.scheduledAt));
+  }
+  return {
+    scalars: { revokedEffects: [during(measured, events.effectRevoked).length] },
+    histograms: {
+      staleness: histogramOf(viewer.staleness),
+      deliveryLatency: histogramOf(others),
+      inputLatency: histogramOf(own),
+      correction: histogramOf(during(measured, events.frame).flatMap(({ corrections }) => corrections ?? [])),
+      frameTime: histogramOf(frameTimes(viewer)),
+    },
+  };
+}

@@ -1,0 +1,88 @@
+import { sum } from 'd3-array';
+import type { Span } from '../../clients/internal.ts';
+import { histogramOf } from '../../reports/results/index.ts';
+import { during, type EventOf, type PlayerEvents, secondsOf, windowsIn } from './player-events.ts';
+import { NOTHING_MEASURED, type Tally } from './tally.ts';
+
+/** The simulator's time over some windows, in ms. */
+export interface SimulatorTime {
+  readonly seconds: number;
+  readonly steps: number;
+  readonly step: number;
+  readonly copy: number;
+  readonly hash: number;
+  /** Step, copy and hash together. */
+  readonly work: number;
+  readonly waited: number;
+}
+
+/** Null where no window knows its work. */
+export function simulatorTime(windows: readonly EventOf<'simulatorWindow'>[]): SimulatorTime | null {
+  const timed = windows.filter(({ work }) => work !== null);
+  if (timed.length === 0) return null;
+  const step = sum(timed, ({ work }) => work?.step);
+  const copy = sum(timed, ({ work }) => work?.copy);
+  const hash = sum(timed, ({ work }) => work?.hash);
+  const steps = sum(timed, (window) => window.steps);
+  const waited = sum(timed, (window) => window.waited);
+  return { seconds: sum(timed, secondsOf), steps, step, copy, hash, work: step + copy + hash, waited };
+}
+
+function cpuScalars(time: SimulatorTime | null, onHost: boolean): Tally['scalars'] {
+  if (!time) return {};
+  const { seconds, step, copy, hash, work, waited } = time;
+  return {
+    cpuMsPerSecond: [work + waited, seconds],
+    ...(onHost && { hostCpuMsPerSecond: [work, seconds] }),
+    'cpu.step': [step, seconds],
+    'cpu.copy': [copy, seconds],
+    'cpu.hash': [hash, seconds],
+    'cpu.waiting': [waited, seconds],
+    ...(work > 0 && { 'device.slowdown': [(work + waited) / work, 1] }),
+  };
+}
+
+/** Rates are over the time that the windows cover, so a match that ended early is not diluted. */
+export function simulatorTally(events: PlayerEvents, measured: Span, stepRate: number, onHost: boolean): Tally {
+  const windows = windowsIn(measured, events.simulatorWindow);
+  if (windows.length === 0) return NOTHING_MEASURED;
+  const seconds = sum(windows, secondsOf);
+  const waves = during(measured, events.wave);
+  const rollbacks = waves.filter(({ rewound }) => rewound);
+  const choked = windows.filter(
+    (window) => window.neverIdle && window.steps < Math.round(stepRate * secondsOf(window)),
+  );
+  return {
+    scalars: {
+      wavesPerSecond: [waves.length, seconds],
+      rollbacksPerSecond: [rollbacks.length, seconds],
+      chokedShare: [sum(choked, secondsOf), seconds],
+      resimulationRatio: [sum(windows, ({ steps }) => steps), seconds * stepRate],
+      ...cpuScalars(simulatorTime(windows), onHost),
+    },
+    histograms: {
+      rollbackDepth: histogramOf(during(measured, events.rewind).map(({ depth }) => depth)),
+      waveDuration: histogramOf(rollbacks.map(({ duration }) => duration)),
+    },
+  };
+}
+
+export function sessionTally(events: PlayerEvents, measured: Span): Tally {
+  const windows = windowsIn(measured, events.sessionWindow);
+  if (windows.length === 0) return NOTHING_MEASURED;
+  const seconds = sum(windows, secondsOf);
+  const timed = windows.filter(({ work }) => work !== null);
+  const probes = during(measured, events.probe);
+  return {
+    scalars: {
+      bytesUpPerSecond: [sum(windows, ({ bytesUp }) => bytesUp), seconds],
+      bytesDownPerSecond: [sum(windows, ({ bytesDown }) => bytesDown), seconds],
+      'cpu.network': [sum(timed, ({ work }) => work?.network), sum(timed, secondsOf)],
+      'cpu.view': [sum(timed, ({ work }) => work?.view), sum(timed, secondsOf)],
+    },
+    histograms: {
+      'link.rtt': histogramOf(probes.map(({ rtt }) => Math.max(0, rtt))),
+      clockError: histogramOf(probes.map(({ clockError }) => Math.abs(clockError))),
+    },
+  };
+}
