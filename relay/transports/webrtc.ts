@@ -66,7 +66,8 @@ export class WebRtcPort {
     }
   }
 
-  close(): void {
+  async close(): Promise<void> {
+    if (this.peers.size > 0) await new Promise((resolve) => setTimeout(resolve, CLOSING_TIME));
     for (const peer of this.peers) this.release(peer);
     this.holder.stop();
   }

@@ -35,8 +35,11 @@ export async function listenWebSocket(
     .on('error', (error) => logger.error({ err: error }, 'the WebSocket port failed to accept'));
   const close = async (): Promise<void> => {
     const closed = http.close();
-    for (const socket of sockets) socket.destroy();
+    const deadline = setTimeout(() => {
+      for (const socket of sockets) socket.destroy();
+    }, CLOSING_TIME);
     await closed;
+    clearTimeout(deadline);
   };
   return { address: http.address, close };
 }
