@@ -37,7 +37,8 @@ async function misbehave(control, addresses, transport) {
     expect(match.ofKind('started')).toHaveLength(1);
   });
   const garbage = fc.sample(fc.uint8Array({ minLength: 1, maxLength: 300, size: 'max' }), { seed: 1, numRuns: 20 });
-  const forged = [encodeHello(elsewhere.tokens[1], 0), add(1, 0, 0), add(2, 0, 1), add(3, 2 ** 30)];
+  client.send(encodeHello(elsewhere.tokens[1], 0));
+  const forged = [encodeHello(token, 0), add(1, 0, 0), add(2, 0, 1), add(3, 2 ** 30)];
   let sequence = 10;
   let isOn = true;
   onTestFinished(() => {
