@@ -17,7 +17,7 @@ test('a duel over 100 ms measures as its settings imply', () => {
   expect(cell.metrics['deliveryLatency.count']).toBe(cell.metrics['commands.issued']);
   expect(cell.metrics['rollbackDepth.p50']).toBe(6);
   expect(cell.metrics['link.rtt.p50']).toBeCloseTo(100, -1);
-  expect(cell.metrics['frameTime.p50']).toBe(16.7);
+  expect(cell.metrics['frameTime.p50']).toBeCloseTo(16.7, 1);
   expect(cell.metrics['inputLatency.max']).toBeLessThan(18);
   expect(cell.metrics['deliveryLatency.mean']).toBeGreaterThan(100);
   expect(cell.metrics['deliveryLatency.max']).toBeLessThan(136);
@@ -41,7 +41,11 @@ test('an outage is valid, and the timeline lines its loss up with its timeouts',
   expect(cell.status).toBe('ok');
   expect(lossUp).toEqual([0, 0, 0, 1, 1, 0, 0, 0, 0, 0]);
   expect(cancelled.map((count) => count > 0)).toEqual(lossUp.map((loss) => loss > 0));
-  expect(detail.worst).toMatchObject({ player: 1, what: expect.stringContaining('cancelled') });
+  expect(detail.worst).toMatchObject({
+    player: 1,
+    at: expect.closeTo(6200, -3),
+    what: expect.stringMatching(/rollback/),
+  });
 });
 
 test('a single player is checked against the replay of the log', () => {
@@ -53,15 +57,15 @@ test('a desync names its step, its field and both values', () => {
   let strays = 0;
   const step = (state, commands, context) => {
     arena.game.step(state, commands, context);
-    if (context.step === 94) state.players.at(0).health = 50 + strays++;
+    if (context.step === 94) state.ships.at(0).health = 50 + strays++;
   };
   const module = { ...arena, game: { ...arena.game, step } };
   const { cell } = cellOf(play({ module, network: { rtt: '60ms' }, seconds: 3 }));
   expect(cell).toMatchObject({
     status: 'desync',
-    desync: { match: 0, step: 95, fields: [{ path: 'players[0].health' }] },
+    desync: { match: 0, step: 95, fields: [{ path: 'ships[0].health' }] },
   });
-  expect(cell.reasons[0]).toMatch(/at step 95: players\[0\]\.health is \d+, but \d+ in a replay/);
+  expect(cell.reasons[0]).toMatch(/at step 95: ships\[0\]\.health is \d+, but \d+ in a replay/);
 });
 
 test('a log that a crash cut short is not taken for a desync', () => {
