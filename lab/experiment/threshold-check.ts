@@ -1,0 +1,48 @@
+import { SettingError } from '../../netem/index.ts';
+import type { Params } from '../../reports/index.ts';
+import { keysOf, startsWith } from './assignment.ts';
+import { type Outline, valueAt } from './outline.ts';
+import { at, shown, suggest } from './problem.ts';
+import { cellSchema } from './schema.ts';
+import { appliesTo, isAmong, parseExpectation, type Threshold } from './threshold.ts';
+
+/** The file's thresholds, each known to name a metric and to match a cell. Throws `SettingError`. */
+export function checkThresholds(outline: Outline, cells: readonly { index: number; players: number }[]): Threshold[] {
+  return outline.run.thresholds.map((written, index) =>
+    at(['thresholds', index], () => {
+      const { expect, where } = typeof written === 'string' ? { expect: written, where: {} } : written;
+      const { figure, player } = at(typeof written === 'string' ? [] : ['expect'], () => parseExpectation(expect));
+      if (figure.kind !== 'matches') {
+        throw new SettingError(`Only \`zerolag load\` measures ${figure.name}. Remove the threshold from this file.`);
+      }
+      const onAxes = Object.entries(where).filter(([key, wanted]) =>
+        at(['where', key], () => narrows(outline, key, wanted)),
+      );
+      const threshold = { expect, where: Object.fromEntries(onAxes) as Params };
+      const lacks = (cell: (typeof cells)[number]): boolean =>
+        player !== null && player >= cell.players && appliesTo(threshold, outline.matrix.params(cell.index));
+      if (cells.some(lacks)) throw new SettingError(`A cell has no player ${player}. Players count from 0.`);
+      return threshold;
+    }),
+  );
+}
+
+/** Whether a condition picks among the cells; false for one that a setting outside the matrix meets in all of them. */
+function narrows(outline: Outline, key: string, wanted: unknown): boolean {
+  const { axes } = outline.matrix;
+  const axis = axes.find(({ name }) => name === key);
+  if (axis) {
+    if (axis.values.some((value) => isAmong(value, wanted))) return true;
+    const values = axis.values.slice(0, 20).map(shown).join(', ');
+    throw new SettingError(`The threshold matches no cell: none has ${shown(wanted)}. Use one of: ${values}.`);
+  }
+  const keys = keysOf(key);
+  const varies = axes.some(({ name }) => startsWith(keysOf(name), keys) || startsWith(keys, keysOf(name)));
+  const fixed = varies ? undefined : valueAt(cellSchema.parse(outline.tree(outline.assignments(0))), keys);
+  if (fixed === undefined) {
+    const names = axes.map(({ name }) => name);
+    throw new SettingError(`The threshold matches no cell: the matrix has no axis "${key}". ${suggest(key, names)}`);
+  }
+  if (isAmong(fixed, wanted)) return false;
+  throw new SettingError(`The threshold matches no cell: all have ${shown(fixed)}. Change or remove it.`);
+}

@@ -1,0 +1,34 @@
+import { encodeReplay, type Game } from '../../engine/internal.ts';
+import { failedMatch, type MatchMeasurement, measureMatch, replayOf } from '../metrics/index.ts';
+import type { MatchPlan, MatchRecord, RunnerName } from '../runners/runner.ts';
+
+export interface PlayedMatch {
+  readonly measurement: MatchMeasurement;
+  /** Null if the match left nothing. */
+  readonly replay: Uint8Array | null;
+  /** Null in `sim`, where playing the plan gives it again. */
+  readonly record: MatchRecord | null;
+}
+
+/** A runner together with the measuring of what it delivers. Whoever opens one closes it. */
+export interface MeasuringRunner {
+  readonly capacity: number;
+  /** Of its CPU; `sim` has none. */
+  readonly score?: number;
+  /** Reports a crash as a failed match, and not by throwing. */
+  play(plan: MatchPlan, signal: AbortSignal): Promise<PlayedMatch>;
+  close(): Promise<void>;
+}
+
+export function playedMatch(plan: MatchPlan, record: MatchRecord, game: Game, runner: RunnerName): PlayedMatch {
+  return {
+    measurement: measureMatch(plan, record, game, runner),
+    replay: encodeReplay(replayOf(plan, record, game)),
+    record: runner === 'sim' ? null : record,
+  };
+}
+
+export function crashedMatch(plan: MatchPlan, cause: unknown): PlayedMatch {
+  const reason = cause instanceof Error ? `The match crashed: ${cause.stack ?? cause.message}` : String(cause);
+  return { measurement: failedMatch(plan, reason), replay: null, record: null };
+}

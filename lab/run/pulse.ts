@@ -1,0 +1,28 @@
+// A pulse is memory shared with a worker, which can send no message while a game is stuck in a loop.
+
+/** Counts the game's steps; 0 until the game is loaded. */
+export const STEPS = 0;
+/** 1 once the worker's thread has ended. */
+export const EXITED = 1;
+
+const LOOK_EVERY = 250;
+
+export function createPulse(): Int32Array {
+  return new Int32Array(new SharedArrayBuffer(2 * Int32Array.BYTES_PER_ELEMENT));
+}
+
+/**
+ * Calls `onDeath` if the worker ends, or takes no step for `patience` ms. Returns the way to stop watching.
+ * It counts looks and not time, so a host that slept does not make a game look stuck.
+ */
+export function watchPulse(pulse: Int32Array, patience: number, onDeath: (reason: string) => void): () => void {
+  let [lastSteps, still] = [0, 0];
+  const timer = setInterval(() => {
+    const steps = Atomics.load(pulse, STEPS);
+    still = steps === lastSteps && steps !== 0 ? still + LOOK_EVERY : 0;
+    lastSteps = steps;
+    if (Atomics.load(pulse, EXITED)) onDeath('The game ended its thread, as process.exit() does.');
+    else if (still >= patience) onDeath(`The game hung: it took no step for ${Math.round(patience / 1000)} s.`);
+  }, LOOK_EVERY);
+  return () => clearInterval(timer);
+}

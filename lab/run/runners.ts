@@ -1,0 +1,73 @@
+import { availableParallelism } from 'node:os';
+import type { Game } from '../../engine/internal.ts';
+import type { Experiment } from '../experiment/experiment.ts';
+import { loadGame } from '../games/index.ts';
+import type { MatchPlan, Runner, RunnerName } from '../runners/runner.ts';
+import { crashedMatch, type MeasuringRunner, type PlayedMatch, playedMatch } from './played-match.ts';
+import { openSimPool } from './sim-pool.ts';
+
+export interface RunnerOptions {
+  /** The most matches at once. By default `sim` takes every core, and the others what the host can bear. */
+  readonly workers?: number;
+  /** Records a `.cpuprofile` of each player's Worker. */
+  readonly profile?: boolean;
+}
+
+/** How often a match is played before the host's disturbance makes it invalid. */
+export const ATTEMPTS = 3;
+
+/** Measures a real-time runner's matches, and plays again those that the host disturbed. */
+export function measuring(runner: Runner & { score?: number }, workers = runner.capacity): MeasuringRunner {
+  const games = new Map<string, Game>();
+  async function play(plan: MatchPlan, signal: AbortSignal): Promise<PlayedMatch> {
+    try {
+      const game = games.get(plan.game) ?? (await loadGame(plan.game)).game;
+      games.set(plan.game, game);
+      for (let attempt = 1; ; attempt++) {
+        const played = playedMatch(plan, await runner.play(plan, signal), game, runner.name);
+        if (played.measurement.disturbed && attempt < ATTEMPTS && !signal.aborted) continue;
+        if (attempt === 1) return played;
+        const warnings = [
+          ...played.measurement.warnings,
+          `It was played ${attempt} times, because the host disturbed it.`,
+        ];
+        return { ...played, measurement: { ...played.measurement, warnings } };
+      }
+    } catch (error) {
+      return crashedMatch(plan, error);
+    }
+  }
+  return { capacity: Math.min(workers, runner.capacity), score: runner.score, play, close: () => runner.close() };
+}
+
+async function open(
+  name: RunnerName,
+  plans: () => Promise<MatchPlan[]>,
+  options: RunnerOptions,
+): Promise<MeasuringRunner> {
+  if (name === 'sim') return openSimPool(options.workers ?? availableParallelism());
+  // Only now, so that a run in `sim` does not wait for Playwright and gRPC to load.
+  const { openRunner } = await import('../runners/index.ts');
+  return measuring(await openRunner(name, await plans(), { profile: options.profile }), options.workers);
+}
+
+/** Opens every runner that the cells need before any is used, so that a missing prerequisite wastes no time. */
+export async function withRunners<T>(
+  experiment: Experiment,
+  cells: Experiment['cells'],
+  options: RunnerOptions,
+  use: (runners: ReadonlyMap<RunnerName, MeasuringRunner>) => Promise<T>,
+): Promise<T> {
+  const runners = new Map<RunnerName, MeasuringRunner>();
+  try {
+    for (const name of new Set(cells.map(({ runner }) => runner))) {
+      const own = cells.filter(({ runner }) => runner === name);
+      const plans = (): Promise<MatchPlan[]> =>
+        Promise.all(own.map(async ({ index }) => (await experiment.cell(index)).plan(0)));
+      runners.set(name, await open(name, plans, options));
+    }
+    return await use(runners);
+  } finally {
+    await Promise.all([...runners.values()].map((runner) => runner.close()));
+  }
+}

@@ -1,0 +1,56 @@
+import { setMaxListeners } from 'node:events';
+import pLimit, { type LimitFunction } from 'p-limit';
+import type { Cell, CellDetail } from '../../reports/index.ts';
+import type { PlannedCell } from '../experiment/planned-cell.ts';
+import { type MatchMeasurement, measureCell } from '../metrics/index.ts';
+import type { MatchPlan } from '../runners/runner.ts';
+import type { MeasuringRunner, PlayedMatch } from './played-match.ts';
+
+export interface CellWatcher {
+  onPlans?(plans: readonly MatchPlan[]): void;
+  onMatch?(match: number, played: PlayedMatch): void;
+}
+
+/** Keeps one runner full: the repeats of a cell, and several cells, are played side by side as its capacity allows. */
+export class Scheduler {
+  private readonly limit: LimitFunction;
+  private readonly failure = new AbortController();
+  private readonly signal: AbortSignal;
+
+  constructor(
+    private readonly runner: MeasuringRunner,
+    signal?: AbortSignal,
+  ) {
+    this.limit = pLimit(runner.capacity);
+    this.signal = AbortSignal.any([this.failure.signal, ...(signal ? [signal] : [])]);
+    setMaxListeners(0, this.signal);
+  }
+
+  /** Works on a few items at a time. The first error, or the signal's reason, ends all work and is thrown. */
+  async each<Item>(items: readonly Item[], work: (item: Item) => Promise<void>): Promise<void> {
+    let next = 0;
+    const lane = async (): Promise<void> => {
+      while (next < items.length && !this.signal.aborted)
+        await work(items[next++]).catch((error) => this.failure.abort(error));
+    };
+    await Promise.all(Array.from({ length: this.runner.capacity }, lane));
+    this.signal.throwIfAborted();
+  }
+
+  async play(planned: PlannedCell, watcher: CellWatcher = {}): Promise<{ cell: Cell; detail: CellDetail }> {
+    const plans = planned.plans(this.runner.score);
+    watcher.onPlans?.(plans);
+    const measurements: MatchMeasurement[] = [];
+    const playMatch = async (plan: MatchPlan, match: number): Promise<void> => {
+      if (this.signal.aborted) return;
+      const played = await this.runner.play(plan, this.signal);
+      // A match that was cut short says nothing of the game.
+      if (this.signal.aborted) return;
+      watcher.onMatch?.(match, played);
+      measurements[match] = played.measurement;
+    };
+    await this.limit.map(plans, (plan, match) => playMatch(plan, match).catch((error) => this.failure.abort(error)));
+    this.signal.throwIfAborted();
+    return measureCell(planned.asked(this.runner.score), measurements);
+  }
+}
