@@ -1,6 +1,7 @@
 // For this package's other folders. Only index.ts is promised to users.
 export type { GameModule, ScriptLine } from '../engine/internal.ts';
 export type * from './events.ts';
+export type * from './lab/browser/messages.ts';
 export { LabPlayer, type LabPlayerHost } from './lab/lab-player.ts';
 export { type FromLabSimulator, LabSimulator, PHASE_OF } from './lab/lab-simulator.ts';
 export * from './player-plan.ts';

@@ -90,6 +90,11 @@ export class LabPlayer {
     else this.held.push(() => this.client.session.handlePacket(bytes, this.deviceTime));
   }
 
+  /** Tells the relay that a new connection is this player's. A frozen one does so by itself, after the thaw. */
+  reconnect(now: number): void {
+    if (this.wake(now)) this.client.session.reconnect(this.deviceTime);
+  }
+
   handleSimulator(message: FromLabSimulator, now: number): void {
     if (this.wake(now)) this.takeFromSimulator(message);
     else this.held.push(() => this.takeFromSimulator(message));

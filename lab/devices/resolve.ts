@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
-import { parseDuration, parseShare, SettingError } from '../../netem/index.ts';
-import { below, suggest } from '../../netem/setting-error.ts';
+import { below, parseDuration, parseShare, SettingError, suggest } from '../../netem/index.ts';
 import { DEVICE_PRESETS } from './presets.ts';
 import type { DeviceProfile } from './profile.ts';
 import { MAX_FRAME_RATE, MAX_SCORE, MIN_SCORE, readProfileFile } from './profile-file.ts';

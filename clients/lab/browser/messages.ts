@@ -1,0 +1,72 @@
+import type { ToSimulator } from '../../../engine/internal.ts';
+import type { ClientEvent, PlayerRecord } from '../../events.ts';
+import type { PlayerPlan } from '../../player-plan.ts';
+import type { FromLabSimulator } from '../lab-simulator.ts';
+
+// What the lab and its page tell each other. All is plain JSON, so that it can cross into a container.
+
+export interface PlayerSetUp {
+  readonly plan: PlayerPlan;
+  readonly token: string;
+  readonly transport: 'webrtc' | 'websocket';
+  /** The near end of the player's link. */
+  readonly address: { readonly host: string; readonly port: number };
+}
+
+export type PlayerOrder =
+  /** The relay's answer to the latest `offer`; null if it gave none. */
+  | { kind: 'answer'; sdp: string | null }
+  /** The link is impaired: greet the relay and synchronise clocks. */
+  | { kind: 'join' }
+  /** When match time 0 is, in ms since the epoch. */
+  | { kind: 'start'; origin: number };
+
+export type PlayerNotice =
+  | { kind: 'offer'; sdp: string }
+  | { kind: 'connected' }
+  | { kind: 'events'; events: ClientEvent[] }
+  /** It has hashed the last step, and each of its commands has an outcome. */
+  | { kind: 'finished' }
+  | { kind: 'crashed'; reason: string };
+
+/** How long after their time a thread's wake-ups came in the measured time, in ms. Its own work is not counted. */
+export interface Lateness {
+  readonly count: number;
+  readonly p95: number;
+  readonly max: number;
+}
+
+/** What a page hands over at the end. */
+export interface PageReport {
+  /** Those that no notice has carried. */
+  readonly events: ClientEvent[];
+  readonly record: PlayerRecord;
+  /** The simulator's is null if its Worker no longer answers. */
+  readonly lateness: { readonly timers: Lateness; readonly frames: Lateness; readonly simulator: Lateness | null };
+}
+
+/** What the page offers the lab, as `globalThis.lab`. */
+export interface LabPage {
+  /** Starts the Worker, and resolves once it runs. The connection is opened meanwhile. */
+  open(setUp: PlayerSetUp): Promise<void>;
+  /** Waits for the next `PlayerNotice`. Results are JSON text, which leaves a page far faster than objects. */
+  next(): Promise<string>;
+  tell(order: PlayerOrder): void;
+  /** Stops the client, and gives its `PageReport`, with each `Uint8Array` as `{ bytes: number[] }`. */
+  finish(): Promise<string>;
+}
+
+export type ToWorker =
+  /** `posted` counts the messages to the Worker, so that a busy one knows when to look. */
+  | { kind: 'plan'; plan: PlayerPlan; posted: Int32Array }
+  // Times are in ms since the epoch.
+  | { kind: 'start'; origin: number }
+  | { kind: 'inputs'; inputs: ToSimulator[]; sentAt: number }
+  | { kind: 'finish' };
+
+export type FromWorker =
+  | FromLabSimulator[]
+  | { kind: 'running' }
+  | { kind: 'events'; events: ClientEvent[] }
+  | { kind: 'finished'; lateness: Lateness }
+  | { kind: 'crashed'; reason: string };

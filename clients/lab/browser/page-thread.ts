@@ -1,0 +1,173 @@
+import type { GameModule } from '../../../engine/internal.ts';
+import type { Transport } from '../../browser/connection.ts';
+import { RelayLine } from '../../browser/relay-line.ts';
+import { webRtcTransport, webSocketTransport } from '../../browser/transports.ts';
+import type { ClientEvent } from '../../events.ts';
+import { LabPlayer } from '../lab-player.ts';
+import { FramePacer } from './frames.ts';
+import { LatenessMeter } from './lateness.ts';
+import type { PageReport, PlayerNotice, PlayerOrder, PlayerSetUp } from './messages.ts';
+import { WorkerLine } from './worker-line.ts';
+
+/** Chromium's. Unlike `setTimeout`, it does not hold a repeated timer back by 4 ms. */
+declare const scheduler: { postTask(task: () => void, options: { delay: number; priority: string }): Promise<void> };
+
+/** Events leave in batches, so that a page that dies has handed most of them over. */
+const EVENTS_PER_NOTICE = 1000;
+
+function callAt(time: number, task: () => void): void {
+  scheduler.postTask(task, { delay: Math.max(0, Math.ceil(time - performance.now())), priority: 'user-blocking' });
+}
+
+/** Gives the lab's player real time, a real transport, a Worker and frames, and times all that it does. */
+export class PageThread {
+  readonly running: Promise<void>;
+  private readonly player: LabPlayer;
+  private readonly line: RelayLine;
+  private readonly worker: WorkerLine;
+  private readonly timers: LatenessMeter;
+  private readonly frames: LatenessMeter;
+  private events: ClientEvent[] = [];
+  private takeAnswer: ((sdp: string | null) => void) | undefined;
+  private timerDueAt = Number.POSITIVE_INFINITY;
+  /** A wake-up that had to wait for the client's own work is not the host's fault. */
+  private freeSince = 0;
+  private isStopped = false;
+
+  constructor(
+    private readonly module: GameModule,
+    private readonly setUp: PlayerSetUp,
+    private readonly notify: (notice: PlayerNotice) => void,
+  ) {
+    const { plan, token } = setUp;
+    this.timers = new LatenessMeter(plan.measured);
+    this.frames = new LatenessMeter(plan.measured);
+    this.worker = new WorkerLine(plan, {
+      onOutputs: (outputs) =>
+        this.drive((now) => {
+          for (const output of outputs) this.player.handleSimulator(output, now);
+        }),
+      onEvents: (events) => this.events.push(...events),
+      onCrash: (reason) => this.crash(reason),
+    });
+    this.running = this.worker.running;
+    this.line = new RelayLine(this.transport(), {
+      onPacket: (bytes) => this.drive((now) => this.player.handlePacket(bytes, now)),
+      onReconnected: () => this.drive((now) => this.player.reconnect(now)),
+    });
+    const host = {
+      token,
+      send: (bytes: Uint8Array<ArrayBuffer>) => this.line.send(bytes),
+      toSimulator: this.worker.add.bind(this.worker),
+      emit: (event: ClientEvent) => this.events.push(event),
+      knowsCosts: true,
+    };
+    this.player = new LabPlayer(module, plan, host, performance.now());
+    this.line.open().then(
+      () => notify({ kind: 'connected' }),
+      (error) => this.crash(`it could not connect: ${error.message}`),
+    );
+  }
+
+  obey(order: PlayerOrder): void {
+    if (order.kind === 'answer') this.takeAnswer?.(order.sdp);
+    else if (order.kind === 'join') this.drive((now) => this.player.handleTimer(now));
+    else this.start(order.origin);
+  }
+
+  crash(reason: string): void {
+    this.isStopped = true;
+    this.notify({ kind: 'crashed', reason });
+  }
+
+  async finish(): Promise<PageReport> {
+    this.isStopped = true;
+    const record = this.player.finish(performance.now());
+    const simulator = await this.worker.finish();
+    const lateness = { timers: this.timers.summary(), frames: this.frames.summary(), simulator };
+    return { events: this.events, record, lateness };
+  }
+
+  private transport(): Transport {
+    const { transport, address } = this.setUp;
+    if (transport === 'websocket') return webSocketTransport(`ws://${address.host}:${address.port}`);
+    return webRtcTransport(
+      (sdp) =>
+        new Promise((resolve, reject) => {
+          this.takeAnswer = (answer) => (answer === null ? reject(new Error('the relay refused')) : resolve(answer));
+          this.notify({ kind: 'offer', sdp });
+        }),
+    );
+  }
+
+  private start(epochOrigin: number): void {
+    const origin = epochOrigin - performance.timeOrigin;
+    this.worker.start(epochOrigin);
+    this.timers.start(origin);
+    this.frames.start(origin);
+    this.drive(() => this.player.start(origin));
+    if (this.setUp.plan.device.frameRate > 0) this.runFrames();
+  }
+
+  /** Runs one piece of the session's work, and then whatever it leads to. */
+  private drive(act: (now: number) => void): void {
+    if (this.isStopped) return;
+    const start = performance.now();
+    act(start);
+    this.worker.flush(start);
+    this.setTimer();
+    this.freeSince = performance.now();
+    this.player.account('network', this.freeSince - start);
+    if (this.events.length >= EVENTS_PER_NOTICE) this.notify({ kind: 'events', events: this.events.splice(0) });
+    if (!this.player.isClosed) return;
+    this.isStopped = true;
+    const { rejection } = this.player;
+    this.notify(
+      rejection === null ? { kind: 'finished' } : { kind: 'crashed', reason: `the relay refused it: ${rejection}` },
+    );
+  }
+
+  private setTimer(): void {
+    const dueAt = this.player.nextWakeAt;
+    if (dueAt >= this.timerDueAt) return;
+    this.timerDueAt = dueAt;
+    callAt(dueAt, () => {
+      if (this.timerDueAt !== dueAt) return;
+      this.timerDueAt = Number.POSITIVE_INFINITY;
+      this.drive((now) => {
+        this.timers.woke(Math.max(dueAt, this.freeSince), now);
+        this.player.handleTimer(now);
+      });
+    });
+  }
+
+  private runFrames(): void {
+    const pacer = new FramePacer(this.setUp.plan.device);
+    // The canvas is not in the document: the page's thread does its part of the drawing, and the host's cores are
+    // spared the rest, which a device leaves to its GPU.
+    const canvas = Object.assign(document.createElement('canvas'), { width: 640, height: 360 }).getContext('2d');
+    const ask = (dueAt: number): void => {
+      const onRefresh = (time: number): void => {
+        if (this.isStopped) return;
+        const now = performance.now();
+        this.frames.woke(Math.max(dueAt, this.freeSince), now);
+        if (pacer.isDue(now)) this.frame(pacer, canvas, now);
+        ask(Math.max(time + pacer.refresh, this.freeSince));
+      };
+      if (pacer.needsTimer) callAt(dueAt, () => onRefresh(dueAt));
+      else requestAnimationFrame(onRefresh);
+    };
+    ask(performance.now());
+  }
+
+  private frame(pacer: FramePacer, canvas: CanvasRenderingContext2D | null, start: number): void {
+    if (!this.player.frame(start)) return;
+    const scene = this.player.scene();
+    if (canvas && scene) this.module.draw?.(canvas, scene);
+    // A thaw delivers what was held, on a frame as on any other wake-up.
+    this.worker.flush(start);
+    this.freeSince = performance.now();
+    this.player.account('view', this.freeSince - start);
+    pacer.drew(start, this.freeSince - start);
+  }
+}

@@ -1,0 +1,46 @@
+const BODIES = 2048;
+const FIELDS = 4;
+const ARENA = 1 << 20;
+/** Long against a phone's 1 ms timer, short against the scheduler's pauses. */
+const SLICE_MS = 20;
+
+/** Turns rounds per ms into Lighthouse's `benchmarkIndex`; docs/devices.md tells how it was found. */
+const SCORE_PER_ROUND_RATE = 1;
+
+/** What a rollback engine does all day: integer arithmetic with branches over a flat state, a copy and a hash. */
+function round(state: Int32Array, snapshot: Int32Array): void {
+  for (let body = 0; body < state.length; body += FIELDS) {
+    for (let axis = body; axis < body + 2; axis++) {
+      const position = state[axis] + state[axis + 2];
+      if (position < 0 || position > ARENA) state[axis + 2] = -state[axis + 2];
+      else state[axis] = position;
+    }
+  }
+  snapshot.set(state);
+  let hash = 0;
+  for (let index = 0; index < snapshot.length; index++) hash = Math.imul(hash ^ snapshot[index], 0x01000193);
+  // Feeding the hash back keeps the compiler from dropping it.
+  state[0] = hash & (ARENA - 1);
+}
+
+/**
+ * Scores the calling thread's CPU. Other work on the host can only slow a slice, so the score is that of a fast one:
+ * the second fastest, lest one slice gain from the timer's grain.
+ */
+export function measureScore(duration: number): number {
+  const state = Int32Array.from({ length: BODIES * FIELDS }, (_, index) =>
+    index % FIELDS < 2 ? (index * 7919) % ARENA : 1 + ((index * 31) % 4096),
+  );
+  const snapshot = new Int32Array(state.length);
+  const rates: number[] = [];
+  const end = performance.now() + duration;
+  while (rates.length < 3 || performance.now() < end) {
+    const start = performance.now();
+    let rounds = 0;
+    for (; performance.now() - start < SLICE_MS; rounds += 4) {
+      for (let repeat = 0; repeat < 4; repeat++) round(state, snapshot);
+    }
+    rates.push(rounds / (performance.now() - start));
+  }
+  return Math.round(rates.sort((a, b) => b - a)[1] * SCORE_PER_ROUND_RATE);
+}

@@ -1,0 +1,148 @@
+import type { Game, GameModule, Work } from '../../../engine/internal.ts';
+import { transferablesOf } from '../../browser/simulator-port.ts';
+import { inTurns, TURN_LENGTH } from '../../browser/turns.ts';
+import type { ClientEvent } from '../../events.ts';
+import type { PlayerPlan } from '../../player-plan.ts';
+import { type FromLabSimulator, LabSimulator } from '../lab-simulator.ts';
+import { onCrash } from './crashes.ts';
+import { LatenessMeter } from './lateness.ts';
+import type { FromWorker, ToWorker } from './messages.ts';
+import { Throttle } from './throttle.ts';
+
+function post(message: FromWorker): void {
+  self.postMessage(message, { transfer: Array.isArray(message) ? transferablesOf(message) : [] });
+}
+
+/** The lab's Worker: the game's waves, timed unit by unit and slowed to the device's speed. */
+export function runWorker({ game }: GameModule): void {
+  let thread: SimulatorThread | undefined;
+  onCrash((reason) => {
+    thread?.stop();
+    post({ kind: 'crashed', reason });
+  });
+  self.addEventListener('message', (event: MessageEvent<ToWorker>) => {
+    // Reading `data` decodes the message, which is the device's work too.
+    const now = performance.now();
+    const { data } = event;
+    if (data.kind === 'plan') thread = new SimulatorThread(game, data.plan, data.posted);
+    else thread?.handle(data, now);
+  });
+  post({ kind: 'running' });
+}
+
+class SimulatorThread {
+  private readonly simulator: LabSimulator;
+  private readonly lateness: LatenessMeter;
+  private readonly throttle = new Throttle((time) => this.sleep(time));
+  private readonly takeTurn = inTurns(() => this.turn());
+  private readonly neverSet = new Int32Array(new SharedArrayBuffer(4));
+  private readonly outputs: FromLabSimulator[] = [];
+  private events: ClientEvent[] = [];
+  private handled = 0;
+  /** Time spent taking in and sending messages, until it is booked with the next copy. */
+  private messaging = 0;
+  private freeSince = 0;
+  private thaw: ReturnType<typeof setTimeout> | undefined;
+  private isStopped = false;
+
+  constructor(
+    game: Game,
+    plan: PlayerPlan,
+    private readonly posted: Int32Array,
+  ) {
+    this.lateness = new LatenessMeter(plan.measured);
+    this.simulator = new LabSimulator(game, plan, {
+      post: (output) => this.outputs.push(output),
+      emit: (event) => {
+        this.events.push(event);
+        if (event.kind === 'simulatorWindow') this.postEvents();
+      },
+      knowsCosts: true,
+    });
+  }
+
+  stop(): void {
+    this.isStopped = true;
+  }
+
+  handle(message: Exclude<ToWorker, { kind: 'plan' }>, now: number): void {
+    this.handled++;
+    if (message.kind === 'inputs') {
+      this.lateness.woke(Math.max(message.sentAt - performance.timeOrigin, this.freeSince), now);
+      for (const input of message.inputs) this.simulator.receive(input);
+      if (message.inputs[0].kind !== 'start') this.messaging += performance.now() - now;
+      this.takeTurn();
+    } else if (message.kind === 'start') {
+      this.simulator.start(message.origin - performance.timeOrigin);
+      this.lateness.start(message.origin - performance.timeOrigin);
+    } else {
+      this.stop();
+      this.simulator.finish(now);
+      this.postEvents();
+      post({ kind: 'finished', lateness: this.lateness.summary() });
+    }
+  }
+
+  /** Works until it is idle, or until a message waits. Returns whether work is left. */
+  private turn(): boolean {
+    if (this.isStopped) return false;
+    let hasWork = this.batch();
+    while (hasWork && Atomics.load(this.posted, 0) === this.handled) hasWork = this.batch();
+    const now = performance.now();
+    this.freeSince = now;
+    const thawAt = this.simulator.frozenUntil(now);
+    if (thawAt !== undefined) {
+      clearTimeout(this.thaw);
+      this.thaw = setTimeout(this.takeTurn, Math.ceil(thawAt - now));
+    }
+    return hasWork;
+  }
+
+  /** Units that take the device about a turn's length. What they produce leaves once the device would have it. */
+  private batch(): boolean {
+    const { simulator, throttle } = this;
+    let start = performance.now();
+    const end = start + TURN_LENGTH;
+    for (;;) {
+      const work = simulator.advance(start);
+      if (work === 'idle') break;
+      const now = performance.now();
+      const cost = now - start + this.takeMessaging(work);
+      const prepaid = throttle.charge(simulator.throttleFor(work, cost, now));
+      const isLast = work === 'publish' || now + throttle.owed >= end;
+      simulator.account(work, start, cost, prepaid + (isLast ? throttle.pay() : 0));
+      if (isLast) return this.postOutputs(true);
+      start = now;
+    }
+    return this.postOutputs(false);
+  }
+
+  private takeMessaging(work: Work): number {
+    if (work !== 'publish') return 0;
+    const { messaging } = this;
+    this.messaging = 0;
+    return messaging;
+  }
+
+  private postOutputs(hasWork: boolean): boolean {
+    if (this.outputs.length === 0) return hasWork;
+    const start = performance.now();
+    post(this.outputs);
+    this.outputs.length = 0;
+    this.messaging += performance.now() - start;
+    return hasWork;
+  }
+
+  private postEvents(): void {
+    post({ kind: 'events', events: this.events });
+    this.events = [];
+  }
+
+  private sleep(time: number): number {
+    const start = performance.now();
+    Atomics.wait(this.neverSet, 0, 0, time);
+    const now = performance.now();
+    this.lateness.woke(start + time, now);
+    return now - start;
+  }
+}
