@@ -44,8 +44,9 @@ export function httpSignalling(relay: string | URL, token: string): Signalling {
 }
 
 /** Keeps the relay's TLS and the path that a reverse proxy may have put before it. */
-function endpoint(relay: string | URL, name: string, scheme: 'ws' | 'http'): string {
+export function endpoint(relay: string | URL, name: string, scheme: 'ws' | 'http'): string {
   const { protocol, host, pathname } = new URL(relay);
-  if (!/^(http|ws)s?:$/.test(protocol)) throw new TypeError(`${relay} is not an http(s) or ws(s) URL`);
-  return `${scheme}${protocol.endsWith('s:') ? 's' : ''}://${host}${pathname.replace(/\/?$/, '/')}${name}`;
+  const secure = /^(?:http|ws)(s?):$/.exec(protocol)?.[1];
+  if (secure === undefined) throw new TypeError(`${relay} is not an http(s) or ws(s) URL`);
+  return `${scheme}${secure}://${host}${pathname.replace(/\/?$/, '/')}${name}`;
 }
