@@ -11,7 +11,13 @@ export interface DirectionAchieved {
   /** The part of `expectedLost` that is left to no chance: packets sent into an outage, a lost probe or 100% loss. */
   certainlyLost?: number;
   /** In ms; null if no packet got through. Where the back end is real, `achieved` is read from a clock. */
-  delay: { expectedP50: number; achievedP50: number; achievedMean: number } | null;
+  delay: {
+    expectedP50: number;
+    achievedP50: number;
+    achievedMean: number;
+    /** Where the kernel draws its own jitter: the standard deviation, by chance, of the two medians' difference. */
+    expectedP50Deviation?: number;
+  } | null;
   /** How long after their time packets left, in ms. Null where the back end cannot know. */
   lateness: { p50: number; p99: number; max: number } | null;
   /** Over the link's whole life, to compare with what the two ends counted. */
@@ -29,20 +35,30 @@ export interface LinkAchieved {
   approximations: string[];
 }
 
-/** Chance alone goes this many standard deviations to one side about 3 times in a million. */
-const BEYOND_CHANCE = 4.5;
+/** Chance alone goes this many standard deviations once in a billion: rare enough for a run of 10,000 cells. */
+const BEYOND_CHANCE = 6;
 
-/** Whether `lost` is too far from what the settings imply to be luck. */
-export function lossBeyondChance(direction: DirectionAchieved): boolean {
-  const certain = direction.certainlyLost ?? 0;
-  const open = direction.sent - certain;
-  let seen = direction.lost - certain;
-  let expected = Math.max(0, direction.expectedLost - certain);
+type LossCounts = Pick<DirectionAchieved, 'sent' | 'lost' | 'expectedLost' | 'expectedLostVariance' | 'certainlyLost'>;
+
+/** Whether `lost` is too far from what the settings imply to be luck. Counts may be summed over matches first. */
+export function lossBeyondChance(counts: LossCounts): boolean {
+  const certain = counts.certainlyLost ?? 0;
+  const open = counts.sent - certain;
+  let seen = counts.lost - certain;
+  let expected = Math.max(0, counts.expectedLost - certain);
   // The rarer outcome is the one with a long tail.
   if (expected > open / 2) [seen, expected] = [open - seen, Math.max(0, open - expected)];
   if (Math.abs(seen - expected) < 1) return false;
-  // Losses come in clumps, so far more than the mean is likelier than a bell curve says. Square roots allow for that.
-  const clumped = seen > expected && expected > 0;
-  const distance = clumped ? 2 * (Math.sqrt(seen * expected) - expected) : Math.abs(seen - expected);
-  return distance > BEYOND_CHANCE * Math.sqrt(direction.expectedLostVariance);
+  if (expected === 0 || seen < 0) return true;
+  return deviations(seen, expected, counts.expectedLostVariance) > BEYOND_CHANCE;
+}
+
+/** Rare events, and more so clumps of them, go far above their mean more often than a bell curve says, and below less. */
+function deviations(seen: number, expected: number, variance: number): number {
+  if (seen > expected) return (2 * (Math.sqrt(seen * expected) - expected)) / Math.sqrt(variance);
+  const poissonDeviance = 2 * (expected - seen + (seen > 0 ? seen * Math.log(seen / expected) : 0));
+  return Math.max(
+    (expected - seen) / Math.sqrt(variance),
+    Math.sqrt(poissonDeviance / Math.max(1, variance / expected)),
+  );
 }

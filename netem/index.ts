@@ -3,6 +3,7 @@
 export { type DirectionAchieved, type LinkAchieved, lossBeyondChance } from './achieved.ts';
 export { describeLink, linkFingerprint, worstRoundTrip } from './describe.ts';
 export { type Direction, Link, type LinkKind } from './model/link.ts';
+export { Tally } from './model/tally.ts';
 export type { PacketFate } from './model/wire.ts';
 export type { Address, ProxyOptions } from './proxy/forwarder.ts';
 export { type Proxy, startProxy } from './proxy/proxy.ts';
@@ -12,7 +13,7 @@ export { below, SettingError, suggest } from './setting-error.ts';
 export { PRESETS } from './settings/presets.ts';
 export { resolveNetwork } from './settings/resolve.ts';
 export { type NetworkSetting, networkSchema, overlayNetwork } from './settings/schema.ts';
-export { type DirectionSpec, type LinkPlan, type LinkSpec, perfectLink } from './spec.ts';
+export { type DirectionSpec, type LinkPlan, type LinkSpec, perfectLink, SIDES, type Side, specsOf } from './spec.ts';
 export { netemArguments, netemObstacle } from './tc/arguments.ts';
 export { type ObservedPacket, observeLink } from './tc/observe.ts';
 export { formatDuration, formatRate, formatShare, parseDuration, parseRate, parseShare } from './units.ts';

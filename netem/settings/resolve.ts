@@ -74,7 +74,7 @@ function load(path: string, kind: Recording['kind']): Recording {
   if (recording.kind === kind) return recording;
   throw new SettingError(
     kind === 'roundTrips'
-      ? `${recording.name} is a capacity trace, which is for one direction. Write trace: { up: FILE, down: FILE }.`
+      ? `${recording.name} is a capacity trace, which is for one direction. Write trace: { up: FILE, down: FILE }. If it lists round trips, put the header rtt_ms above them.`
       : `${recording.name} holds round trips, which are for both directions. Write trace: FILE.`,
   );
 }

@@ -41,7 +41,10 @@ function observeSide(plan: LinkPlan, side: Side, origin: number, packets: Observ
   }
   const { expectedLost, expectedLostVariance, certainlyLost, delay } = wire.tally.achieved();
   const achieved = seen.achieved();
-  if (achieved.delay && delay) achieved.delay.expectedP50 = delay.expectedP50;
+  if (achieved.delay && delay) {
+    achieved.delay.expectedP50 = delay.expectedP50;
+    achieved.delay.expectedP50Deviation = Math.SQRT2 * wire.tally.medianDeviation();
+  }
   return { ...achieved, expectedLost, expectedLostVariance, certainlyLost };
 }
 
