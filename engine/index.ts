@@ -22,6 +22,7 @@ export {
   type ScriptLine,
 } from './game-module.ts';
 export type { MatchSettings } from './settings.ts';
+export { SinglePlayer, type SinglePlayerOptions } from './single-player.ts';
 export { asState, t, type Vec2, type Vec3 } from './state/declare.ts';
 export type { List } from './state/list.ts';
 export type { Declared, StateOf, ValueOf } from './state/model.ts';

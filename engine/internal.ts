@@ -19,6 +19,7 @@ export { Session, type SessionOptions } from './session/session.ts';
 export * from './settings.ts';
 export { hashText, mixHash } from './state/hash.ts';
 export type { FieldDifference } from './state/model.ts';
+export { type SyncFault, syncTest } from './synctest.ts';
 export { Timeline } from './timeline.ts';
 export { View } from './view/view.ts';
 export * from './waves/messages.ts';

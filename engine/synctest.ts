@@ -1,0 +1,65 @@
+import type { Command } from './command.ts';
+import type { Game } from './game.ts';
+import { LiveModel } from './live-model.ts';
+import type { EncodedCommand } from './protocol/log-entry.ts';
+import { CommandCodecs } from './rules.ts';
+import type { MatchSettings } from './settings.ts';
+import type { FieldDifference } from './state/model.ts';
+import { Timeline } from './timeline.ts';
+
+export interface SyncTest {
+  /** Two separate loads of one game, so that state kept in its module is not shared between the runs. */
+  readonly straight: Game;
+  readonly rolledBack: Game;
+  readonly settings: MatchSettings;
+  readonly commands: readonly EncodedCommand[];
+  readonly steps: number;
+  /** How far each rollback goes. */
+  readonly depth: number;
+}
+
+export interface SyncFault {
+  /** The first state that differed. */
+  readonly step: number;
+  /** Expected is the run that never rolls back. */
+  readonly differences: readonly FieldDifference[];
+}
+
+const SHOWN_DIFFERENCES = 8;
+
+/** Mispredicts and rolls back at every step, and holds every resimulated state against a run that does neither. */
+export function syncTest({ straight, rolledBack, settings, commands, steps, depth }: SyncTest): SyncFault | null {
+  const reference = new LiveModel(straight, settings);
+  const tested = new LiveModel(rolledBack, settings);
+  const codecs = new CommandCodecs(straight);
+  const decoded = (): Command[] => commands.flatMap((command) => codecs.decode(command) ?? []);
+  const [forReference, forTested] = [timelineOf(decoded(), settings), timelineOf(decoded(), settings)];
+  const guesses = decoded().filter(({ type }) => type !== 'join' && type !== 'leave');
+  const truth = new Map([[0, reference.words.slice()]]);
+  const faultAt = (step: number): SyncFault | null => {
+    const differences = tested.layout.diff(truth.get(step) as Int32Array, tested.words, SHOWN_DIFFERENCES);
+    return differences.length > 0 ? { step, differences } : null;
+  };
+
+  let fault = faultAt(0);
+  for (let step = 0; step < steps && !fault && !reference.isOver; step++) {
+    reference.advance(forReference.at(step));
+    truth.set(step + 1, reference.words.slice());
+    // A command that is predicted and then cancelled must leave no trace either.
+    tested.advance(guesses.length > 0 ? [{ ...guesses[step % guesses.length], step }] : []);
+    const from = Math.max(0, step + 1 - depth);
+    tested.updateFrom(truth.get(from) as Int32Array, from);
+    truth.delete(from - 1);
+    while (tested.step <= step && !fault) {
+      tested.advance(forTested.at(tested.step));
+      fault = faultAt(tested.step);
+    }
+  }
+  return fault;
+}
+
+function timelineOf(commands: readonly Command[], { players }: MatchSettings): Timeline {
+  const timeline = new Timeline(players);
+  for (const command of commands) timeline.add(command);
+  return timeline;
+}
