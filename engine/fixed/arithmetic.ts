@@ -1,5 +1,5 @@
 // Only +, −, ×, ÷, square root and truncation are used: IEEE 754 fixes their results, so all engines agree.
-// The functions are tiny on purpose: V8 boxes a fraction that crosses a call which it has not inlined.
+import { outOfLine } from './out-of-line.ts';
 
 /** The distance between neighbouring fixed numbers. */
 export const EPSILON = 1 / 65536;
@@ -13,49 +13,63 @@ function refuse(value: number): never {
   throw new RangeError(`${value} is not a fixed-point number: the range is ±${MAX}`);
 }
 
-function inRange(value: number): number {
-  return value * value <= 2147483648 * 2147483648 ? value : refuse(value);
-}
-
 /** The nearest fixed number; a tie goes to the even one. Throws `RangeError` on NaN and beyond ±2³¹. */
 export function of(value: number): number {
-  // GRID_SHIFT, spelt out to keep this under the size that is always inlined.
-  return inRange(value) + 103079215104 - 103079215104;
+  // MAX and GRID_SHIFT are spelt out: every store to a fixed field inlines this, and a literal is less bytecode.
+  return value * value <= 2147483648 * 2147483648 ? value + 103079215104 - 103079215104 : refuse(value);
 }
 
 /** The exact product, rounded as by `of`. */
 export function mul(a: number, b: number): number {
   const product = a * b;
   // Below 2²¹ a double holds all 32 fractional bits.
-  return of(product * product < 4398046511104 ? product : wideProduct(a, b));
+  if (product * product < 2097152 * 2097152) return product + 103079215104 - 103079215104;
+  return outOfLine(multiplyByParts, a, b);
 }
 
-function wideProduct(a: number, b: number): number {
+/** Each partial product is exact, and only the last addition rounds. */
+function multiplyByParts(operands: Float64Array): void {
+  const a = operands[0];
+  const b = operands[1];
   const wholeA = Math.trunc(a);
   const wholeB = Math.trunc(b);
-  return a * wholeB + wholeA * (b - wholeB) + GRID_SHIFT + (a - wholeA) * (b - wholeB) - GRID_SHIFT;
+  operands[0] = of(a * wholeB + wholeA * (b - wholeB) + GRID_SHIFT + (a - wholeA) * (b - wholeB) - GRID_SHIFT);
 }
 
 /** The exact quotient, rounded as by `of`. Division by zero throws `RangeError`. */
 export function div(a: number, b: number): number {
+  return outOfLine(divide, a, b);
+}
+
+function divide(operands: Float64Array): void {
+  const a = operands[0];
+  const b = operands[1];
   const quotient = a / b;
-  // Below 2¹⁹ a quotient that is not a tie is too far from one to be mistaken for it.
-  return of(a * a < 274877906944 ? quotient : offFalseTie(quotient, a, b));
+  operands[0] = of(quotient);
+  // The double may have been rounded onto a tie of the grid. The exact remainder tells on which side the quotient lay.
+  if (Math.abs(quotient - operands[0]) === EPSILON / 2) {
+    const whole = Math.trunc(quotient);
+    const wholeB = Math.trunc(b);
+    const remainder = a - quotient * wholeB - whole * (b - wholeB) - (quotient - whole) * (b - wholeB);
+    operands[0] = of(quotient + (Math.sign(remainder * b) * EPSILON) / 2);
+  }
 }
 
 /** The exact root, rounded as by `of`. A negative number throws `RangeError`. */
 export function sqrt(value: number): number {
-  const root = Math.sqrt(value);
-  return of(value < 262144 ? root : offFalseTie(root, value, root));
+  return outOfLine(extractRoot, value, 0);
 }
 
-/** A double near a ÷ b may have been rounded onto a tie of the grid. The exact remainder tells on which side it lay. */
-function offFalseTie(quotient: number, a: number, b: number): number {
-  if (Math.abs(quotient - of(quotient)) !== EPSILON / 2) return quotient;
-  const whole = Math.trunc(quotient);
-  const wholeB = Math.trunc(b);
-  const remainder = a - quotient * wholeB - whole * (b - wholeB) - (quotient - whole) * (b - wholeB);
-  return quotient + (Math.sign(remainder * b) * EPSILON) / 2;
+function extractRoot(operands: Float64Array): void {
+  const value = operands[0];
+  const root = Math.sqrt(value);
+  operands[0] = of(root);
+  // As in `divide`: the remainder is value − root², by parts.
+  if (Math.abs(root - operands[0]) === EPSILON / 2) {
+    const whole = Math.trunc(root);
+    const remainder = value - root * whole - whole * (root - whole) - (root - whole) * (root - whole);
+    operands[0] = of(root + (Math.sign(remainder) * EPSILON) / 2);
+  }
 }
 
 /** The length of a vector, within 0.55 × `EPSILON`. Its squares may lie beyond the range. */

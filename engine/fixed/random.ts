@@ -1,5 +1,6 @@
 import { mixWord } from '../state/hash.ts';
 import { EPSILON, of } from './arithmetic.ts';
+import { outOfLine } from './out-of-line.ts';
 
 /** A seeded generator. It is not cryptographic. */
 export interface Random {
@@ -75,16 +76,20 @@ export class BufferRandom implements Random, RandomWords {
   }
 
   between(min: number, max: number): number {
-    const low = of(min);
-    const choices = (of(max) - low) / EPSILON;
-    if (choices < 0) throw new RangeError(`between() takes the smaller number first, not ${min} and ${max}`);
-    const share = ((this.next() >>> 6) * 67108864 + (this.next() >>> 6)) / 4503599627370496;
-    return low + Math.floor(share * choices) * EPSILON;
+    return outOfLine(this.drawBetween, min, max);
   }
 
   toJSON(): RandomWords {
     return { a: this.a, b: this.b, c: this.c, counter: this.counter };
   }
+
+  private readonly drawBetween = (operands: Float64Array): void => {
+    const min = of(operands[0]);
+    const choices = (of(operands[1]) - min) / EPSILON;
+    if (choices < 0) throw new RangeError(`between() takes the smaller number first, not ${operands.join(' and ')}`);
+    const share = ((this.next() >>> 6) * 67108864 + (this.next() >>> 6)) / 4503599627370496;
+    operands[0] = min + Math.floor(share * choices) * EPSILON;
+  };
 
   private next(): number {
     const { words, offset } = this;

@@ -51,7 +51,7 @@ export function lerp(target: Vector, to: Readonly<Vector>, share: number): void 
 }
 
 export function dot(a: Readonly<Vector>, b: Readonly<Vector>): number {
-  return of(mul(a.x, b.x) + mul(a.y, b.y) + mul(a.z ?? 0, b.z ?? 0));
+  return of(mul(a.x, b.x) + mul(a.y, b.y) + (a.z === undefined ? 0 : mul(a.z, b.z ?? 0)));
 }
 
 /** target = target × other */
@@ -61,7 +61,7 @@ export function cross(target: Required<Vector>, other: Readonly<Required<Vector>
 }
 
 export function length(vector: Readonly<Vector>): number {
-  return hypot(vector.x, vector.y, vector.z);
+  return hypot(vector.x, vector.y, vector.z ?? 0);
 }
 
 export function distance(a: Readonly<Vector>, b: Readonly<Vector>): number {
@@ -73,7 +73,10 @@ export function normalise(target: Vector, newLength = 1): void {
   const { x, y, z = 0 } = target;
   // Not rounded, or a very short vector would come out with the wrong length.
   const norm = Math.sqrt(x * x + y * y + z * z);
-  if (norm > 0) set(target, (x / norm) * newLength, (y / norm) * newLength, (z / norm) * newLength);
+  if (norm === 0) return;
+  target.x = of((x / norm) * newLength);
+  target.y = of((y / norm) * newLength);
+  if (target.z !== undefined) target.z = of((z / norm) * newLength);
 }
 
 /** Shortens a vector that is longer than `maxLength`. */
@@ -88,7 +91,9 @@ export function angle(vector: Readonly<Vector>): number {
 
 /** Points the vector at an angle in the x–y plane. */
 export function fromAngle(target: Vector, radians: number, newLength = 1): void {
-  set(target, mul(cos(radians), newLength), mul(sin(radians), newLength));
+  target.x = of(cos(radians) * newLength);
+  target.y = of(sin(radians) * newLength);
+  if (target.z !== undefined) target.z = 0;
 }
 
 /** About the z axis, from x towards y. */
@@ -96,6 +101,6 @@ export function rotate(target: Vector, radians: number): void {
   const { x, y } = target;
   const cosine = cos(radians);
   const sine = sin(radians);
-  target.x = mul(x, cosine) - mul(y, sine);
-  target.y = mul(x, sine) + mul(y, cosine);
+  target.x = of(x * cosine - y * sine);
+  target.y = of(x * sine + y * cosine);
 }

@@ -26,21 +26,29 @@ export function hashText(text: string): number {
   return hash >>> 0;
 }
 
+/** Two words for two multiplications, and still one-to-one in each argument. */
+function absorbPair(hash: number, first: number, second: number): number {
+  const sum = (hash + Math.imul(first, SCATTER)) | 0;
+  const product = Math.imul(((sum << 13) | (sum >>> 19)) ^ second, STIR);
+  return (product << 17) | (product >>> 15);
+}
+
 /** Folds in `count` words. Four lanes keep the multiplier busy where one would wait for it. */
 export function mixWords(hash: number, words: Int32Array, start: number, count: number): number {
-  const end = start + count;
-  let index = start;
+  // Buffers are far smaller than the mask. It tells the compiler so, which then checks no index for overflow.
+  const end = (start + count) & 0xfffffff;
+  let index = start & 0xfffffff;
   let mixed = hash;
   if (count >= 16) {
     let a = 1;
     let b = 2;
     let c = 3;
     let d = 4;
-    for (const last = end - 4; index <= last; index += 4) {
-      a = absorb(a, words[index]);
-      b = absorb(b, words[index + 1]);
-      c = absorb(c, words[index + 2]);
-      d = absorb(d, words[index + 3]);
+    for (const last = end - 8; index <= last; index += 8) {
+      a = absorbPair(a, words[index], words[index + 1]);
+      b = absorbPair(b, words[index + 2], words[index + 3]);
+      c = absorbPair(c, words[index + 4], words[index + 5]);
+      d = absorbPair(d, words[index + 6], words[index + 7]);
     }
     mixed = mixWord(mixWord(mixWord(mixWord(mixed, a), b), c), d);
   }

@@ -1,7 +1,13 @@
+import type { Declared, ValueOf } from './model.ts';
+import { placedFields, sizeOf } from './placement.ts';
+import { shapeOf } from './shape.ts';
+
 /** A list in the state. An item is a window on its slot: after a removal it shows whatever is there now. */
 export interface List<Item, Plain = Item> extends Iterable<Item> {
   readonly length: number;
   readonly capacity: number;
+  /** For the hottest loops: the items' own words, laid out as `wordLayout` says. */
+  readonly words: Int32Array;
   /** Throws `RangeError` outside the length. */
   at(index: number): Item;
   /** Copies a value over an item. */
@@ -22,8 +28,28 @@ export interface List<Item, Plain = Item> extends Iterable<Item> {
   forEach(visit: (item: Item, index: number) => void): void;
 }
 
+/**
+ * A field of item `i` is `list.words[i * stride + offsets.name]`. Only `t.i32` fields have offsets: every word is a
+ * valid one, so a raw loop cannot store what the accessors would refuse.
+ */
+export function wordLayout<D extends Declared, Name extends keyof ValueOf<D> & string>(
+  item: D,
+  ...names: Name[]
+): { stride: number; offsets: Record<Name, number> } {
+  const shape = shapeOf(item, "wordLayout's first argument");
+  const fields = shape.kind === 'struct' ? placedFields(shape) : [];
+  const offsets = names.map((name) => {
+    const field = fields.find((candidate) => candidate.name === name);
+    if (field?.shape.kind === 'int' && field.shape.bits === 32 && field.shape.signed) return [name, field.offset];
+    throw new TypeError(`"${name}" is not a t.i32 field of this struct: reach it through at()`);
+  });
+  return { stride: sizeOf(shape), offsets: Object.fromEntries(offsets) };
+}
+
 /** What all lists share. The generated subclass adds the methods of hot loops, so that each has its own inline caches. */
 export abstract class BufferList<Item> {
+  private $words: Int32Array | undefined = undefined;
+
   constructor(
     /** The buffer, whose word at `$o` is the length. Generated code reads these by name. */
     protected readonly $w: Int32Array,
@@ -32,6 +58,11 @@ export abstract class BufferList<Item> {
     protected readonly $stride: number,
     readonly capacity: number,
   ) {}
+
+  get words(): Int32Array {
+    this.$words ??= this.$w.subarray(this.$first, this.$first + this.capacity * this.$stride);
+    return this.$words;
+  }
 
   abstract at(index: number): Item;
   /** Writes a slot whatever the length. */

@@ -11,7 +11,7 @@ const loaded = new Map<string, unknown>();
 
 /** Taken from the source itself, so that a module made for other declarations or by another release is never used. */
 function keyOf(source: string): string {
-  return [source.length, hashText(source), hashText(`${source}.`.slice(1))].map((part) => part.toString(36)).join('-');
+  return `${source.length.toString(36)}-${hashText(source).toString(36)}`;
 }
 
 function factoryOf(source: string): Factory {

@@ -34,7 +34,8 @@ export function describe(value: unknown): string {
 }
 
 function refuse(path: string, expected: string, value: unknown): never {
-  throw new RangeError(`${path || 'the value'} must be ${expected}, not ${describe(value).slice(0, 80)}`);
+  const shown = typeof value === 'object' && value !== null ? 'an object' : describe(value).slice(0, 80);
+  throw new RangeError(`${path || 'the value'} must be ${expected}, not ${shown}`);
 }
 
 function damaged(path: string): never {

@@ -29,7 +29,7 @@ function hash(program: Program, shape: Shape, offset: string): string {
   const header = `hash = mixWord(hash, w[${offset}]);`;
   const body = `${offset} + ${headerSize(shape)}`;
   if (shape.kind === 'list') {
-    const length = `Math.min(w[${offset}], ${program.capacity(shape)})`;
+    const length = `Math.min(w[${offset}] >>> 0, ${program.capacity(shape)})`;
     const stride = program.size(shape.item);
     if (isSolid(shape.item)) return `${header}\n${run(body, `${length} * ${stride}`)}`;
     const index = program.name('index');
