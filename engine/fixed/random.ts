@@ -60,15 +60,7 @@ export class BufferRandom implements Random, RandomWords {
   }
 
   int(below: number): number {
-    if (!(Number.isInteger(below) && below >= 1 && below <= WORD_VALUES)) {
-      throw new RangeError(`int() takes a whole number from 1 to ${WORD_VALUES}, not ${below}`);
-    }
-    // Drawing again, where a remainder would do, keeps small results from being likelier.
-    const mask = below === 1 ? 0 : -1 >>> Math.clz32(below - 1);
-    for (;;) {
-      const drawn = (this.next() & mask) >>> 0;
-      if (drawn < below) return drawn;
-    }
+    return outOfLine(this.drawBelow, below, 0);
   }
 
   fraction(): number {
@@ -82,6 +74,17 @@ export class BufferRandom implements Random, RandomWords {
   toJSON(): RandomWords {
     return { a: this.a, b: this.b, c: this.c, counter: this.counter };
   }
+
+  private readonly drawBelow = (operands: Float64Array): void => {
+    const below = operands[0];
+    if (!(Number.isInteger(below) && below >= 1 && below <= WORD_VALUES)) {
+      throw new RangeError(`int() takes a whole number from 1 to ${WORD_VALUES}, not ${below}`);
+    }
+    // Drawing again, where a remainder would do, keeps small results from being likelier.
+    const mask = below === 1 ? 0 : -1 >>> Math.clz32(below - 1);
+    do operands[0] = (this.next() & mask) >>> 0;
+    while (operands[0] >= below);
+  };
 
   private readonly drawBetween = (operands: Float64Array): void => {
     const min = of(operands[0]);
