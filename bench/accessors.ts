@@ -14,7 +14,7 @@ const MODELS = 3;
 const ROUNDS = 400;
 const ENTITIES_PER_TIMING = 60_000;
 const MAX_WORDS_RATIO = 1.08;
-/** Of the cost per entity at 10,000 entities to that at 100. */
+/** From 100 to 10,000 entities, against the bare step, which is linear and met the same host load. */
 const MAX_GROWTH = 1.5;
 
 function bareStep(w: Int32Array): void {
@@ -97,7 +97,8 @@ rows.forEach((row, index) => {
 });
 const [small, middle, large] = rows;
 const ratio = middle.words / middle.bare;
-const growth = Math.max(large.words / small.words, large.accessors / small.accessors, large.hash / small.hash) / 100;
+const growths = (['words', 'accessors', 'hash'] as const).map((job) => large[job] / small[job]);
+const growth = Math.max(...growths) / (large.bare / small.bare);
 console.log(`words ÷ bare at 1,000 entities: ${ratio.toFixed(2)} (at most ${MAX_WORDS_RATIO})`);
-console.log(`cost per entity, 10,000 ÷ 100: ${growth.toFixed(2)} (at most ${MAX_GROWTH})`);
+console.log(`growth from 100 to 10,000 entities ÷ the bare step's: ${growth.toFixed(2)} (at most ${MAX_GROWTH})`);
 if (ratio > MAX_WORDS_RATIO || growth > MAX_GROWTH) process.exitCode = 1;
