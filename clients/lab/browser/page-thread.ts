@@ -114,10 +114,8 @@ export class PageThread {
     if (this.isStopped) return;
     const start = performance.now();
     act(start);
-    this.worker.flush(start);
+    this.book('network', start);
     this.setTimer();
-    this.freeSince = performance.now();
-    this.player.account('network', this.freeSince - start);
     if (this.events.length >= EVENTS_PER_NOTICE) this.notify({ kind: 'events', events: this.events.splice(0) });
     if (!this.player.isClosed) return;
     this.isStopped = true;
@@ -164,10 +162,15 @@ export class PageThread {
     if (!this.player.frame(start)) return;
     const scene = this.player.scene();
     if (canvas && scene) this.module.draw?.(canvas, scene);
-    // A thaw delivers what was held, on a frame as on any other wake-up.
-    this.worker.flush(start);
+    pacer.drew(start, this.book('view', start));
+  }
+
+  /** Books the work since `start` and returns its cost. Waking the Worker comes after, since it may take this core. */
+  private book(phase: 'network' | 'view', start: number): number {
     this.freeSince = performance.now();
-    this.player.account('view', this.freeSince - start);
-    pacer.drew(start, this.freeSince - start);
+    const cost = this.freeSince - start;
+    this.player.account(phase, cost);
+    this.worker.flush(this.freeSince);
+    return cost;
   }
 }

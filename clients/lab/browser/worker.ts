@@ -1,4 +1,4 @@
-import type { Game, GameModule, Work } from '../../../engine/internal.ts';
+import type { Game, GameModule } from '../../../engine/internal.ts';
 import { transferablesOf } from '../../browser/simulator-port.ts';
 import { inTurns, TURN_LENGTH } from '../../browser/turns.ts';
 import type { ClientEvent } from '../../events.ts';
@@ -20,12 +20,9 @@ export function runWorker({ game }: GameModule): void {
     thread?.stop();
     post({ kind: 'crashed', reason });
   });
-  self.addEventListener('message', (event: MessageEvent<ToWorker>) => {
-    // Reading `data` decodes the message, which is the device's work too.
-    const now = performance.now();
-    const { data } = event;
+  self.addEventListener('message', ({ data }: MessageEvent<ToWorker>) => {
     if (data.kind === 'plan') thread = new SimulatorThread(game, data.plan, data.posted);
-    else thread?.handle(data, now);
+    else thread?.handle(data, performance.now());
   });
   post({ kind: 'running' });
 }
@@ -39,8 +36,6 @@ class SimulatorThread {
   private readonly outputs: FromLabSimulator[] = [];
   private events: ClientEvent[] = [];
   private handled = 0;
-  /** Time spent taking in and sending messages, until it is booked with the next copy. */
-  private messaging = 0;
   private freeSince = 0;
   private thaw: ReturnType<typeof setTimeout> | undefined;
   private isStopped = false;
@@ -70,7 +65,6 @@ class SimulatorThread {
     if (message.kind === 'inputs') {
       this.lateness.woke(Math.max(message.sentAt - performance.timeOrigin, this.freeSince), now);
       for (const input of message.inputs) this.simulator.receive(input);
-      if (message.inputs[0].kind !== 'start') this.messaging += performance.now() - now;
       this.takeTurn();
     } else if (message.kind === 'start') {
       this.simulator.start(message.origin - performance.timeOrigin);
@@ -107,7 +101,7 @@ class SimulatorThread {
       const work = simulator.advance(start);
       if (work === 'idle') break;
       const now = performance.now();
-      const cost = now - start + this.takeMessaging(work);
+      const cost = now - start;
       const prepaid = throttle.charge(simulator.throttleFor(work, cost, now));
       const isLast = work === 'publish' || now + throttle.owed >= end;
       simulator.account(work, start, cost, prepaid + (isLast ? throttle.pay() : 0));
@@ -117,19 +111,10 @@ class SimulatorThread {
     return this.postOutputs(false);
   }
 
-  private takeMessaging(work: Work): number {
-    if (work !== 'publish') return 0;
-    const { messaging } = this;
-    this.messaging = 0;
-    return messaging;
-  }
-
+  /** This is not timed: the thread that a message wakes often takes this one's core. */
   private postOutputs(hasWork: boolean): boolean {
-    if (this.outputs.length === 0) return hasWork;
-    const start = performance.now();
-    post(this.outputs);
+    if (this.outputs.length > 0) post(this.outputs);
     this.outputs.length = 0;
-    this.messaging += performance.now() - start;
     return hasWork;
   }
 

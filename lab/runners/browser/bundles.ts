@@ -2,9 +2,10 @@ import { SourceMap } from 'node:module';
 import { build } from 'esbuild';
 import { describeGameError, engineAliases } from '../../games/index.ts';
 import { packagePath } from '../../package-root.ts';
+import type { Scripts } from './page-server.ts';
 
 export interface ClientBundles {
-  readonly scripts: { readonly page: string; readonly worker: string };
+  readonly scripts: Scripts;
   /** Turns a failure that ends in a stack through the scripts into one sentence, with the game's own file and line. */
   explain(failure: string): string;
 }

@@ -1,6 +1,6 @@
-import type { Page } from 'playwright-core';
 import type { LabPage, PageReport, PlayerNotice, PlayerOrder, Span } from '../../../clients/internal.ts';
 import { sleepUntil } from './deadlines.ts';
+import type { LabWindow } from './lab-window.ts';
 import type { OpenPlayer, PlayerReport } from './stage.ts';
 import type { WorkerProfiler } from './worker-profiler.ts';
 import { threadTime } from './worker-threads.ts';
@@ -12,18 +12,20 @@ type Watched = Pick<PlayerReport, 'simulatorThread' | 'profile'>;
 /** The lab's end of one page. */
 export class ChromiumPlayer implements OpenPlayer {
   private readonly finishing = new AbortController();
+  /** Both its threads have answered to the end. */
+  private isSound = false;
   private watched: Promise<Watched> | undefined;
 
   /** `thread` is the Worker's, in /proc. */
   constructor(
-    private readonly page: Page,
+    private readonly window: LabWindow,
     private readonly measured: Span,
     private readonly thread: string | undefined,
     private readonly profiler: WorkerProfiler | undefined,
   ) {}
 
   async next(): Promise<PlayerNotice> {
-    return JSON.parse(await this.page.evaluate(() => lab.next()).catch(explain));
+    return JSON.parse(await this.window.page.evaluate(() => lab.next()).catch(explain));
   }
 
   async tell(order: PlayerOrder): Promise<void> {
@@ -31,23 +33,24 @@ export class ChromiumPlayer implements OpenPlayer {
       this.watched = this.watch(order.origin);
       this.watched.catch(() => {});
     }
-    await this.page.evaluate((told) => lab.tell(told), order).catch(explain);
+    await this.window.page.evaluate((told) => lab.tell(told), order).catch(explain);
   }
 
   async finish(): Promise<PlayerReport> {
     this.finishing.abort();
-    const text = await this.page.evaluate(() => lab.finish()).catch(explain);
+    const text = await this.window.page.evaluate(() => lab.finish()).catch(explain);
     const report: PageReport = JSON.parse(text, (_, value) =>
       Array.isArray(value?.bytes) ? Uint8Array.from(value.bytes) : value,
     );
     // A Worker that is stuck would not hand over its profile either.
-    const watched = report.lateness.simulator && (await this.watched);
+    this.isSound = report.lateness.simulator !== null;
+    const watched = this.isSound ? await this.watched : undefined;
     return { ...report, simulatorThread: null, profile: null, ...watched };
   }
 
   close(): Promise<void> {
     this.finishing.abort();
-    return this.page.context().close();
+    return this.window.release(this.isSound);
   }
 
   /** Reads the Worker from outside, over the measured time. */

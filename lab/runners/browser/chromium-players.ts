@@ -4,7 +4,8 @@ import type { LabPage } from '../../../clients/internal.ts';
 import { launchBrowser } from '../../prerequisites/browser.ts';
 import { scoreScript } from './bundles.ts';
 import { ChromiumPlayer } from './chromium-player.ts';
-import { servePage } from './page-server.ts';
+import { within } from './deadlines.ts';
+import { Windows } from './lab-window.ts';
 import { Replaceable } from './replaceable.ts';
 import type { OpenPlayer, PlayerRequest, PlayersPart } from './stage.ts';
 import { profileWorker } from './worker-profiler.ts';
@@ -12,19 +13,24 @@ import { workerThreads } from './worker-threads.ts';
 
 declare const lab: LabPage;
 
+/** In ms. */
 const SCORING_TIME = 600;
+/** In ms: a Worker that hangs must not keep all later ones from starting. */
+const WORKER_LIMIT = 120_000;
 
 export interface ChromiumPlayers extends PlayersPart {
   /** The browser that takes the next player. Throws `InputError` if there is none to start. */
   browser(): Promise<Browser>;
+  /** Opens windows for this many players now, so that the stir of it is over before a match is measured. */
+  prepare(count: number): Promise<void>;
   close(): Promise<void>;
 }
 
-/** Players as pages of one headless browser. Each has a context of its own, or all but one would get no frames. */
+/** Players as pages of one headless browser, which is started with `flags` beside the lab's own. */
 export function chromiumPlayers(flags: readonly string[] = []): ChromiumPlayers {
   const shared = new Replaceable(
-    () => launchBrowser(flags),
-    (browser) => browser.isConnected(),
+    async () => new Windows(await launchBrowser(flags)),
+    ({ browser }) => browser.isConnected(),
   );
   const oneAtATime = pLimit(1);
 
@@ -33,50 +39,43 @@ export function chromiumPlayers(flags: readonly string[] = []): ChromiumPlayers 
     oneAtATime(async () => {
       const { plan, token, transport, address } = request;
       const before = await workerThreads(browser);
-      await page.evaluate((setUp) => lab.open(JSON.parse(setUp)), JSON.stringify({ plan, token, transport, address }));
+      const setUp = JSON.stringify({ plan, token, transport, address });
+      await within(
+        WORKER_LIMIT,
+        'its Worker did not start',
+        page.evaluate((text) => lab.open(JSON.parse(text)), setUp),
+      );
       return (await workerThreads(browser)).find((thread) => !before.includes(thread));
     });
 
   async function open(request: PlayerRequest): Promise<OpenPlayer> {
-    const browser = await shared.get();
-    const context = await browser.newContext({ viewport: { width: 320, height: 200 } });
-    const server = await servePage(request.scripts);
+    const windows = await shared.get();
+    const window = await windows.take();
     try {
-      const page = await context.newPage();
-      await load(page, server.url);
-      const thread = await startWorker(browser, page, request);
-      return new ChromiumPlayer(
-        page,
-        request.plan.measured,
-        thread,
-        request.profile ? await profileWorker(page) : undefined,
-      );
+      await window.load(request.scripts);
+      const thread = await startWorker(windows.browser, window.page, request);
+      const profiler = request.profile ? await profileWorker(window.page) : undefined;
+      return new ChromiumPlayer(window, request.plan.measured, thread, profiler);
     } catch (error) {
-      await context.close().catch(() => {});
+      await window.release(false);
       throw error;
-    } finally {
-      server.close();
     }
+  }
+
+  async function prepare(count: number): Promise<void> {
+    const windows = await shared.get();
+    const taken = await Promise.all(Array.from({ length: count }, () => windows.take()));
+    await Promise.all(taken.map((window) => window.release(true)));
   }
 
   async function score(): Promise<number> {
-    const page = await (await shared.get()).newPage();
+    const window = await (await shared.get()).take();
     try {
-      return await page.evaluate<number>(`${await scoreScript()}; scoring.measureScore(${SCORING_TIME})`);
+      return await window.page.evaluate<number>(`${await scoreScript()}; scoring.measureScore(${SCORING_TIME})`);
     } finally {
-      await page.close();
+      await window.release(true);
     }
   }
 
-  return { open, score, browser: () => shared.get(), close: () => shared.close() };
-}
-
-/** A game's module that throws while it loads leaves the page with no `lab`, and says why only here. */
-async function load(page: Page, url: string): Promise<void> {
-  let thrown: Error | undefined;
-  page.once('pageerror', (error) => {
-    thrown = error;
-  });
-  await page.goto(url, { timeout: 0 });
-  if (thrown) throw new Error(thrown.stack ?? thrown.message);
+  return { open, prepare, score, browser: async () => (await shared.get()).browser, close: () => shared.close() };
 }

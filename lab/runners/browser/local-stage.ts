@@ -18,8 +18,12 @@ export interface LocalStage extends Stage {
 /** More matches than this would crowd the one relay and the one thread of the proxies. */
 const MAX_CAPACITY = 8;
 
-/** A relay process, proxies and a browser on this host. The processes start when they are first needed. */
-export async function localStage(plans: readonly MatchPlan[]): Promise<LocalStage> {
+function mostPlayers(plans: readonly MatchPlan[]): number {
+  return plans.reduce((most, plan) => Math.max(most, plan.players.length), 1);
+}
+
+/** Starts a relay process and a browser on this host, ready for `capacity` such matches at once. */
+export async function localStage(plans: readonly MatchPlan[], capacity = 1): Promise<LocalStage> {
   const folder = await mkdtemp(join(tmpdir(), 'zerolag-stage-'));
   const simulated = [...new Set(plans.filter((plan) => plan.relaySimulates).map((plan) => plan.game))];
   const bundles = simulated.map((_, index) => join(folder, `game-${index}.mjs`));
@@ -31,6 +35,7 @@ export async function localStage(plans: readonly MatchPlan[]): Promise<LocalStag
   };
   try {
     await Promise.all(simulated.map((game, index) => bundleGameTo(game, bundles[index])));
+    await Promise.all([players.prepare(capacity * mostPlayers(plans)), relay.process()]);
   } catch (error) {
     await close();
     throw error;
@@ -50,7 +55,6 @@ export async function openBrowserRunner(
   if (plans.some(({ transport }) => transport === 'udp')) {
     throw new InputError('A browser cannot send UDP. Use `transport: webrtc`, or `--runner sim`.');
   }
-  const players = plans.reduce((most, plan) => Math.max(most, plan.players.length), 1);
-  const capacity = capacityFor(availableParallelism(), players);
-  return openStagedRunner('browser', await localStage(plans), plans, { capacity, ...options });
+  const capacity = options.capacity ?? capacityFor(availableParallelism(), mostPlayers(plans));
+  return openStagedRunner('browser', await localStage(plans, capacity), plans, { ...options, capacity });
 }

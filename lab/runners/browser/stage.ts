@@ -1,6 +1,8 @@
 import type { PageReport, PlayerNotice, PlayerOrder, PlayerSetUp } from '../../../clients/internal.ts';
 import type { AuthorityEvent, MatchRules, MatchSettings } from '../../../engine/internal.ts';
 import type { LinkAchieved, LinkKind, LinkPlan } from '../../../netem/index.ts';
+import type { Scripts } from './page-server.ts';
+import type { ThreadTime } from './worker-threads.ts';
 
 // The three parts that a match in real time is played on. Only plain data crosses these interfaces, so that a part
 // can live in a container. Points in time are in ms since the epoch. A method rejects if its part has died.
@@ -56,14 +58,14 @@ export interface LinksPart {
 
 export interface PlayerRequest extends PlayerSetUp {
   /** The bundles, with the game in them. */
-  readonly scripts: { readonly page: string; readonly worker: string };
+  readonly scripts: Scripts;
   /** Whether to profile the Worker through the measured time. */
   readonly profile: boolean;
 }
 
 export interface PlayerReport extends PageReport {
   /** What the kernel counted for the Worker's thread in the measured time, in ms. Null where it does not tell. */
-  readonly simulatorThread: { readonly running: number; readonly queued: number } | null;
+  readonly simulatorThread: ThreadTime | null;
   /** The text of a `.cpuprofile`, if one was asked for. */
   readonly profile: string | null;
 }
