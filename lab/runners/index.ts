@@ -6,6 +6,7 @@ type Open = (plans: readonly MatchPlan[], options: StagedOptions) => Promise<Sta
 /** Loaded on demand, so that a run in `sim` starts without Playwright and gRPC. */
 const OPENERS: Partial<Record<RunnerName, () => Promise<Open>>> = {
   browser: async () => (await import('./browser/index.ts')).openBrowserRunner,
+  docker: async () => (await import('./docker/index.ts')).openDockerRunner,
 };
 
 /**

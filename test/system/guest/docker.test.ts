@@ -1,0 +1,86 @@
+// Real Compose, real tc and real browsers: on this machine's Docker if it has netem, else in the guest.
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { packagePath } from '../../../lab/package-root.ts';
+
+/** The first run builds the guest. */
+const BUILD_AND_RUN_MS = 1_500_000;
+
+// The guest has one slow CPU, which even an empty frame loop overloads.
+const LIGHT = 'gameOptions: { entities: 10 }\nwarmup: 1s\nrepeats: 1\ndevice: { frameRate: 0 }\n';
+const MATRIX = `${LIGHT}duration: 6s\nmatrix:\n  network: [{ rtt: 40ms }, { rtt: 160ms, loss: 5% }]\n`;
+const SHORT = `${LIGHT}duration: 2s\ntransport: websocket\nrelay: { simulate: always }\nnetwork: { rtt: 80ms }\n`;
+
+let folder;
+let seen;
+const read = (...path) => JSON.parse(readFileSync(join(folder, ...path), 'utf8'));
+
+beforeAll(async () => {
+  folder = mkdtempSync(join(tmpdir(), 'zerolag-docker-'));
+  writeFileSync(join(folder, 'matrix.yaml'), MATRIX);
+  writeFileSync(join(folder, 'short.yaml'), SHORT);
+  const [withDocker, job] = ['with-docker', 'drive-docker.mjs'].map((name) => packagePath('test/system/guest', name));
+  await execa({ cwd: folder, stdout: 'inherit', stderr: 'inherit' })`${withDocker} node ${job}`;
+  seen = read('seen.json');
+  console.log(seen.whole.output);
+}, BUILD_AND_RUN_MS);
+
+afterAll(() => rmSync(folder, { recursive: true, force: true }));
+
+/** Browsers that share one CPU run their timers late, which the lab rightly holds against a cell. Nothing else may be. */
+function expectConverged(cell) {
+  expect(cell.reasons.filter((reason) => !reason.includes('the host was too busy'))).toEqual([]);
+  expect(cell.status).toBe(cell.reasons.length === 0 ? 'ok' : 'invalid');
+  expect(cell.metrics.hashChecks).toBeGreaterThan(10);
+  expect(cell.metrics['commands.issued']).toBeGreaterThan(50);
+  expect(cell.metrics['commands.unresolved']).toBe(0);
+  expect(cell.finalHashes).toEqual([expect.any(String)]);
+}
+
+test('a matrix of two cells converges in containers', () => {
+  const { runner, cells } = read('whole', 'results.json');
+  expect(runner).toBe('docker');
+  expect(cells).toHaveLength(2);
+  for (const cell of cells) expectConverged(cell);
+  expect(seen.whole.exitCode).toBe(cells.every(({ status }) => status === 'ok') ? 0 : 3);
+  expect(existsSync(join(folder, 'whole', 'report.html'))).toBe(true);
+});
+
+test('each cell got the delay and the loss that it asked for', () => {
+  const [near, far] = read('whole', 'results.json').cells.map(({ metrics }) => metrics);
+  expect(near['link.rtt.p50']).toBeGreaterThanOrEqual(40);
+  expect(near['link.rtt.p50']).toBeLessThan(60);
+  expect(near['link.loss']).toBe(0);
+  expect(far['link.rtt.p50']).toBeGreaterThanOrEqual(160);
+  expect(far['link.rtt.p50']).toBeLessThan(180);
+  expect(far['link.loss']).toBeGreaterThan(0.025);
+  expect(far['link.loss']).toBeLessThan(0.075);
+});
+
+test('only hops get NET_ADMIN, none is privileged, and ports are published on loopback only', () => {
+  expect(seen.containers).toHaveLength(10);
+  for (const { Config, HostConfig, NetworkSettings } of seen.containers) {
+    const isHop = Config.Labels['com.docker.compose.service'] === 'hop';
+    expect(HostConfig).toMatchObject({ Privileged: false, CapDrop: ['ALL'] });
+    expect((HostConfig.CapAdd ?? []).some((name) => name.endsWith('NET_ADMIN'))).toBe(isHop);
+    expect(Object.values(NetworkSettings.Ports).flat()).toMatchObject([{ HostIp: '127.0.0.1' }]);
+  }
+});
+
+test('two runs at once have their own containers, and leave nothing after success or Ctrl-C', () => {
+  expect(seen.projects).toHaveLength(2);
+  expect(seen.interrupted).toMatchObject({ exitCode: 3, output: expect.stringContaining('Interrupted') });
+  expect(seen.leftovers).toEqual([]);
+});
+
+test('docker compose up alone plays an experiment, leaves a report and ends', () => {
+  expect(seen.up.exitCode, seen.up.output).toBe(0);
+  const [run] = readdirSync(join(folder, 'up'));
+  const [cell] = read('up', run, 'results.json').cells;
+  expectConverged(cell);
+  expect(cell.metrics['link.rtt.p50']).toBeGreaterThanOrEqual(80);
+  expect(existsSync(join(folder, 'up', run, 'report.html'))).toBe(true);
+});

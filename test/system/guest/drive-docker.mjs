@@ -1,0 +1,64 @@
+// Runs under with-docker, in a folder with matrix.yaml and short.yaml, and writes what it saw to seen.json. All is in one
+// job, since the guest takes long to boot.
+import { writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { execa, execaNode } from 'execa';
+import { packagePath } from '../../../dist/lab/package-root.js';
+
+const CONTAINERS_PER_RUN = 5;
+const PROJECT = 'com.docker.compose.project';
+
+const lines = async (...args) => (await execa('docker', args, { lines: true })).stdout;
+const outcome = ({ exitCode, all, durationMs }) => ({ exitCode, output: all, seconds: durationMs / 1000 });
+
+function startRun(out) {
+  const args = ['run', 'matrix.yaml', '--runner', 'docker', '--out', out];
+  // A group of its own, as a terminal gives each command.
+  return execaNode(packagePath('dist/lab/cli/main.js'), args, { all: true, reject: false, detached: true });
+}
+
+async function newContainers(earlier, runs) {
+  while (runs.every((run) => run.exitCode === null)) {
+    const ids = (await lines('ps', '--quiet', '--filter', 'name=zerolag-')).filter((id) => !earlier.includes(id));
+    if (ids.length >= runs.length * CONTAINERS_PER_RUN) return JSON.parse((await lines('inspect', ...ids)).join(''));
+    await sleep(2000);
+  }
+  return [];
+}
+
+async function leftOf(project) {
+  const label = ['--quiet', '--filter', `label=${PROJECT}=${project}`];
+  return [
+    ...(await lines('ps', '--all', ...label)),
+    ...(await lines('network', 'ls', ...label)),
+    ...(await lines('images', '--quiet', project)),
+  ];
+}
+
+/** Two runs start at once, and one gets Ctrl-C as soon as the containers of both are up. */
+async function twoRuns() {
+  const earlier = await lines('ps', '--quiet');
+  const runs = [startRun('whole'), startRun('interrupted')];
+  const containers = await newContainers(earlier, runs);
+  if (runs[1].exitCode === null) process.kill(-runs[1].pid, 'SIGINT');
+  const [whole, interrupted] = (await Promise.all(runs)).map(outcome);
+  const projects = [...new Set(containers.map(({ Config }) => Config.Labels[PROJECT]))];
+  const leftovers = (await Promise.all(projects.map(leftOf))).flat();
+  return { whole, interrupted, containers, projects, leftovers };
+}
+
+async function composeUp() {
+  const env = {
+    COMPOSE_PROJECT_NAME: `zerolag-up-${process.pid}`,
+    ZEROLAG_EXPERIMENTS: resolve('.'),
+    ZEROLAG_EXPERIMENT: 'short.yaml',
+    ZEROLAG_RUNS: resolve('up'),
+  };
+  const compose = execa({ cwd: packagePath(), env, all: true, reject: false, timeout: 400_000 });
+  const up = await compose`docker compose up`;
+  await compose`docker compose down --timeout 1 --rmi all`;
+  return outcome(up);
+}
+
+writeFileSync('seen.json', JSON.stringify({ ...(await twoRuns()), up: await composeUp() }));
