@@ -15,7 +15,7 @@ export interface DirectionAchieved {
     expectedP50: number;
     achievedP50: number;
     achievedMean: number;
-    /** Where the kernel draws its own jitter: the standard deviation, by chance, of the two medians' difference. */
+    /** Where the kernel draws its own jitter: the standard deviation that chance alone gives the median. */
     expectedP50Deviation?: number;
   } | null;
   /** How long after their time packets left, in ms. Null where the back end cannot know. */

@@ -3,7 +3,6 @@
 export { type DirectionAchieved, type LinkAchieved, lossBeyondChance } from './achieved.ts';
 export { describeLink, linkFingerprint, worstRoundTrip } from './describe.ts';
 export { type Direction, Link, type LinkKind } from './model/link.ts';
-export { Tally } from './model/tally.ts';
 export type { PacketFate } from './model/wire.ts';
 export type { Address, ProxyOptions } from './proxy/forwarder.ts';
 export { type Proxy, startProxy } from './proxy/proxy.ts';

@@ -1,4 +1,4 @@
-import { mean, median, quantile, quantileSorted } from 'd3-array';
+import { mean, median, quantileSorted } from 'd3-array';
 import type { DirectionAchieved } from '../achieved.ts';
 
 /** Counts what one direction did. Times are match times. */
@@ -77,12 +77,6 @@ export class Tally {
         return { sent, lost, meanDelay: delayed > 0 ? delaySum / delayed : null };
       }),
     };
-  }
-
-  /** The standard deviation of the median delay, were the samples drawn afresh and independently. */
-  medianDeviation(): number {
-    const reach = 0.5 / Math.sqrt(this.delays.length);
-    return ((quantile(this.delays, 0.5 + reach) ?? 0) - (quantile(this.delays, 0.5 - reach) ?? 0)) / 2;
   }
 
   private second(index: number): Tally['seconds'][number] {

@@ -27,6 +27,9 @@ export interface Column {
   name: string;
   cells: string[];
   lines: number[];
+  delimiter: string;
+  /** What the table's columns prove, if this one proves nothing. */
+  decimalMark: ',' | '.' | null;
 }
 
 export function refusal({ name, cells, lines }: Column, row: number, problem: string): SettingError {
@@ -38,21 +41,39 @@ const COMMA_GROUPS = /^-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?$/;
 const POINT_GROUPS = /^-?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?$/;
 const SPACE_GROUPS = /(?<=\d)[\s'’](?=\d{3}(?!\d))/g;
 
-/** Whether a comma is a decimal mark in this column. A cell that fits only one reading decides for all. */
-function hasDecimalComma(column: Column, texts: string[]): boolean {
-  const withComma = texts.filter((text) => /\d,\d/.test(text));
-  if (withComma.length === 0) return texts.some((text) => /\.\d{3}\./.test(text) && POINT_GROUPS.test(text));
-  if (withComma.some((text) => !COMMA_GROUPS.test(text))) return true;
-  if (withComma.some((text) => /,\d+[,.]/.test(text)) || texts.some((text) => /\d\.\d/.test(text))) return false;
-  const problem = 'may have a decimal comma or a thousands comma. Save it with a decimal point and no thousands mark.';
-  throw refusal(column, texts.indexOf(withComma[0]), problem);
+/** Which decimal mark these cells prove, by a number that can be read in only one way. */
+export function decimalMarkIn(cells: string[]): ',' | '.' | null {
+  for (const cell of cells) {
+    if (!/\d[.,]\d/.test(cell)) continue;
+    const number = cell.replace(/\s*[a-zµμ]+$/i, '');
+    const byComma = COMMA_GROUPS.test(number) || !number.includes(',');
+    const byPoint = POINT_GROUPS.test(number) || !number.includes('.');
+    // Thousands are marked more than once, or before the other mark.
+    const commaFits = byPoint && !/,.*,/.test(number);
+    const pointFits = byComma && !/\..*\./.test(number);
+    if (commaFits !== pointFits) return commaFits ? ',' : '.';
+  }
+  return null;
+}
+
+function hasDecimalComma(column: Column): boolean {
+  const mark = decimalMarkIn(column.cells) ?? column.decimalMark;
+  if (mark) return mark === ',';
+  // Tables between semicolons come from places where a point marks thousands.
+  const row = column.cells.findIndex((cell) => (column.delimiter === ';' ? /\d[.,]\d/ : /\d,\d/).test(cell));
+  if (row < 0) return false;
+  throw refusal(
+    column,
+    row,
+    'may have a decimal mark or a thousands mark. Save it as CSV with commas and plain numbers.',
+  );
 }
 
 /** The numbers in `texts`, one for each cell of the column; NaN where a text is none. */
 export function numbersOf(column: Column, texts: string[] = column.cells): number[] {
-  const decimalComma = hasDecimalComma(column, texts);
+  const decimalComma = hasDecimalComma(column);
   return texts.map((text) => {
-    if (!decimalComma && PLAIN.test(text)) return Number(text);
+    if (PLAIN.test(text) && !(decimalComma && text.includes('.'))) return Number(text);
     let bare = text.replace(SPACE_GROUPS, '').replace('−', '-');
     if (decimalComma) bare = (POINT_GROUPS.test(bare) ? bare.replaceAll('.', '') : bare).replace(',', '.');
     else if (COMMA_GROUPS.test(bare)) bare = bare.replaceAll(',', '');

@@ -13,7 +13,11 @@ const UNITS: [RegExp, number][] = [
 
 /** For each role, the names that it goes by, the surest first. They are matched without their unit. */
 const NAMES: Record<Role, RegExp[]> = {
-  rtt: [/^(rtt|round ?trip( ?time)?)$/, /\b(rtt|round ?trip)\b/, /^(latency|delay|ping|lag|response)( time)?$/],
+  rtt: [
+    /^(rtt|round ?trip( ?time)?)$/,
+    /^(\S+ )?(rtt|round ?trip)( \S+)?$/,
+    /^(latency|delay|ping|lag|response)( time)?$/,
+  ],
   sent: [
     /^(send|sent|pub|tx)( ?(time|at|timestamp|ts))?$/,
     /^(time ?stamp|ts|date ?time|epoch|elapsed)$/,

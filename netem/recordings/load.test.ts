@@ -35,6 +35,14 @@ describe('ping on Unix', () => {
     expect(roundTrips(LINUX_HEADER + reply(1, 5) + LINUX_HEADER + reply(1, 6))).toEqual([5, 6]);
   });
 
+  test('reads coloured output', () => {
+    expect(
+      roundTrips(
+        `${reply(1)}--- a ping statistics ---\n\x1b[32m2 packets transmitted, 1 received, 50% packet loss\x1b[0m`,
+      ),
+    ).toEqual([20, LOST]);
+  });
+
   test('reads other languages', () => {
     const log =
       '64 Bytes von a: icmp_seq=1 ttl=64 Zeit=12,5 ms\nОт a icmp_seq=2 Узел недоступен\n64 字节，来自 a: icmp_seq=3 ttl=64 时间=7.25 毫秒';
@@ -96,6 +104,9 @@ describe('a table', () => {
     'timestamp, rtt\n2025-01-31 23:59:59.9, 20.5 ms\n2025-02-01T00:00:00Z, lost\n2025-02-01T01:00:00.1+01:00, 1.4s\n',
     'time,rtt_us\n23:59:59.900,20500\n00:00:00.000,NaN\n00:00:00.100,1400000\n',
     'sentAt,receivedAt\n1700000000.0,1700000000.0205\n1700000000.1,0\n1700000000.2,1700000001.6\n',
+    'time_ms;rtt_ms\n1.000;20,5\n1.100;\n1.200;1.400\n',
+    'time_ms,rtt_ms\n"1,000",20.5\n"1,100",\n"1,200","1,400"\n',
+    'tool,time_ms,rtt_ms\nping,0,20.5\nping,100,\nping,200,1400\n',
     '1700000000000 20.5\n1700000000100 -\n1700000000200 1400\n',
   ])('reads %j', (content) => {
     const { sentAt, roundTrip, period } = load(content);
@@ -103,7 +114,7 @@ describe('a table', () => {
   });
 
   test('of round trips alone says what it assumed', () => {
-    expect(roundTrips('rtt_ms\n20,5\n21,25\n')).toEqual([20.5, 21.25]);
+    expect(roundTrips('rtt_ms\nlost\n20,5\n21,25\n')).toEqual([LOST, 20.5, 21.25]);
     expect(load('31\n20\n25\n').notes).toEqual([
       expect.stringContaining('as ms'),
       expect.stringContaining('1 s apart'),
@@ -116,7 +127,9 @@ describe('a table', () => {
     ['a,b\n1,2\n', 'Name that one rtt_ms'],
     ['time_ms,rtt_ms\n0,20\n100,fast\n', 'Line 3: "fast" in the column rtt_ms'],
     ['time_ms,rtt_ms\n0,20,5\n', 'Line 2 has 3 values for 2 columns'],
-    ['time_ms;rtt_ms\n0;1,234\n', 'decimal comma or a thousands comma'],
+    ['time_ms;rtt_ms\n0;1,234\n', 'decimal mark or a thousands mark'],
+    ['time_ms;rtt_ms\n0;20\n1.000;20\n', 'decimal mark or a thousands mark'],
+    ['time,rtt_ms\n45688.41667,20\n45688.41668,20\n', 'count days'],
     ['time_ms,rtt\n0,0.04\n', 'seconds or in ms'],
     ['time,rtt_ms\n0,20\n10,20\n', 'seconds or in ms'],
     ['time,rtt_ms\n01/02/2025 10:00,20\n', 'is not a time'],

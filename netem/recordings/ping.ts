@@ -1,4 +1,5 @@
 // ping speaks many languages, in many code pages, so these readers go by a line's shape and not by its words.
+import { stripVTControlCharacters } from 'node:util';
 import { SettingError } from '../setting-error.ts';
 import { evenProbes, MOST_ROWS, noProbe, type Reading, tooManyRows } from './recording.ts';
 import { Sequence } from './sequence.ts';
@@ -133,7 +134,7 @@ function readWindows(lines: string[]): Reading {
 /** Null if this is not ping's output. */
 export function readPing(rawLines: string[]): Reading | null {
   const tidied = (lines: string[]): string[] =>
-    lines.map((line) => line.slice(0, LONGEST_LINE).trim()).filter((line) => line !== '');
+    lines.map((line) => stripVTControlCharacters(line.slice(0, LONGEST_LINE)).trim()).filter((line) => line !== '');
   const opening = tidied(rawLines.slice(0, LINES_TO_RECOGNISE));
   if (opening.some((line) => SEQUENCE.test(line) || UNIX_FOOTER.test(line))) return readUnix(tidied(rawLines));
   const windows = (line: string): boolean =>

@@ -1,8 +1,9 @@
 import { SettingError } from '../setting-error.ts';
-import { type Column, cellsOf, delimiterOf, numbersOf, refusal } from './cells.ts';
-import { type Layout, layoutOf, type Role, unitOf } from './header.ts';
+import { type Column, cellsOf, decimalMarkIn, delimiterOf, numbersOf, refusal } from './cells.ts';
+import { type Layout, layoutOf, unitOf } from './header.ts';
 import { type Columns, probesOf } from './probes.ts';
 import { noProbe, type Reading } from './recording.ts';
+import { NO_ANSWER } from './times.ts';
 
 /** Titles and remarks may stand above the table, up to this many lines. */
 const MOST_TITLE_LINES = 200;
@@ -29,21 +30,18 @@ function namesOf(line: string, delimiter: string): string[] {
   return cellsOf(text.replace(/\s+(?=[([])/g, ''), delimiter);
 }
 
-/** Whether the line is a header with as many names as the next row can fill. A title may use the same words. */
+/** The table that this line heads, if it does: a title or a row of data may use the same words. */
 function headerAt(lines: string[], index: number): Shape | null {
-  const delimiter = delimiterOf(lines[index]);
   const below = lines.slice(index + 1, index + MOST_TITLE_LINES).filter((line) => !isEmpty(line) && !isRemark(line));
-  if (below.length === 0 || !/\d/.test(below[0])) return null;
-  const rows = below.map((line) => cellsOf(line, delimiter));
-  const single = delimiter === ' ' && rows.every((row) => row.length === 1 || unitOf(row[1]) !== undefined);
-  // A lone column has no delimiter, so a comma in it is a decimal mark.
-  const shape = single
-    ? { delimiter: '\t', names: namesOf(lines[index], '\t') }
-    : { delimiter, names: namesOf(lines[index], delimiter) };
-  const layout = layoutOf(shape.names);
+  const isOneValue = (cells: string[]): boolean => cells.length === 1 || unitOf(cells[1]) !== undefined;
+  const found = delimiterOf(lines[index]);
+  // A lone column has no delimiter: a space in it stands before a unit, and a comma is a decimal mark.
+  const delimiter = found === ' ' && below.every((line) => isOneValue(cellsOf(line, ' '))) ? '\t' : found;
+  const names = namesOf(lines[index], delimiter);
+  const layout = below.length === 0 || names.some(startsWithNumber) ? null : layoutOf(names);
   if (!layout) return null;
-  const first = cellsOf(below[0], shape.delimiter)[layout.sent ?? layout.rtt ?? 0] ?? '';
-  return /^[<-]?\d/.test(first) || layout.sent === undefined ? { ...shape, layout, start: index + 1 } : null;
+  const first = cellsOf(below[0], delimiter)[layout.sent ?? layout.rtt ?? 0] ?? '';
+  return /\d/.test(first) || NO_ANSWER.test(first) ? { delimiter, names, layout, start: index + 1 } : null;
 }
 
 function headerlessAt(lines: string[], start: number): Shape {
@@ -52,34 +50,30 @@ function headerlessAt(lines: string[], start: number): Shape {
   const above = lines.slice(0, start).findLast((line) => !isEmpty(line) && !isRemark(line));
   if (width > 1 && above !== undefined && namesOf(above, delimiter).length === width) {
     throw new SettingError(
-      `None of the columns "${above.trim().slice(0, 120)}" is a round trip. Name that one rtt_ms.`,
+      `None of the columns "${above.trim().slice(0, 120)}" is a round trip. Name that one rtt_ms, in the line right above the data.`,
     );
   }
   if (width === 1) return { delimiter, names: ['1'], layout: { rtt: 0 }, start };
   if (width === 2) return { delimiter, names: ['1', '2'], layout: { sent: 0, rtt: 1 }, start };
   const [sent, received, rtt] = cellsOf(lines[start], delimiter).map(Number);
-  if (!(Math.abs(received - sent - rtt) <= 1))
+  if (!(Math.abs(received - sent - rtt) <= 1)) {
     throw new SettingError(`Line ${start + 1} has ${width} columns. ${NAME_THE_COLUMNS}`);
+  }
   return { delimiter, names: Array.from({ length: width }, (_, i) => `${i + 1}`), layout: { sent: 0, rtt: 2 }, start };
 }
 
 function shapeOf(lines: string[]): Shape & { named: boolean } {
-  const opening = lines.slice(0, MOST_TITLE_LINES);
-  const filled = [...opening.keys()].filter((index) => !isEmpty(lines[index]));
+  const filled = [...lines.slice(0, MOST_TITLE_LINES).keys()].filter((index) => !isEmpty(lines[index]));
   const isData = (index: number): boolean => startsWithNumber(lines[index]);
   // A title may begin with a number too, but data goes on doing so.
-  const start =
-    filled.find(
-      (_, at) =>
-        filled.slice(at, at + 3).every((index) => isData(index) || isRemark(lines[index])) && isData(filled[at]),
-    ) ?? filled.find(isData);
-  const candidates = filled.filter((index) => !isData(index) && index < (start ?? MOST_TITLE_LINES));
-  for (const index of candidates.reverse()) {
+  const start = filled.find((_, at) => filled.slice(at, at + 3).every(isData)) ?? MOST_TITLE_LINES;
+  for (const index of filled.filter((line) => line < start && !isData(line)).reverse()) {
     const shape = headerAt(lines, index);
     if (shape) return { ...shape, named: true };
   }
-  if (start === undefined) throw noProbe();
-  return { ...headerlessAt(lines, filled.find(isData) as number), named: false };
+  const first = filled.find(isData);
+  if (first === undefined) throw noProbe();
+  return { ...headerlessAt(lines, first), named: false };
 }
 
 /** Between spaces, a missing value moves the rest of its row. The row's own times then disagree with its round trip. */
@@ -109,8 +103,9 @@ function columnsOf(lines: string[], shape: Shape): Columns {
     numbers.push(index + 1);
     for (const column of wanted) column.cells.push(cells[column.place] ?? '');
   }
-  const entries = wanted.map(({ role, place, cells }) => [role as Role, { name: names[place], cells, lines: numbers }]);
-  return Object.fromEntries(entries);
+  const decimalMark = wanted.map(({ cells }) => decimalMarkIn(cells)).find((mark) => mark !== null) ?? null;
+  const table = { lines: numbers, delimiter, decimalMark };
+  return Object.fromEntries(wanted.map(({ role, place, cells }) => [role, { ...table, name: names[place], cells }]));
 }
 
 /** A lone column of whole numbers that never fall is a Mahimahi trace. Null if it looks like round trips instead. */

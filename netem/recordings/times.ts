@@ -3,7 +3,8 @@ import { SettingError } from '../setting-error.ts';
 import { type Column, numbersOf, refusal } from './cells.ts';
 import { millisecondsPer, unitOf } from './header.ts';
 
-const NO_ANSWER = /^(|-+|\*|[#]?n\/?a|nan|null|none|inf|lost|loss|(request )?time(d )?-?out\.?|unreachable|failed)$/i;
+export const NO_ANSWER =
+  /^(|-+|\*|#?n\/?a|nan|null|none|inf|lost|loss|(request )?time(d )?-?out\.?|unreachable|failed)$/i;
 const WITH_UNIT = /^(<?)\s*(.*\d)\s*([a-zµμ]*)$/i;
 const ISO_DATE = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:[.,](\d+))? ?(Z|UTC|[+-]\d\d:?\d\d)?$/i;
 const TIME_OF_DAY = /^(\d\d?):(\d\d):(\d\d(?:\.\d+)?)$/;
@@ -63,6 +64,9 @@ function inferUnit(column: Column, times: number[], notes: string[]): number {
   const sinceEpoch = [1000, 1, 1e-3, 1e-6].find((unit) => times[0] * unit > 9e11 && times[0] * unit < 5e12);
   if (sinceEpoch !== undefined || times.length < 2) return sinceEpoch ?? 1;
   const step = median(times.slice(1), (time, row) => Math.abs(time - times[row])) ?? 0;
+  if (step > 0 && step < 5e-4) {
+    throw new SettingError(`The column ${column.name} seems to count days. Save it in seconds, and name it time_s.`);
+  }
   if (step > 2 && step < 16) {
     throw new SettingError(`The column ${column.name} may be in seconds or in ms. Name it time_s or time_ms.`);
   }

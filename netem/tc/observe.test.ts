@@ -13,13 +13,13 @@ test('a kernel that does as asked is within chance', () => {
   const { delay, ...counts } = observed('delay 50ms 50ms loss 5%', 'delay 50ms 50ms loss 5%');
   expect(lossBeyondChance(counts)).toBe(false);
   expect(delay.achievedP50).not.toBe(delay.expectedP50);
-  expect(delay.expectedP50Deviation).toBeCloseTo((Math.SQRT2 * 50) / Math.sqrt(3800), 0);
+  expect(delay.expectedP50Deviation).toBeCloseTo(50 / Math.sqrt(3800), 0.3);
 });
 
 test('a kernel that does something else shows it', () => {
   const { delay, ...counts } = observed('delay 50ms loss 5%', 'delay 10ms');
   expect(lossBeyondChance(counts)).toBe(true);
-  expect([delay.expectedP50, delay.achievedP50]).toEqual([50, 10]);
+  expect(delay).toMatchObject({ expectedP50: 50, achievedP50: 10, expectedP50Deviation: 0 });
 });
 
 test('drops at a full queue are overflow, not loss (L3)', () => {

@@ -1,6 +1,8 @@
+import { deviation, mean, range } from 'd3-array';
 import TinyQueue from 'tinyqueue';
 import type { DirectionAchieved, LinkAchieved } from '../achieved.ts';
 import { Datagrams, UDP_HEADER_BYTES } from '../model/datagrams.ts';
+import { deriveSeed } from '../model/random.ts';
 import { Tally } from '../model/tally.ts';
 import { Wire } from '../model/wire.ts';
 import type { LinkPlan, Side } from '../spec.ts';
@@ -14,13 +16,27 @@ export interface ObservedPacket {
   leftAt: number | null;
 }
 
+/** The kernel draws its own jitter, so its median is judged against this many of the model's. */
+const TRIALS = 24;
+
+function startedWire(plan: LinkPlan, side: Side, origin: number): Wire {
+  return Object.assign(new Wire(plan, side, true), { impaired: true, origin });
+}
+
+function modelledMedians(plan: LinkPlan, side: Side, origin: number, packets: ObservedPacket[]): number[] {
+  return range(TRIALS).flatMap((trial) => {
+    const wire = startedWire({ ...plan, seed: deriveSeed(plan.seed, trial) }, side, origin);
+    const model = new Datagrams(wire);
+    for (const { sentAt, frameBytes } of packets) model.send(sentAt, frameBytes - UDP_HEADER_BYTES);
+    return wire.tally.achieved().delay?.expectedP50 ?? [];
+  });
+}
+
 function observeSide(plan: LinkPlan, side: Side, origin: number, packets: ObservedPacket[]): DirectionAchieved {
-  const wire = new Wire(plan, side, true);
+  const wire = startedWire(plan, side, origin);
   const model = new Datagrams(wire);
   const seen = new Tally(plan.measureFrom, plan.measureTo);
   const queue = new TinyQueue<number>();
-  wire.impaired = true;
-  wire.origin = origin;
   for (const { sentAt, frameBytes, leftAt } of packets) {
     const time = sentAt - origin;
     const expectedBefore = wire.tally.expectedLost;
@@ -39,11 +55,12 @@ function observeSide(plan: LinkPlan, side: Side, origin: number, packets: Observ
       queue.push(leftAt);
     }
   }
-  const { expectedLost, expectedLostVariance, certainlyLost, delay } = wire.tally.achieved();
+  const { expectedLost, expectedLostVariance, certainlyLost } = wire.tally.achieved();
   const achieved = seen.achieved();
-  if (achieved.delay && delay) {
-    achieved.delay.expectedP50 = delay.expectedP50;
-    achieved.delay.expectedP50Deviation = Math.SQRT2 * wire.tally.medianDeviation();
+  const medians = modelledMedians(plan, side, origin, packets);
+  if (achieved.delay && medians.length > 0) {
+    achieved.delay.expectedP50 = mean(medians) as number;
+    achieved.delay.expectedP50Deviation = deviation(medians) ?? 0;
   }
   return { ...achieved, expectedLost, expectedLostVariance, certainlyLost };
 }
