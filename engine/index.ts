@@ -23,8 +23,8 @@ export {
 } from './game-module.ts';
 export type { MatchSettings } from './settings.ts';
 export { SinglePlayer, type SinglePlayerOptions } from './single-player.ts';
-export { asState, t, type Vec2, type Vec3 } from './state/declare.ts';
-export type { List } from './state/list.ts';
+export { asState, type Fields, t, type Vec2, type Vec3 } from './state/declare.ts';
+export { type List, wordLayout } from './state/list.ts';
 export type { Declared, StateOf, ValueOf } from './state/model.ts';
 export type { ConnectionStatus } from './view/status.ts';
 export type { Effect } from './waves/messages.ts';

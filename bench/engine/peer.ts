@@ -1,0 +1,115 @@
+import { asPlayerId, asTick, type Game, RollbackEngine } from 'rollback-netcode';
+import {
+  type Contestant,
+  FIELDS,
+  initialFields,
+  initialTypedArray,
+  LATE,
+  pushAt,
+  SIZE,
+  stepTypedArray,
+} from './work.ts';
+
+const LOCAL = asPlayerId('local');
+const REMOTE = asPlayerId('remote');
+const NO_PUSH = new Uint8Array(1);
+
+type PeerGame = Game & { fields(): number[] };
+
+function mix(hash: number, word: number): number {
+  return Math.imul(hash ^ word, 16_777_619);
+}
+
+function typedArrayGame(entities: number): PeerGame {
+  const fields = initialTypedArray(entities);
+  const bytes = new Uint8Array(fields.buffer);
+  return {
+    step: (inputs) => stepTypedArray(fields, inputs.get(REMOTE)?.[0] ?? 0),
+    serialize: () => bytes.slice(),
+    deserialize: (data) => bytes.set(data),
+    hash() {
+      let hash = 0;
+      for (let at = 0; at < fields.length; at++) hash = mix(hash, fields[at]);
+      return hash;
+    },
+    fields: () => [...fields],
+  };
+}
+
+function objectGame(entities: number): PeerGame {
+  const all = Array.from({ length: entities }, (_, index) => {
+    const [x, y, vx, vy, health, heat, age, team] = initialFields(index);
+    return { x, y, vx, vy, health, heat, age, team };
+  });
+  const pack = (): Int32Array => {
+    const words = new Int32Array(all.length * FIELDS);
+    let at = 0;
+    for (const entity of all) {
+      words[at++] = entity.x;
+      words[at++] = entity.y;
+      words[at++] = entity.vx;
+      words[at++] = entity.vy;
+      words[at++] = entity.health;
+      words[at++] = entity.heat;
+      words[at++] = entity.age;
+      words[at++] = entity.team;
+    }
+    return words;
+  };
+  return {
+    step(inputs) {
+      const push = inputs.get(REMOTE)?.[0] ?? 0;
+      if (push > 0) all[push % all.length].heat += push;
+      for (const entity of all) {
+        entity.x += entity.vx;
+        entity.y += entity.vy;
+        if (entity.x < 0 || entity.x > SIZE) entity.vx = -entity.vx | 0;
+        if (entity.y < 0 || entity.y > SIZE) entity.vy = -entity.vy | 0;
+        entity.health = (entity.health + entity.team - (entity.heat >> 4)) & 0xffff;
+        entity.heat = (entity.heat * 15) >> 4;
+        entity.age++;
+      }
+    },
+    serialize: () => new Uint8Array(pack().buffer),
+    deserialize(data) {
+      const words = new Int32Array(data.buffer, data.byteOffset, data.length / 4);
+      let at = 0;
+      for (const entity of all) {
+        entity.x = words[at++];
+        entity.y = words[at++];
+        entity.vx = words[at++];
+        entity.vy = words[at++];
+        entity.health = words[at++];
+        entity.heat = words[at++];
+        entity.age = words[at++];
+        entity.team = words[at++];
+      }
+    },
+    hash() {
+      let hash = 0;
+      for (const { x, y, vx, vy, health, heat, age, team } of all) {
+        hash = mix(mix(mix(mix(mix(mix(mix(mix(hash, x), y), vx), vy), health), heat), age), team);
+      }
+      return hash;
+    },
+    fields: () => [...pack()],
+  };
+}
+
+/** The peer's rollback engine alone, with no session or transport. Like ZeroLag, it predicts that no command came. */
+export function peer(kind: 'objects' | 'typed arrays', entities: number): Contestant {
+  const game = kind === 'objects' ? objectGame(entities) : typedArrayGame(entities);
+  const engine = new RollbackEngine({ game, localPlayerId: LOCAL, inputPredictor: { predict: () => NO_PUSH } });
+  engine.addPlayer(REMOTE, asTick(0));
+  return {
+    play(steps) {
+      for (let left = steps; left > 0; left--) {
+        const step = engine.currentTick;
+        engine.setLocalInput(step, NO_PUSH);
+        if (step >= LATE) engine.receiveRemoteInput(REMOTE, asTick(step - LATE), Uint8Array.of(pushAt(step - LATE)));
+        engine.tick();
+      }
+    },
+    fields: game.fields,
+  };
+}

@@ -1,0 +1,53 @@
+import { LEAVE, matchSettings, Simulator, stateLayout } from '../../engine/internal.ts';
+import { type Style, swarm } from './swarm.ts';
+import { type Contestant, LATE, pushAt } from './work.ts';
+
+const PUSH = LEAVE + 1;
+/** The default timeout, and half the round trip that makes a command 6 steps late. */
+const SEAL_LAG = 12 + LATE / 2;
+
+export interface ZeroLag extends Contestant {
+  /** The two halves of one step of `play`. */
+  receive(): void;
+  wave(): void;
+}
+
+/** The simulator alone: it snapshots every step and hashes every tenth sealed one, and has no view. */
+export function zerolag(style: Style, entities: number): ZeroLag {
+  const game = swarm(style);
+  const settings = matchSettings({ options: { entities } });
+  const ignore = (): void => {};
+  let published: Int32Array = new Int32Array(0);
+  const keep = (_step: number, words: Int32Array): void => {
+    published = words;
+  };
+  const simulator = new Simulator(game, settings, { wave: keep, hash: ignore, effect: ignore, evidence: ignore });
+  let present = 0;
+  const receive = (): void => {
+    const step = present++ - LATE;
+    const payload = Uint8Array.of(pushAt(step));
+    if (step >= 0)
+      simulator.receive({ kind: 'add', command: { player: 1, sequence: step, step, type: PUSH, payload } });
+    simulator.receive({ kind: 'present', step: present });
+    simulator.receive({ kind: 'seal', step: present - SEAL_LAG });
+    simulator.receive({ kind: 'agreed', step: 10 * Math.floor((present - SEAL_LAG - LATE) / 10) });
+  };
+  const wave = (): void => {
+    while (simulator.advance() !== 'idle');
+  };
+  return {
+    receive,
+    wave,
+    play(steps) {
+      for (let left = steps; left > 0; left--) {
+        receive();
+        wave();
+      }
+    },
+    fields() {
+      const { words, state } = stateLayout(game, settings).createModel();
+      words.set(published);
+      return [...state].flatMap(({ x, y, vx, vy, health, heat, age, team }) => [x, y, vx, vy, health, heat, age, team]);
+    },
+  };
+}
