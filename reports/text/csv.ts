@@ -1,0 +1,46 @@
+import { stringify } from 'csv-stringify/sync';
+import { overviewOf, type ReportInput } from '../overview/overview.ts';
+import { figureIn } from '../overview/row.ts';
+import { type Change, FIGURES } from '../results/index.ts';
+
+const CHANGE_COLUMNS: Readonly<Record<string, (change: Change) => string | number | null | undefined>> = {
+  verdict: ({ verdict }) => verdict,
+  baseline: ({ baseline }) => baseline,
+  difference: ({ difference }) => difference,
+  low: ({ interval }) => interval?.[0],
+  high: ({ interval }) => interval?.[1],
+};
+
+/** A row for each cell, with the figures of `results.json` unrounded. What was not measured is an empty field. */
+export function renderCsv(input: ReportInput): string {
+  const { run, axes, rows } = overviewOf(input);
+  const figures = [...FIGURES.values()].filter(
+    ({ kind, name }) => kind === run.kind || rows.some((row) => figureIn(row, name) !== null),
+  );
+  const changes = new Map(input.comparison?.cells.map(({ id, changes }) => [id, changes]));
+  const compared = [...new Set([...changes.values()].flat().map(({ metric }) => metric))];
+  const varied = [...axes.entries()].filter(([, { name }]) => name !== 'runner');
+  const header = [
+    ...['id', 'runner', 'status', 'standing', 'reasons'],
+    ...varied.map(([, { name }]) => (FIGURES.has(name) ? `params.${name}` : name)),
+    ...figures.map(({ name }) => name),
+    ...(input.comparison ? ['verdict'] : []),
+    ...compared.flatMap((metric) => Object.keys(CHANGE_COLUMNS).map((column) => `${metric}:${column}`)),
+  ];
+  const records = rows.map((row) => [
+    ...[row.id, row.runner, row.status, row.standing, row.reasons.join(' ')],
+    ...varied.map(([axis, { values }]) => values[row.at[axis]]),
+    ...figures.map(({ name }) => figureIn(row, name)),
+    ...(input.comparison ? [row.change ?? 'unpaired'] : []),
+    ...compared.flatMap((metric) => {
+      const change = changes.get(row.id)?.find((candidate) => candidate.metric === metric);
+      return Object.values(CHANGE_COLUMNS).map((read) => change && read(change));
+    }),
+  ]);
+  // A spreadsheet would run text that starts like a formula. A negative number must stay a number.
+  const number = (value: number): { value: string; escape_formulas: boolean } => ({
+    value: String(value),
+    escape_formulas: false,
+  });
+  return stringify([header, ...records], { escape_formulas: true, cast: { number } });
+}

@@ -1,0 +1,137 @@
+import { markdownTable } from 'markdown-table';
+import { AGREEMENT_COLUMNS, agreementTexts } from '../overview/agreement.ts';
+import { headlineFigures } from '../overview/headline-figures.ts';
+import { type Overview, overviewOf, type ReportInput } from '../overview/overview.ts';
+import { DEFAULT_LIMITS } from '../overview/playability.ts';
+import { figureIn, figureLabel, figureText, isTrusted, standingWord } from '../overview/row.ts';
+import type { Outcome } from '../overview/verdict.ts';
+import { counted, effectText, intervalText, listed, thresholdScope } from '../overview/wording.ts';
+import { findingsReader } from './findings.ts';
+
+// Every list is cut to its worst entries, so that the whole fits a pull request's comment.
+const MAX_ENTRIES = 10;
+const MAX_CELLS = 30;
+const MAX_FINDINGS_PER_CELL = 3;
+
+const MARKS: Record<Outcome, string> = { passed: '✅', failed: '❌', noVerdict: '⚠️', measured: 'ℹ️' };
+const THRESHOLD_WORDS = { passed: 'holds', failed: '**broken**', noData: '**no data**' };
+
+/** Keeps any text from becoming markup, a new block or a new column. */
+function plain(text: string): string {
+  return text
+    .replace(/\s+/g, ' ')
+    .replace(/[\\`*_[\]|~#$]/g, '\\$&')
+    .replaceAll('&', '&amp;')
+    .replace(/<(?![ =])/g, '&lt;')
+    .replace(/^ ?([>+=-])/, '\\$1')
+    .replace(/^ ?(\d+)([.)] )/, '$1\\$2');
+}
+
+function codeBlock(code: string): string {
+  const longest = Math.max(2, ...(code.match(/`+/g) ?? []).map((run) => run.length));
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}sh\n${code}\n${fence}`;
+}
+
+function section(title: string, blocks: readonly string[], leftOut = 0): string[] {
+  if (blocks.length === 0) return [];
+  return [`### ${title}`, ...blocks, ...(leftOut > 0 ? [`…and ${leftOut.toLocaleString('en-US')} more.`] : [])];
+}
+
+function table(header: string[], records: string[][]): string[] {
+  return records.length > 0 ? [markdownTable([header, ...records], { alignDelimiters: false })] : [];
+}
+
+function caveats({ caveats }: Overview): string[] {
+  const lines = caveats
+    .slice(0, MAX_ENTRIES)
+    .map(({ kind, count, text }) => `- **${kind}**${count > 0 ? ` (${counted(count, 'cell')})` : ''}: ${plain(text)}`);
+  return section('Read with care', lines.length > 0 ? [lines.join('\n')] : [], caveats.length - MAX_ENTRIES);
+}
+
+function thresholds({ run }: Overview): string[] {
+  const records = run.thresholds.map((threshold) => [
+    plain(threshold.expect),
+    plain(thresholdScope(threshold)),
+    THRESHOLD_WORDS[threshold.outcome],
+    `${threshold.matched - threshold.misses.length} of ${threshold.matched}`,
+  ]);
+  return section('Thresholds', table(['Threshold', 'Where', 'Outcome', 'Cells that pass'], records));
+}
+
+function changes({ baseline, rows }: Overview): string[] {
+  if (!baseline) return [];
+  const records = baseline.changes
+    .slice(0, MAX_ENTRIES)
+    .map((change) => [
+      plain(rows[change.row].label),
+      change.metric,
+      change.verdict === 'worse' ? '**worse**' : change.verdict,
+      ...[change.baseline, change.current].map((value) => figureText(change.metric, value)),
+      effectText(change),
+      intervalText(change),
+    ]);
+  const header = ['Cell', 'Metric', 'Verdict', 'Baseline', 'Now', 'Change', 'Interval'];
+  const underTest = baseline.underTest.length > 0 ? [`Under test: ${plain(baseline.underTest.join('; '))}`] : [];
+  const leftOut = baseline.changes.length + baseline.leftOut - MAX_ENTRIES;
+  return section('Against the baseline', [plain(baseline.summary), ...underTest, ...table(header, records)], leftOut);
+}
+
+function faults({ ranking, rows }: Overview, { comparison }: ReportInput): string[] {
+  const findingsOf = findingsReader(comparison);
+  const faulty = ranking
+    .map((index) => ({ row: rows[index], findings: Object.values(findingsOf(rows[index])).flat() }))
+    .filter(({ findings }) => findings.length > 0);
+  const blocks = faulty.slice(0, MAX_ENTRIES).flatMap(({ row, findings }) => [
+    `#### ${plain(row.label)}`,
+    findings
+      .slice(0, MAX_FINDINGS_PER_CELL)
+      .map((finding) => `- ${plain(finding)}`)
+      .join('\n'),
+    codeBlock(row.reproduce),
+  ]);
+  return section('To reproduce', blocks, faulty.length - MAX_ENTRIES);
+}
+
+function cells(overview: Overview): string[] {
+  const { run, rows, ranking } = overview;
+  const figures = headlineFigures(overview);
+  const shown = rows.length > MAX_CELLS ? ranking.slice(0, MAX_CELLS).map((index) => rows[index]) : rows;
+  const records = shown.map((row) => [
+    plain(row.label),
+    row.standing === 'playable' ? standingWord(row, run.kind) : `**${standingWord(row, run.kind)}**`,
+    ...figures.map((name) => (isTrusted(row) ? figureText(name, figureIn(row, name)) : 'not valid')),
+  ]);
+  const byDefaults = run.kind !== 'load' && shown.some(({ judgedBy }) => judgedBy === 'defaults');
+  const defaults = `Where no threshold applies, playable means ${listed(DEFAULT_LIMITS.map(({ expect }) => expect))}.`;
+  const blocks = [
+    ...table(['Cell', 'Standing', ...figures.map(figureLabel)], records),
+    ...(byDefaults ? [defaults] : []),
+  ];
+  return section(rows.length > MAX_CELLS ? 'The worst cells' : 'Cells', blocks, rows.length - MAX_CELLS);
+}
+
+function agreement({ agreement }: Overview): string[] {
+  const records = agreement.map((figure) => [figureLabel(figure.metric), ...agreementTexts(figure)]);
+  return section("The simulator's error", table(['Metric', ...AGREEMENT_COLUMNS], records));
+}
+
+/** GitHub-flavoured Markdown, for a pull request or a job's summary. */
+export function renderMarkdown(input: ReportInput): string {
+  const overview = overviewOf(input);
+  const { run, verdict, rows, matches } = overview;
+  const facts = [
+    run.game,
+    run.runner,
+    counted(rows.length, 'cell'),
+    ...(matches ? [counted(matches, 'match', 'matches')] : []),
+  ];
+  const blocks = [
+    `## ZeroLag Lab: ${plain(run.name)}`,
+    `${MARKS[verdict.outcome]} **${verdict.word}:** ${plain(verdict.sentence)}`,
+    plain(facts.join(' · ')),
+    ...[caveats, thresholds, changes, cells, agreement].flatMap((render) => render(overview)),
+    ...faults(overview, input),
+  ];
+  return `${blocks.join('\n\n')}\n`;
+}
