@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { SettingError } from '../../netem/index.ts';
 import { packagePath } from '../package-root.ts';
+import { calibrationText } from './calibration-file.ts';
 import { describeDevice, deviceFingerprint, deviceFor, resolveDevice } from './index.ts';
-import { profileFileText } from './profile-file.ts';
 
 const baseDir = mkdtempSync(join(tmpdir(), 'devices-'));
 afterAll(() => rmSync(baseDir, { recursive: true }));
@@ -15,7 +15,7 @@ const saved = (text) => {
   writeFileSync(join(baseDir, 'phone.json'), text);
   return 'phone.json';
 };
-const PHONE = profileFileText({ name: 'Phone', score: 500, frameRate: 90 });
+const PHONE = calibrationText('Phone', { score: 500, frameRate: 90 });
 
 function refusal(setting) {
   try {
@@ -77,13 +77,13 @@ test.each([
 });
 
 test('the stored sample of format 1 opens', () => {
-  expect(profile(packagePath('test/samples/device-1.json')).speed).toEqual({ kind: 'score', score: 640 });
+  expect(profile(packagePath('test/samples/calibration-1.json')).speed).toEqual({ kind: 'score', score: 640 });
 });
 
 test.each([
   ['mid-fone', [], /Did you mean "mid-phone"/],
   ['constructor', [], /not a device preset/],
-  ['missing.json', [], /no file .*missing\.json/],
+  ['missing.json', [], /no calibration file .*missing\.json/],
   [{ slowdown: 0.5 }, ['slowdown'], /from 1 to/],
   [{ stepCost: 5 }, ['stepCost'], /no unit/],
   [{ preset: 'desktop', slowdown: 2 }, ['slowdown'], /Keep one/],
@@ -95,12 +95,12 @@ test.each([
 });
 
 test.each([
-  ['', /not a device profile/],
+  ['', /not a calibration file/],
   ['{ "format": 1,', /cannot be read/],
   [PHONE.replace('"format": 1', '"format": 2'), /Update zerolag-lab/],
   [PHONE.replace('500', '"fast"'), /score/],
   [PHONE.replace('"0%"', '0.4'), /phone\.json: 0\.4 has no unit/],
-  ['{ "format": 1, "kind": "costs" }', /game's costs/],
+  [Buffer.from(`\uFEFF${PHONE}`, 'utf16le'), /UTF-8/],
   [' '.repeat(100_000), /over 64 KiB/],
 ])('a damaged calibration file is refused with the cause (%#)', (text, message) => {
   expect(refusal(saved(text)).message).toMatch(message);

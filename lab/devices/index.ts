@@ -1,3 +1,5 @@
+export { calibratedEntry, costsPathOf } from './calibrated-entry.ts';
+export { calibrationText, type MeasuredDevice, measuredDeviceSchema } from './calibration-file.ts';
 export { DEVICE_PRESETS, REFERENCE_SCORE } from './presets.ts';
 export { type DeviceProfile, describeDevice, deviceFingerprint, deviceFor } from './profile.ts';
 export { resolveDevice } from './resolve.ts';

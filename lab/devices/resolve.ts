@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { below, parseDuration, parseShare, SettingError, suggest } from '../../netem/index.ts';
+import { MAX_FRAME_RATE, MAX_SCORE, MIN_SCORE, readCalibration } from './calibration-file.ts';
 import { DEVICE_PRESETS } from './presets.ts';
 import type { DeviceProfile } from './profile.ts';
-import { MAX_FRAME_RATE, MAX_SCORE, MIN_SCORE, readProfileFile } from './profile-file.ts';
 import { DEVICE_KINDS, type DeviceFields, type DeviceSetting, expandDevice } from './setting.ts';
 
 const MAX_SLOWDOWN = 1000;
@@ -59,7 +59,7 @@ function fromPreset(typed: string): Partial<DeviceProfile> {
 }
 
 function fromFile(path: string): Partial<DeviceProfile> {
-  const { name, score, frameRate, cpuTaken } = readProfileFile(path);
+  const { name, score, frameRate, cpuTaken } = readCalibration(path);
   try {
     const speed = { kind: 'score', score } as const;
     return { name, speed, frameRate: parseFrameRate(frameRate), cpuTaken: parseCpuTaken(cpuTaken) };

@@ -7,7 +7,7 @@ const presetNames = Object.keys(DEVICE_PRESETS).join(', ');
 
 const deviceFields = z.strictObject({
   preset: z.string().optional().describe(`One of ${presetNames}`),
-  file: z.string().optional().describe('A profile that `zerolag calibrate --serve` wrote'),
+  file: z.string().optional().describe('A file that `zerolag calibrate` wrote'),
   score: z.number().optional().describe("The device's speed, on the scale of Lighthouse's benchmarkIndex"),
   slowdown: z.number().optional().describe('How many times longer all work takes'),
   stepCost: quantity.optional().describe('How long each simulated step takes, such as 5ms'),

@@ -54,7 +54,7 @@ export async function bundleClient(game: string): Promise<ClientBundles> {
   };
 }
 
-/** A classic script that defines `scoring.measureScore`. */
-export async function scoreScript(): Promise<string> {
-  return (await bundle(`export * from ${labFile('score.js')};`, 'scoring')).text;
+/** One of the lab's browser modules as a classic script, which gives its exports as `script`. */
+export async function labScript(name: 'score' | 'device-page'): Promise<string> {
+  return (await bundle(`export * from ${labFile(`${name}.js`)};`, 'script')).text;
 }

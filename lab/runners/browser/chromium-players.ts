@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import type { Browser, Page } from 'playwright-core';
 import type { LabPage } from '../../../clients/internal.ts';
 import { launchBrowser } from '../../prerequisites/browser.ts';
-import { scoreScript } from './bundles.ts';
+import { labScript } from './bundles.ts';
 import { ChromiumPlayer } from './chromium-player.ts';
 import { within } from './deadlines.ts';
 import { Windows } from './lab-window.ts';
@@ -71,7 +71,7 @@ export function chromiumPlayers(flags: readonly string[] = []): ChromiumPlayers 
   async function score(): Promise<number> {
     const window = await (await shared.get()).take();
     try {
-      return await window.page.evaluate<number>(`${await scoreScript()}; scoring.measureScore(${SCORING_TIME})`);
+      return await window.page.evaluate<number>(`${await labScript('score')}; script.measureScore(${SCORING_TIME})`);
     } finally {
       await window.release(true);
     }

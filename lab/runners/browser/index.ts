@@ -1,3 +1,4 @@
+export { labScript } from './bundles.ts';
 export { chromiumPlayers } from './chromium-players.ts';
 export { localRelay, relayPart } from './local-relay.ts';
 export { localStage, openBrowserRunner } from './local-stage.ts';

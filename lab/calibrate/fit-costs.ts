@@ -1,0 +1,76 @@
+import { sum } from 'd3-array';
+import type { ClientEvent, MeasuredCosts, Span } from '../../clients/internal.ts';
+
+/** What players did in the measured time of a match: counts, and the time that they took in ms. */
+export interface Workload {
+  readonly counts: Record<'steps' | 'rewinds' | 'waves' | 'hashes' | 'frames' | 'packets', number>;
+  readonly times: Record<'step' | 'copy' | 'hash' | 'view' | 'network', number>;
+}
+
+/** `packets` and `hashes` are those of the measured time, which events do not tell. */
+export function workloadOf(
+  { from, to }: Span,
+  events: readonly ClientEvent[],
+  known: { packets: number; hashes: number },
+): Workload {
+  const within = events.filter((event) =>
+    'at' in event ? event.at >= from && event.at < to : event.from >= from && event.to <= to,
+  );
+  const count = (kind: ClientEvent['kind']): number => within.filter((event) => event.kind === kind).length;
+  const simulator = within.filter((event) => event.kind === 'simulatorWindow');
+  const session = within.filter((event) => event.kind === 'sessionWindow');
+  return {
+    counts: {
+      steps: sum(simulator, ({ steps }) => steps),
+      rewinds: count('rewind'),
+      waves: count('wave'),
+      frames: count('frame'),
+      ...known,
+    },
+    times: {
+      step: sum(simulator, ({ work }) => work?.step),
+      copy: sum(simulator, ({ work }) => work?.copy),
+      hash: sum(simulator, ({ work }) => work?.hash),
+      view: sum(session, ({ work }) => work?.view),
+      network: sum(session, ({ work }) => work?.network),
+    },
+  };
+}
+
+type Row = readonly [units: number, waves: number, time: number];
+
+/** Least squares for time = unit × units + wave × waves, with neither below 0. */
+function fit(rows: readonly Row[]): { unit: number; wave: number } {
+  const dot = (a: 0 | 1 | 2, b: 0 | 1 | 2): number => sum(rows, (row) => row[a] * row[b]);
+  const determinant = dot(0, 0) * dot(1, 1) - dot(0, 1) ** 2;
+  const unit = (dot(0, 2) * dot(1, 1) - dot(1, 2) * dot(0, 1)) / determinant;
+  const wave = (dot(1, 2) * dot(0, 0) - dot(0, 2) * dot(0, 1)) / determinant;
+  // With no rollbacks, steps and waves come one for one and cannot be told apart.
+  const isDistinct = determinant > 0.01 * dot(0, 0) * dot(1, 1);
+  if (!isDistinct || wave < 0) return { unit: dot(0, 2) / dot(0, 0), wave: 0 };
+  return unit < 0 ? { unit: 0, wave: dot(1, 2) / dot(1, 1) } : { unit, wave };
+}
+
+/**
+ * The cost of each unit of work, times `scale`. A wave begins on cold caches and ends in a copy for the view, so it has
+ * a cost of its own; workloads with shallow and with deep rollbacks tell that from the cost of its steps.
+ */
+export function fitCosts(workloads: readonly Workload[], scale: number): MeasuredCosts {
+  const step = fit(workloads.map(({ counts, times }) => [counts.steps, counts.waves, times.step]));
+  const copy = fit(workloads.map(({ counts, times }) => [counts.steps + counts.rewinds, counts.waves, times.copy]));
+  const mean = (time: keyof Workload['times'], count: keyof Workload['counts']): number =>
+    sum(workloads, ({ times }) => times[time]) /
+    Math.max(
+      1,
+      sum(workloads, ({ counts }) => counts[count]),
+    );
+  const scaled = (cost: number): number => Number((cost * scale).toPrecision(3));
+  return {
+    step: scaled(step.unit),
+    copy: scaled(copy.unit),
+    hash: scaled(mean('hash', 'hashes')),
+    wave: scaled(step.wave + copy.wave),
+    view: scaled(mean('view', 'frames')),
+    network: scaled(mean('network', 'packets')),
+  };
+}

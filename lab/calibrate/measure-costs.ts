@@ -1,0 +1,81 @@
+import type { CostTable } from '../../clients/internal.ts';
+import { REFERENCE_SCORE } from '../devices/index.ts';
+import { InputError } from '../exit.ts';
+import { loadExperiment } from '../experiment/experiment.ts';
+import { ATTEMPTS } from '../run/runners.ts';
+import { openRunner } from '../runners/index.ts';
+import type { MatchPlan, Runner } from '../runners/runner.ts';
+import { fitCosts, type Workload, workloadOf } from './fit-costs.ts';
+
+export interface CostRequest {
+  /** A built-in game, or the path of a module. */
+  readonly game: string;
+  /** A game option and the values, rising, to measure it at. */
+  readonly vary?: { readonly option: string; readonly values: readonly number[] };
+  /** Settings of the matches as `PATH=VALUE`, as for `zerolag run`. */
+  readonly set?: readonly string[];
+  readonly signal?: AbortSignal;
+  onMatch?(played: number, matches: number): void;
+}
+
+/** The matches gave no figures that can be trusted. */
+export class CalibrationError extends Error {
+  override name = 'CalibrationError';
+}
+
+/** Shallow rollbacks and deep ones. */
+const ROUND_TRIPS = ['30ms', '250ms'];
+
+/** For each value of the option, a match at each round trip. */
+async function plansOf({ game, vary, set = [] }: CostRequest): Promise<MatchPlan[][]> {
+  const refused = set.find(
+    (text) => !/^(gameOptions|players|script|engine|duration|warmup|seed)\b(?!.*device)/.test(text),
+  );
+  if (refused) {
+    throw new InputError(`--set ${refused}: Set only gameOptions, players, script, engine, duration, warmup or seed.`);
+  }
+  const plansAt = async (own: string[]): Promise<MatchPlan[]> => {
+    const settings = { runner: 'browser' as const, game, duration: '5s', matrix: { 'network.rtt': ROUND_TRIPS } };
+    const experiment = await loadExperiment(settings, { set: [...set, ...own] });
+    return Promise.all(experiment.cells.map(async ({ index }) => (await experiment.cell(index)).plan(0)));
+  };
+  if (!vary) return [await plansAt([])];
+  return Promise.all(vary.values.map((value) => plansAt([`gameOptions.${vary.option}=${value}`])));
+}
+
+async function workloadsIn(runner: Runner, plan: MatchPlan, signal?: AbortSignal): Promise<Workload[]> {
+  let record = await runner.play(plan, signal);
+  for (let attempt = 1; attempt < ATTEMPTS && record.disturbances.length > 0; attempt++) {
+    record = await runner.play(plan, signal);
+  }
+  const problem = record.failure ?? record.disturbances[0];
+  if (problem) throw new CalibrationError(problem);
+  return record.players.map(({ events, record: own }, player) => {
+    const { measured } = plan.players[player].client;
+    const share = (measured.to - measured.from) / measured.to;
+    const known = { packets: share * (own?.traffic.packetsIn ?? 0), hashes: share * (own?.hashes.length ?? 0) };
+    return workloadOf(measured, events, known);
+  });
+}
+
+/** Plays the game's own bots in the browser, unthrottled. Returns this host's score, and costs that do not depend on it. */
+export async function measureCosts(
+  request: CostRequest,
+): Promise<{ score: number; samples: CostTable['samples'][number][] }> {
+  const groups = await plansOf(request);
+  const runner = await openRunner('browser', groups.flat(), { capacity: 1 });
+  try {
+    const samples = [];
+    for (const [index, plans] of groups.entries()) {
+      const workloads: Workload[] = [];
+      for (const [order, plan] of plans.entries()) {
+        request.onMatch?.(index * plans.length + order, groups.length * plans.length);
+        workloads.push(...(await workloadsIn(runner, plan, request.signal)));
+      }
+      samples.push({ at: request.vary?.values[index] ?? 0, ...fitCosts(workloads, runner.score / REFERENCE_SCORE) });
+    }
+    return { score: runner.score, samples };
+  } finally {
+    await runner.close();
+  }
+}
