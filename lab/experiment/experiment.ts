@@ -37,6 +37,8 @@ export interface Experiment {
   readonly matrix: Matrix;
   readonly cells: readonly CellEntry[];
   readonly thresholds: readonly Threshold[];
+  /** Whether the `varied` setting took the place of an axis, and of thresholds for its values. */
+  readonly displaced: { readonly axis: boolean; readonly thresholds: boolean };
   /** By the name that the file gives each. */
   readonly games: ReadonlyMap<string, LoadedGame>;
   readonly warnings: readonly string[];
@@ -103,12 +105,17 @@ export async function loadExperiment(
   const outline = new Outline(source, options);
   const inputs = new Inputs(source.baseDir);
   const surveyed = await survey(outline, inputs);
+  const thresholds = outline.refusing(() => checkThresholds(outline, surveyed.cells));
   return {
     ...surveyed,
     name: String(outline.run.name ?? (isFile ? basename(from, extname(from)) : 'experiment')),
     baseDir: source.baseDir,
     matrix: outline.matrix,
-    thresholds: outline.refusing(() => checkThresholds(outline, surveyed.cells)),
+    thresholds,
+    displaced: {
+      axis: outline.matrix.axes.length < Object.keys(outline.run.matrix).length,
+      thresholds: thresholds.length < outline.run.thresholds.length,
+    },
     games: inputs.games,
     cell: (index, change) => planCell(outline, inputs, index, change),
   };

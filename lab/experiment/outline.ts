@@ -13,6 +13,8 @@ export interface Overrides {
   readonly set?: readonly string[];
   /** One runner, or several with commas between, which makes `runner` an axis. */
   readonly runner?: string;
+  /** A setting that a search varies. It is no axis then, and a threshold for one of its values is left out. */
+  readonly varied?: Assignment;
 }
 
 type RunSettings = ReturnType<typeof runSchema.parse>;
@@ -21,15 +23,17 @@ type RunSettings = ReturnType<typeof runSchema.parse>;
 export class Outline {
   readonly run: RunSettings;
   readonly matrix: Matrix;
+  readonly varied: string | undefined;
   private readonly base: Tree;
   private readonly sets: Assignment[];
 
   /** Throws `InputError`. */
   constructor(
     private readonly source: Source,
-    { set = [], runner }: Overrides,
+    { set = [], runner, varied }: Overrides,
   ) {
     this.sets = [...set.map(parseAssignment), ...(runner === undefined ? [] : [runnerAssignment(runner)])];
+    if (varied) this.sets.push(varied);
     const tree = this.refusing(() => this.sets.filter(isOfRun).reduce(assign, withoutBlanks(source.tree)));
     const part = (ofRun: boolean): Tree =>
       Object.fromEntries(Object.entries(tree).filter(([key]) => isOfRun({ keys: [key] }) === ofRun));
@@ -37,7 +41,9 @@ export class Outline {
     const { data, problems } = checkShape(runSchema, part(true));
     if (!data) throw new InputError(problems.map((problem) => this.describe(withAxisHint(problem, tree))).join('\n'));
     this.run = data;
-    this.matrix = this.refusing(() => new Matrix(Object.entries(data.matrix).map((axis) => this.axisOf(...axis))));
+    this.varied = varied?.keys.join('.');
+    const axes = Object.entries(data.matrix).filter(([name]) => keysOf(name).join('.') !== this.varied);
+    this.matrix = this.refusing(() => new Matrix(axes.map((axis) => this.axisOf(...axis))));
   }
 
   /** What the command line and the axes give a cell. A longer path comes later, so that it is not overwritten. */

@@ -8,13 +8,14 @@ import { appliesTo, isAmong, parseExpectation, type Threshold } from './threshol
 
 /** The file's thresholds, each known to name a metric and to match a cell. Throws `SettingError`. */
 export function checkThresholds(outline: Outline, cells: readonly { index: number; players: number }[]): Threshold[] {
-  return outline.run.thresholds.map((written, index) =>
+  return outline.run.thresholds.flatMap((written, index) =>
     at(['thresholds', index], () => {
       const { expect, where } = typeof written === 'string' ? { expect: written, where: {} } : written;
       const { figure, player } = at(typeof written === 'string' ? [] : ['expect'], () => parseExpectation(expect));
       if (figure.kind !== 'matches') {
         throw new SettingError(`Only \`zerolag load\` measures ${figure.name}. Remove the threshold from this file.`);
       }
+      if (outline.varied !== undefined && Object.hasOwn(where, outline.varied)) return [];
       const onAxes = Object.entries(where).filter(([key, wanted]) =>
         at(['where', key], () => narrows(outline, key, wanted)),
       );
@@ -22,7 +23,7 @@ export function checkThresholds(outline: Outline, cells: readonly { index: numbe
       const lacks = (cell: (typeof cells)[number]): boolean =>
         player !== null && player >= cell.players && appliesTo(threshold, outline.matrix.params(cell.index));
       if (cells.some(lacks)) throw new SettingError(`A cell has no player ${player}. Players count from 0.`);
-      return threshold;
+      return [threshold];
     }),
   );
 }

@@ -13,13 +13,13 @@ import type { MeasuringRunner } from './played-match.ts';
 import { type Progress, ProgressMeter } from './progress.ts';
 import { describeHost, labVersion } from './results-file.ts';
 import { dropConclusions, findEarlier, isSettled } from './resume.ts';
-import { type RunnerOptions, withRunners } from './runners.ts';
+import { checkWorkers, type RunnerOptions, withRunners } from './runners.ts';
 import { Scheduler } from './scheduler.ts';
 import { parseShard, type Shard, selectCells } from './selection.ts';
 import { StorageError } from './storage-error.ts';
 import { writeWhole } from './stored-json.ts';
 
-export interface RunOptions extends LoadOptions, RunnerOptions {
+export interface RunOptions extends Omit<LoadOptions, 'varied'>, RunnerOptions {
   /** The run's folder; by default a new one under `runs/`. */
   readonly out?: string;
   /** Runs only the cell with this id. */
@@ -118,14 +118,12 @@ async function playAll(
   }
 }
 
-function checkOptions(cells: readonly CellEntry[], { resume, overwrite, profile, workers = 1 }: RunOptions): void {
+function checkOptions(cells: readonly CellEntry[], { resume, overwrite, profile, workers }: RunOptions): void {
   if (resume && overwrite) throw new InputError('--resume keeps an earlier run and --overwrite replaces it. Keep one.');
   if (profile && cells.every(({ runner }) => runner === 'sim')) {
     throw new InputError("--profile records a browser's Worker, and sim has none. Add --runner browser.");
   }
-  if (!Number.isInteger(workers) || workers < 1 || workers > 256) {
-    throw new InputError('--workers: Write a whole number from 1 to 256.');
-  }
+  checkWorkers(workers);
 }
 
 /** Throws `InputError` before anything has run, and `StorageError` if the disk takes no more. */
@@ -154,9 +152,7 @@ export async function runExperiment(from: string | ExperimentSettings, options: 
       writeManifest(dir, manifest);
       options.onStart?.({ dir, warnings: header.warnings });
       const meter = new ProgressMeter(pending, cells.length, performance.now());
-      await playAll({ experiment, dir, pending, meter }, runners, options).catch((error) => {
-        if (!options.signal?.aborted || error !== options.signal.reason) throw error;
-      });
+      await playAll({ experiment, dir, pending, meter }, runners, options);
     });
     return dir;
   });

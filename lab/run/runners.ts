@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import type { Game } from '../../engine/internal.ts';
+import { InputError } from '../exit.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 import { loadGame } from '../games/index.ts';
 import type { MatchPlan, Runner, RunnerName } from '../runners/runner.ts';
@@ -11,6 +12,12 @@ export interface RunnerOptions {
   readonly workers?: number;
   /** Records a `.cpuprofile` of each player's Worker. */
   readonly profile?: boolean;
+}
+
+export function checkWorkers(workers = 1): void {
+  if (!Number.isInteger(workers) || workers < 1 || workers > 256) {
+    throw new InputError('--workers: Write a whole number from 1 to 256.');
+  }
 }
 
 /** How often a match is played before the host's disturbance makes it invalid. */

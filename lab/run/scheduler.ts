@@ -19,14 +19,14 @@ export class Scheduler {
 
   constructor(
     private readonly runner: MeasuringRunner,
-    signal?: AbortSignal,
+    private readonly interruption?: AbortSignal,
   ) {
     this.limit = pLimit(runner.capacity);
-    this.signal = AbortSignal.any([this.failure.signal, ...(signal ? [signal] : [])]);
+    this.signal = AbortSignal.any([this.failure.signal, ...(interruption ? [interruption] : [])]);
     setMaxListeners(0, this.signal);
   }
 
-  /** Works on a few items at a time. The first error, or the signal's reason, ends all work and is thrown. */
+  /** Works on a few items at a time. The signal ends all work quietly; the first error ends it and is thrown. */
   async each<Item>(items: readonly Item[], work: (item: Item) => Promise<void>): Promise<void> {
     let next = 0;
     const lane = async (): Promise<void> => {
@@ -34,7 +34,7 @@ export class Scheduler {
         await work(items[next++]).catch((error) => this.failure.abort(error));
     };
     await Promise.all(Array.from({ length: this.runner.capacity }, lane));
-    this.signal.throwIfAborted();
+    if (this.failure.signal.reason !== this.interruption?.reason) this.failure.signal.throwIfAborted();
   }
 
   async play(planned: PlannedCell, watcher: CellWatcher = {}): Promise<{ cell: Cell; detail: CellDetail }> {

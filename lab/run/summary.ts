@@ -21,11 +21,11 @@ const COLUMNS = [
 ] as const;
 
 /** Keeps a user's text from moving the cursor or breaking a row. */
-function printable(text: string): string {
+export function printable(text: string): string {
   return text.replace(/\p{Cc}/gu, ' ');
 }
 
-function figure(name: string, value: number | null | undefined): string {
+export function figureText(name: string, value: number | null | undefined): string {
   return formatFigure(value, FIGURES.get(name)?.unit ?? 'count');
 }
 
@@ -50,7 +50,7 @@ export function plainTable(head: readonly string[], rows: readonly (readonly str
 
 function rowOf(cell: Cell, missed: boolean): string[] {
   const figures = COLUMNS.map(([, name]) =>
-    cell.metrics[name] == null ? '-' : figure(name, cell.metrics[name]).replace(/ steps?$/, ''),
+    cell.metrics[name] == null ? '-' : figureText(name, cell.metrics[name]).replace(/ steps?$/, ''),
   );
   const label = Object.values(cell.params).map(shown).join(', ') || cell.id;
   return [label, cell.status === 'ok' && missed ? 'ok*' : cell.status, ...figures];
@@ -74,7 +74,7 @@ function thresholdLines(
   return [
     `${mark} ${expect}${scope}: ${count}`,
     ...examples.map(
-      ({ cell, value }) => `  ${value === null ? 'no data' : figure(metric, value)}: ${stored.reproduce(cell)}`,
+      ({ cell, value }) => `  ${value === null ? 'no data' : figureText(metric, value)}: ${stored.reproduce(cell)}`,
     ),
     ...(misses.length > examples.length ? [`  and ${misses.length - examples.length} more`] : []),
   ].map(printable);

@@ -1,0 +1,37 @@
+import type { Command } from 'commander';
+import { type JobOptions, shardJob } from '../../cluster/job.ts';
+import { toYaml } from '../../cluster/objects.ts';
+import { experimentOptions } from '../../run/terminal.ts';
+
+const JOB_EXAMPLE =
+  'zerolag kubernetes job experiment.yaml --shards 8 --image my-registry/zerolag --claim results | kubectl create -f -';
+
+function placed(command: Command): Command {
+  return command
+    .option('--name <name>', "the objects' name (default: from the experiment)")
+    .option('--namespace <name>', "default: kubectl's current one");
+}
+
+function defineJob(command: Command): void {
+  placed(experimentOptions(command.description("Print an Indexed Job that runs an experiment's shards")))
+    .requiredOption('--shards <count>', 'how many parts to split the matrix into', Number)
+    .requiredOption('--image <name>', 'an image with `zerolag` on its PATH, as the Dockerfile builds')
+    .requiredOption('--claim <name>', 'the PersistentVolumeClaim for the results, which all pods must be able to mount')
+    .option('--parallelism <count>', 'the most pods at once (default: all)', Number)
+    .option('--cpus <count>', 'cores for each pod', Number, 2)
+    .option('--memory <amount>', 'memory for each pod', '4Gi')
+    .option('--files-at <dir>', "where the image has the experiment's folder (default: the files travel in a ConfigMap)")
+    .addHelpText('after', `\nExample:\n  ${JOB_EXAMPLE}`)
+    .action(async (file: string, options: JobOptions) => {
+      const { objects, folder } = await shardJob(file, options);
+      process.stdout.write(toYaml(objects));
+      console.error(`When the Job has ended, in the claim's root: zerolag merge ${folder}/shard-* --out ${folder}/whole`);
+    });
+}
+
+export function define(command: Command): void {
+  command
+    .description('Print Kubernetes objects that run a matrix, or a load test, on a cluster')
+    .addHelpText('after', `\nExample:\n  ${JOB_EXAMPLE}`);
+  defineJob(command.command('job'));
+}

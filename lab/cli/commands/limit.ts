@@ -1,0 +1,45 @@
+import type { Command } from 'commander';
+import { ExitCode } from '../../exit.ts';
+import { describeLimit } from '../../limit/describe.ts';
+import { exitCodeOfLimits, findLimits, type SearchOptions } from '../../limit/search.ts';
+import { experimentOptions, interruptibly, terminalWidth } from '../../run/terminal.ts';
+
+const HELP = `
+Examples:
+  zerolag limit experiment.yaml --vary network.rtt --from 20ms --to 1s
+  zerolag limit experiment.yaml --vary players.1.device.slowdown --from 1 --to 100 --json
+
+Exit: 0 each cell flips or always passes; 1 one always fails or has a desync; 2 bad input; 3 no verdict.`;
+
+async function search(
+  file: string,
+  options: SearchOptions & { json?: boolean },
+  signal: AbortSignal,
+): Promise<ExitCode> {
+  const onTrial: SearchOptions['onTrial'] = (id, { written, outcome }) =>
+    console.error(`${id} at ${written}: ${outcome === 'noData' ? 'no data' : outcome}`);
+  const limits = await findLimits(file, { ...options, signal, onTrial });
+  if (options.json) console.log(JSON.stringify(limits, null, 2));
+  else for (const limit of limits) console.log(`\n${describeLimit(limit, terminalWidth())}`);
+  const exitCode = exitCodeOfLimits(limits);
+  if (!signal.aborted) return exitCode;
+  console.error('Interrupted: only the cells whose search was finished are shown.');
+  return exitCode === ExitCode.ok ? ExitCode.noVerdict : exitCode;
+}
+
+export function define(command: Command): void {
+  experimentOptions(
+    command.description("Find, for each cell, the value of a setting at which the file's thresholds flip"),
+  )
+    .requiredOption('--vary <path>', 'any numeric setting, by its dotted path')
+    .requiredOption('--from <value>', 'one end of the range, with its unit')
+    .requiredOption('--to <value>', 'the other end')
+    .option('--precision <value>', 'how near the two values of an answer are (default: 1/200 of the range or less)')
+    .option('--cell <id>', 'searches one cell')
+    .option('--workers <count>', 'the most matches at once (default: what the host can bear)', Number)
+    .option('--json', 'prints an array with `passes` and `fails` for each cell, in ms, fractions or plain numbers')
+    .addHelpText('after', HELP)
+    .action(async (file: string, options: SearchOptions) => {
+      process.exitCode = await interruptibly((signal) => search(file, options, signal));
+    });
+}
