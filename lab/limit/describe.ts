@@ -12,21 +12,21 @@ function missesOf({ missed, reasons }: Trial): string {
 function findings({ outcome, vary, trials, passes, fails }: Limit): string[] {
   const [low, high] = [trials[0], trials[trials.length - 1]];
   const [passing, failing] = [passes, fails].map((value) => trials.find((trial) => trial.value === value));
-  const range = `${vary} of ${low.written} and of ${high.written}`;
-  if (outcome === 'alwaysPasses') return [`No flip in the range: the thresholds hold at a ${range}. Try a wider one.`];
+  const range = `both ${vary} = ${low.written} and ${high.written}`;
+  if (outcome === 'alwaysPasses') return [`No flip in the range: the thresholds hold at ${range}. Try a wider one.`];
   if (outcome === 'alwaysFails') {
     const misses = [low, high].map((trial) => `At ${trial.written}: ${missesOf(trial)}`);
-    return [`No flip in the range: the thresholds fail at a ${range}.`, ...misses, low.reproduce];
+    return [`No flip in the range: the thresholds fail at ${range}.`, ...misses, low.reproduce];
   }
   const stop = trials.find((trial) => trial.outcome === outcome);
   if (stop) {
     const what = outcome === 'desync' ? 'A desync' : 'No verdict';
-    return [`${what} at a ${vary} of ${stop.written}: ${missesOf(stop)}`, stop.reproduce];
+    return [`${what} at ${vary} = ${stop.written}: ${missesOf(stop)}`, stop.reproduce];
   }
   if (!passing || !failing) return [];
   const side = passing.value < failing.value ? 'up to' : 'down to';
   return [
-    `The thresholds hold ${side} a ${vary} of ${passing.written}.`,
+    `The thresholds hold ${side} ${vary} = ${passing.written}.`,
     `At ${failing.written} they fail: ${missesOf(failing)}`,
     failing.reproduce,
   ];
