@@ -39,7 +39,8 @@ function folderOfAll(folders: readonly string[]): string {
 export async function carriedFiles(file: string, experiment: Experiment): Promise<CarriedFiles> {
   const contents = new Map<string, Buffer>([[resolve(file), readFileSync(file)]]);
   const carry = (written: string, read: (path: string) => Buffer): void => {
-    if (isAbsolute(written)) throw new InputError(`${file}: A pod will not have ${written}. Write it relative to the file.`);
+    if (isAbsolute(written))
+      throw new InputError(`${file}: A pod will not have ${written}. Write it relative to the file.`);
     const path = resolve(experiment.baseDir, written);
     if (!contents.has(path)) contents.set(path, read(path));
   };
@@ -52,7 +53,9 @@ export async function carriedFiles(file: string, experiment: Experiment): Promis
   }
   const bytes = [...contents.values()].reduce((sum, { length }) => sum + length, 0);
   if (bytes > MOST_BYTES) {
-    throw new InputError(`${file} and its files take ${(bytes / 2 ** 20).toFixed(1)} MiB, and a ConfigMap holds 1. ${REMEDY}`);
+    throw new InputError(
+      `${file} and its files take ${(bytes / 2 ** 20).toFixed(1)} MiB, and a ConfigMap holds 1. ${REMEDY}`,
+    );
   }
   const root = folderOfAll([experiment.baseDir, ...[...contents.keys()].map((path) => dirname(path))]);
   const inside = (path: string): string => relative(root, path).replaceAll(sep, '/');

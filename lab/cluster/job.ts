@@ -42,7 +42,9 @@ async function inConfigMap(file: string, experiment: Experiment, metadata: Metad
     file: posix.join(FILES, carried.experiment),
     baseDir: posix.join(FILES, carried.baseDir),
     objects: [{ apiVersion: 'v1', kind: 'ConfigMap', metadata, immutable: true, binaryData }],
-    volumes: [{ name: FILES, configMap: { name: metadata.name, items: files.map(({ key, path }) => ({ key, path })) } }],
+    volumes: [
+      { name: FILES, configMap: { name: metadata.name, items: files.map(({ key, path }) => ({ key, path })) } },
+    ],
     mounts: [{ name: FILES, mountPath: posix.join(HOME, FILES), readOnly: true }],
   };
 }
@@ -95,7 +97,12 @@ function jobOf(delivery: Delivery, metadata: Metadata, options: JobOptions): obj
         spec: {
           restartPolicy: 'Never',
           automountServiceAccountToken: false,
-          securityContext: { runAsNonRoot: true, runAsUser: 1000, fsGroup: 1000, seccompProfile: { type: 'RuntimeDefault' } },
+          securityContext: {
+            runAsNonRoot: true,
+            runAsUser: 1000,
+            fsGroup: 1000,
+            seccompProfile: { type: 'RuntimeDefault' },
+          },
           containers: [containerOf(delivery, metadata.name, options)],
           volumes: [...delivery.volumes, { name: RESULTS, persistentVolumeClaim: { claimName: options.claim } }],
         },
@@ -106,11 +113,13 @@ function jobOf(delivery: Delivery, metadata: Metadata, options: JobOptions): obj
 
 function checkOptions({ cells }: Experiment, { shards, parallelism, cpus, memory, claim, image }: JobOptions): void {
   checkCount('--shards', shards, 10_000);
-  if (shards > cells.length) throw new InputError(`--shards ${shards}: The experiment has ${cells.length} cells. Use at most that many.`);
+  if (shards > cells.length)
+    throw new InputError(`--shards ${shards}: The experiment has ${cells.length} cells. Use at most that many.`);
   checkCount('--parallelism', parallelism ?? shards, shards);
   checkCount('--cpus', cpus, 256);
   checkName('--claim', claim, 253);
-  if (!/^\d+(\.\d+)?[MG]i?$/.test(memory)) throw new InputError(`--memory ${memory}: Write an amount such as 2Gi or 512Mi.`);
+  if (!/^\d+(\.\d+)?[MG]i?$/.test(memory))
+    throw new InputError(`--memory ${memory}: Write an amount such as 2Gi or 512Mi.`);
   if (!/^\S+$/.test(image)) throw new InputError('--image: Write the name of an image, with no space in it.');
   if (cells.some(({ runner }) => runner === 'docker')) {
     throw new InputError('A pod has no Docker engine for the docker runner. Use --runner sim or --runner browser.');
@@ -123,6 +132,7 @@ export async function shardJob(file: string, options: JobOptions): Promise<{ obj
   checkOptions(experiment, options);
   const metadata = metadataOf(options, experiment.name, experiment.fingerprint);
   const { filesAt } = options;
-  const delivery = filesAt === undefined ? await inConfigMap(file, experiment, metadata) : inImage(file, experiment, filesAt);
+  const delivery =
+    filesAt === undefined ? await inConfigMap(file, experiment, metadata) : inImage(file, experiment, filesAt);
   return { objects: [...delivery.objects, jobOf(delivery, metadata, options)], folder: metadata.name };
 }

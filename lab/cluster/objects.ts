@@ -29,7 +29,11 @@ export function checkCount(option: string, count: number, most: number): number 
 
 /** The default name ends in `digest`, so that another experiment never meets this one's objects or shards. */
 export function metadataOf({ name, namespace }: Placement, title: string, digest: string): Metadata {
-  const words = title.toLowerCase().slice(0, 28).match(/[a-z0-9]+/g) ?? [];
+  const words =
+    title
+      .toLowerCase()
+      .slice(0, 28)
+      .match(/[a-z0-9]+/g) ?? [];
   if (name?.includes('.')) throw new InputError(`--name ${name}: A pod's name takes no dot. Use a hyphen.`);
   return {
     name: checkName('--name', name ?? ['zerolag', ...words, digest.slice(0, 8)].join('-'), LONGEST_NAME),
@@ -45,5 +49,7 @@ export function literal(text: string): string {
 
 /** Kubernetes reads YAML 1.1, in which a bare `on` or `1:30` is not text. */
 export function toYaml(objects: readonly object[]): string {
-  return objects.map((object) => stringify(object, { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false })).join('---\n');
+  return objects
+    .map((object) => stringify(object, { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false }))
+    .join('---\n');
 }

@@ -44,5 +44,6 @@ export default defineGameModule({
 /** Output of ping: a probe every 100 ms for 3 s, with round trips that rise from 40 ms. */
 export const PING_LOG = Array.from(
   { length: 30 },
-  (_, probe) => `[${(1000 + probe / 10).toFixed(6)}] 64 bytes from 127.0.0.1: icmp_seq=${probe + 1} ttl=64 time=${40 + probe} ms\n`,
+  (_, probe) =>
+    `[${(1000 + probe / 10).toFixed(6)}] 64 bytes from 127.0.0.1: icmp_seq=${probe + 1} ttl=64 time=${40 + probe} ms\n`,
 ).join('');

@@ -16,7 +16,11 @@ describe('an experiment', () => {
   it('has a default for every setting', async () => {
     const [plan, ...others] = await plansOf(join(folderWith({ 'e.yaml': '# nothing\nevents:\n' }), 'e.yaml'));
     expect(others).toEqual([]);
-    expect(plan).toMatchObject({ transport: 'webrtc', relaySimulates: false, settings: { players: 2, seed: 1, endStep: 1320 } });
+    expect(plan).toMatchObject({
+      transport: 'webrtc',
+      relaySimulates: false,
+      settings: { players: 2, seed: 1, endStep: 1320 },
+    });
     expect(plan.players[1].client).toMatchObject({ measured: { from: 2000, to: 22_000 }, device: { slowdown: 1 } });
     expect(plan.players[1].client.script.map(({ command }) => command)).toContain('shoot');
   });
@@ -24,7 +28,7 @@ describe('an experiment', () => {
   it('reads JSON with tabs, and YAML as Windows saves it, alike', async () => {
     const dir = folderWith({
       'e.json': JSON.stringify({ format: 1, network: { rtt: '80ms' }, seed: 4 }, null, '\t'),
-      'e.yaml': '\ufeffnetwork:\r\n  rtt: 0.08 s\r\n\r\nseed: 4\r\n',
+      'e.yaml': Buffer.from('\ufeffnetwork:\r\n  rtt: 0.08 s\r\n\r\nseed: 4\r\n', 'utf16le'),
     });
     const [json, yaml] = await Promise.all(['e.json', 'e.yaml'].map((name) => loadExperiment(join(dir, name))));
     expect(json.fingerprint).toBe(yaml.fingerprint);
@@ -63,7 +67,19 @@ describe('the matrix', () => {
   });
 
   it('keeps ids safe and apart, whatever the values', () => {
-    const values = ['../a', '..\\a', 'a b', 'a-b', 'A-b', '$(a)', '', '.', { a: 'b' }, 'x'.repeat(999), `${'x'.repeat(999)}y`];
+    const values = [
+      '../a',
+      '..\\a',
+      'a b',
+      'a-b',
+      'A-b',
+      '$(a)',
+      '',
+      '.',
+      { a: 'b' },
+      'x'.repeat(999),
+      `${'x'.repeat(999)}y`,
+    ];
     const ids = values.map((value) => cellId({ script: value }));
     expect(new Set(ids.map((id) => id.toLowerCase())).size).toBe(values.length);
     for (const id of ids) expect(id).toMatch(/^\w[\w.-]{0,140}\w$/);
@@ -77,25 +93,38 @@ describe('the matrix', () => {
   });
 
   it('applies a part after its whole, in whichever order they were written', async () => {
-    const [plan] = await plansOf({ matrix: { 'network.loss': ['5%'], network: ['3g'] } }, { set: ['network.rtt=10ms'] });
+    const [plan] = await plansOf(
+      { matrix: { 'network.loss': ['5%'], network: ['3g'] } },
+      { set: ['network.rtt=10ms'] },
+    );
     expect(linkOf(plan.players[0].link.base)).toEqual({ rtt: 10, loss: 0.05 });
   });
 
   it("takes an axis of slowdowns in place of the device's preset", async () => {
-    const [plan] = await plansOf({ device: { preset: 'old-phone', frameRate: 20 }, matrix: { 'device.slowdown': [3] } });
+    const [plan] = await plansOf({
+      device: { preset: 'old-phone', frameRate: 20 },
+      matrix: { 'device.slowdown': [3] },
+    });
     expect(plan.players[0].client.device).toMatchObject({ slowdown: 3, frameRate: 20 });
   });
 
   it('is narrowed, replaced and extended from the command line', async () => {
     const file = { matrix: { seed: [1, 2] } };
     expect(await idsOf(file, { set: ['seed=7'] })).toEqual(['seed-7']);
-    expect(await idsOf(file, { set: ['matrix.seed=null', 'matrix.network.rtt=[1s, 2s]'] })).toEqual(['network.rtt-1s', 'network.rtt-2s']);
-    expect((await idsOf(file, { runner: 'sim,browser' })).slice(0, 2)).toEqual(['seed-1_runner-sim', 'seed-1_runner-browser']);
+    expect(await idsOf(file, { set: ['matrix.seed=null', 'matrix.network.rtt=[1s, 2s]'] })).toEqual([
+      'network.rtt-1s',
+      'network.rtt-2s',
+    ]);
+    expect((await idsOf(file, { runner: 'sim,browser' })).slice(0, 2)).toEqual([
+      'seed-1_runner-sim',
+      'seed-1_runner-browser',
+    ]);
   });
 });
 
 describe('seeds', () => {
-  const seedsOf = (plans) => plans.map(({ settings, players }) => [settings.seed, ...players.map(({ link }) => link.seed)]);
+  const seedsOf = (plans) =>
+    plans.map(({ settings, players }) => [settings.seed, ...players.map(({ link }) => link.seed)]);
 
   it("depend on the file's seed and the repeat alone", async () => {
     const file = { repeats: 3, matrix: { 'network.rtt': ['20ms', '80ms'] } };
@@ -103,12 +132,15 @@ describe('seeds', () => {
   });
 
   it('are shared by no two repeats, links or neighbouring seeds', async () => {
-    const all = [await plansOf({ repeats: 50, seed: 1 }), await plansOf({ repeats: 50, seed: 2 })].flatMap(seedsOf).flat();
+    const all = [await plansOf({ repeats: 50, seed: 1 }), await plansOf({ repeats: 50, seed: 2 })]
+      .flatMap(seedsOf)
+      .flat();
     expect(new Set(all).size).toBe(300);
   });
 
   it('choose the share of matches that the relay simulates', async () => {
-    const simulated = async (simulate) => (await plansOf({ repeats: 1000, relay: { simulate } })).filter((plan) => plan.relaySimulates).length;
+    const simulated = async (simulate) =>
+      (await plansOf({ repeats: 1000, relay: { simulate } })).filter((plan) => plan.relaySimulates).length;
     expect([await simulated('never'), await simulated('always')]).toEqual([0, 1000]);
     expect(Math.abs((await simulated('10%')) - 100)).toBeLessThan(30);
   });
@@ -119,7 +151,10 @@ describe('players and events', () => {
     const [{ players }] = await plansOf({
       network: { rtt: '80ms', loss: '7%' },
       device: { slowdown: 2 },
-      players: [{ network: { rtt: '300ms' }, device: { frameRate: 30 } }, { network: '3g', device: 'desktop', script: 'idle' }],
+      players: [
+        { network: { rtt: '300ms' }, device: { frameRate: 30 } },
+        { network: '3g', device: 'desktop', script: 'idle' },
+      ],
     });
     expect(linkOf(players[0].link.base)).toEqual({ rtt: 300, loss: 0.07 });
     expect(players[0].client.device).toMatchObject({ slowdown: 2, frameRate: 30 });
@@ -138,7 +173,9 @@ describe('players and events', () => {
         { at: '1s', for: '2s', player: 0, freeze: true },
       ],
     });
-    const changes = players.map(({ link }) => link.changes.map(({ from, to, spec }) => ({ from, to, ...linkOf(spec) })));
+    const changes = players.map(({ link }) =>
+      link.changes.map(({ from, to, spec }) => ({ from, to, ...linkOf(spec) })),
+    );
     expect(changes).toEqual([
       [{ from: 3000, to: 7000, rtt: 300, loss: 0 }],
       [
@@ -151,15 +188,27 @@ describe('players and events', () => {
   });
 
   it('goes on in a recording where the last repeat ended', async () => {
-    const dir = folderWith({ 'sub/e.yaml': 'network: { trace: ../ping.txt }\nduration: 1s\nrepeats: 3', 'ping.txt': PING_LOG });
+    const dir = folderWith({
+      'sub/e.yaml': 'network: { trace: ../ping.txt }\nduration: 1s\nrepeats: 3',
+      'ping.txt': PING_LOG,
+    });
     const plans = await plansOf(join(dir, 'sub/e.yaml'));
     expect(plans.map(({ players }) => players[0].link.traceShift)).toEqual([0, 3000, 6000]);
   });
 
   it('gives conditions a fingerprint that leaves out what is under test', async () => {
     const of = async (settings) => (await (await loadExperiment(settings)).cell(0)).asked().conditions.fingerprint;
-    expect(await of({ seed: 9, repeats: 2, engine: { timeout: '1s' }, gameOptions: { entities: 3 } })).toBe(await of({}));
-    const others = [{}, { network: '3g' }, { device: 'old-phone' }, { script: 'idle' }, { players: 3 }, { events: [{ freeze: true }] }];
+    expect(await of({ seed: 9, repeats: 2, engine: { timeout: '1s' }, gameOptions: { entities: 3 } })).toBe(
+      await of({}),
+    );
+    const others = [
+      {},
+      { network: '3g' },
+      { device: 'old-phone' },
+      { script: 'idle' },
+      { players: 3 },
+      { events: [{ freeze: true }] },
+    ];
     expect(new Set(await Promise.all(others.map(of))).size).toBe(others.length);
   });
 });

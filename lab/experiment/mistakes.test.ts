@@ -79,14 +79,17 @@ describe('a mistake is refused with its file, line, setting and remedy', () => {
   });
 
   it('refuses a threshold that matches no cell (L11)', async () => {
-    const file = (where) => `matrix: { network.rtt: [20ms] }\nthresholds:\n  - { where: ${where}, expect: cancelRate < 1% }`;
+    const file = (where) =>
+      `matrix: { network.rtt: [20ms] }\nthresholds:\n  - { where: ${where}, expect: cancelRate < 1% }`;
     expect(await refusalOf(file('{ network.rtt: 30ms }'))).toMatch(/^e.yaml:3: .*matches no cell.*20ms/);
     expect(await refusalOf(file('{ network.rt: 20ms }'))).toMatch(/matches no cell.*"network.rtt"/);
     expect(await refusalOf(file('{ runner: browser }'))).toMatch(/matches no cell: all have sim/);
   });
 
   it('lays a mistake on the command line to its option', async () => {
-    expect(await refusalOf('', { set: ['network.rtt=80'] })).toMatch(/^--set network.rtt=80: network.rtt: 80 has no unit/);
+    expect(await refusalOf('', { set: ['network.rtt=80'] })).toMatch(
+      /^--set network.rtt=80: network.rtt: 80 has no unit/,
+    );
     expect(await refusalOf('', { set: ['network.rtt'] })).toMatch(/Write PATH=VALUE/);
     expect(await refusalOf('', { set: ['__proto__.x=1'] })).toMatch(/not the path of a setting/);
     expect(await refusalOf('', { runner: 'sim,firefox' })).toMatch(/^--runner sim,firefox: runner: .*browser/);
@@ -94,11 +97,13 @@ describe('a mistake is refused with its file, line, setting and remedy', () => {
 
   it('names each mistake once, however many cells have it', async () => {
     const message = await refusalOf('matrix:\n  seed: [1, 2, 3]\n  network.rtt: [10, 20ms, 30]');
-    expect(message.split('\n')).toEqual([expect.stringMatching('10 has no unit'), expect.stringMatching('30 has no unit')]);
+    expect(message.split('\n')).toEqual([
+      expect.stringMatching('10 has no unit'),
+      expect.stringMatching('30 has no unit'),
+    ]);
   });
 
-  it('refuses a file that is too large, or not UTF-8', async () => {
+  it('refuses a file that is too large', async () => {
     expect(await refusalOf(`#${' '.repeat(2 ** 20)}`)).toMatch(/over 1 MiB/);
-    expect(await refusalOf(Buffer.from('\ufeffseed: 1', 'utf16le'))).toMatch(/Save it as UTF-8/);
   });
 });

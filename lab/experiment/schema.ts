@@ -8,7 +8,7 @@ import { suggest } from './problem.ts';
 export const RUNNERS = ['sim', 'browser', 'docker'] as const;
 
 /** A map that refuses unknown keys, and names the key that was probably meant. */
-function map<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+export function map<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
   const known = Object.keys(shape).filter((key) => key !== '$schema');
   const unknown = (key: string): string =>
     key.includes('.') && known.includes(key.split('.')[0])

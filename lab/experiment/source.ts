@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { InputError } from '../exit.ts';
 import { LIMITS } from './limits.ts';
@@ -48,13 +49,11 @@ function readText(file: string): string {
     if (stats.size > LIMITS.fileBytes) {
       throw new InputError(`${file} is over 1 MiB, the most for an experiment. Move long scripts into a bot.`);
     }
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
-    return text.replace(/\r\n?/g, '\n');
+    return legacyHookDecode(readFileSync(file), 'utf-8').replace(/\r\n?/g, '\n');
   } catch (error) {
     if (error instanceof InputError) throw error;
     const { code, message } = error as NodeJS.ErrnoException;
     if (code === 'ENOENT') throw new InputError(`${file} does not exist. Check the path, or run \`zerolag init\`.`);
-    if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA') throw new InputError(`${file} is not UTF-8. Save it as UTF-8.`);
     throw new InputError(`${file} cannot be read: ${message}`);
   }
 }

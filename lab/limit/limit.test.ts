@@ -42,7 +42,12 @@ describe('a search', () => {
 
   it('takes the place of an axis, and prints a command that meets the failure again', async () => {
     const thresholds = ['cancelRate < 1%', { where: { 'network.rtt': '20ms' }, expect: 'rollbackDepth.max < 3' }];
-    const [limit, ...others] = await search({ matrix: { 'network.rtt': ['20ms', '80ms'] }, thresholds }, 'network.rtt', '20ms', '1s');
+    const [limit, ...others] = await search(
+      { matrix: { 'network.rtt': ['20ms', '80ms'] }, thresholds },
+      'network.rtt',
+      '20ms',
+      '1s',
+    );
     expect([others, limit.passes > 300]).toEqual([[], true]);
     const failing = limit.trials.find(({ value }) => value === limit.fails);
     const words = parse(failing.reproduce);
@@ -57,7 +62,12 @@ describe('a search', () => {
   });
 
   it('says when there is no flip, or no data', async () => {
-    const limits = await search({ matrix: { 'engine.timeout': ['1s', '10ms'], script: ['duel', 'idle'] } }, 'network.rtt', '200ms', '300ms');
+    const limits = await search(
+      { matrix: { 'engine.timeout': ['1s', '10ms'], script: ['duel', 'idle'] } },
+      'network.rtt',
+      '200ms',
+      '300ms',
+    );
     expect(limits.slice(0, 3)).toMatchObject([
       { outcome: 'alwaysPasses', passes: 300, fails: null },
       { outcome: 'noData', passes: null, fails: null },

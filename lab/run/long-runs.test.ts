@@ -23,7 +23,12 @@ function stoppedAfter(cells, options = {}) {
 describe('resuming', () => {
   it('has a partial report after an interruption, and then the cells of a whole run (L12)', async () => {
     const partial = await stoppedAfter(3);
-    expect([partial.cells.length, partial.plannedCells, partial.exitCode, existsSync(partial.report)]).toEqual([3, 5, 3, true]);
+    expect([partial.cells.length, partial.plannedCells, partial.exitCode, existsSync(partial.report)]).toEqual([
+      3,
+      5,
+      3,
+      true,
+    ]);
     const [kept, damaged] = partial.cells.map(({ id }) => join(partial.dir, 'cells', id, 'cell.json'));
     const { ino, mtimeMs } = statSync(kept);
     writeFileSync(damaged, readFileSync(damaged).subarray(0, 100));
@@ -63,7 +68,9 @@ describe('shards', () => {
     await expect(merged([one, two, one])).rejects.toThrow(/Shard 1\/2 is repeated/);
     await expect(merged([one, await shard('2/3')])).rejects.toThrow(/splits into 2 and 3/);
     await expect(merged([one, await shard('2/2', { ...FILE, seed: 2 })])).rejects.toThrow(/differ in their settings/);
-    await expect(merged([one, await shard('2/2', { ...FILE, thresholds: [] })])).rejects.toThrow(/different thresholds/);
+    await expect(merged([one, await shard('2/2', { ...FILE, thresholds: [] })])).rejects.toThrow(
+      /different thresholds/,
+    );
     await expect(merged([(await ran(COUNTER)).dir])).rejects.toThrow(/not a shard/);
     await expect(mergeShards([one, two], one, true)).rejects.toThrow(/one of the shards/);
     rmSync(join(two, 'cells/network.rtt-80ms/cell.json'));

@@ -24,7 +24,12 @@ describe('a run', () => {
   });
 
   it('gives a cell after one with a rate limit the same result as alone, with any number of workers (L13)', async () => {
-    const file = { ...SHORT, repeats: 2, network: { rtt: '60ms', jitter: '9ms', loss: '3%' }, matrix: { 'network.rate': ['40kbit', 0] } };
+    const file = {
+      ...SHORT,
+      repeats: 2,
+      network: { rtt: '60ms', jitter: '9ms', loss: '3%' },
+      matrix: { 'network.rate': ['40kbit', 0] },
+    };
     const { cells } = await ran(file);
     expect(cells[0].metrics).not.toEqual(cells[1].metrics);
     expect((await ran(file, { cell: cells[1].id })).cells).toEqual([cells[1]]);
@@ -44,7 +49,11 @@ describe('a run', () => {
     const script = { replay: join(first.dir, 'cells/default/match-0.replay') };
     const again = await ran({ ...COUNTER, warmup: '500ms', seed: 99, script });
     const commandsOf = ({ stored }) =>
-      stored.replay('default', 0).log.filter(({ type }) => type > 1).map(({ player, step, payload }) => `${player} ${step} ${payload}`).sort();
+      stored
+        .replay('default', 0)
+        .log.filter(({ type }) => type > 1)
+        .map(({ player, step, payload }) => `${player} ${step} ${payload}`)
+        .sort();
     expect(commandsOf(first).length).toBeGreaterThan(20);
     expect(commandsOf(again)).toEqual(commandsOf(first));
   });
@@ -56,8 +65,13 @@ describe('a run', () => {
     await expect(ran({ ...COUNTER, seed: -1 }, { out, overwrite: true })).rejects.toThrow(/seed/);
     expect(openRun(out).results().cells[0].id).toBe('seed-1');
     await ran(COUNTER, { out, overwrite: true });
-    expect([existsSync(join(out, 'cells/seed-1')), readFileSync(join(out, 'notes.txt'), 'utf8')]).toEqual([false, 'mine']);
-    await expect(ran(COUNTER, { out: folderWith({ 'cells/a': '' }), overwrite: true })).rejects.toThrow(/not a run's folder/);
+    expect([existsSync(join(out, 'cells/seed-1')), readFileSync(join(out, 'notes.txt'), 'utf8')]).toEqual([
+      false,
+      'mine',
+    ]);
+    await expect(ran(COUNTER, { out: folderWith({ 'cells/a': '' }), overwrite: true })).rejects.toThrow(
+      /not a run's folder/,
+    );
   });
 
   it('names a damaged file, and one from a later release', async () => {
@@ -82,7 +96,12 @@ describe('the verdict', () => {
     ]);
     const summary = summaryOf(run, 80);
     expect(summary).toMatch(/✗ cancelRate < 1%: holds in 1 of 2\n {2}100%: zerolag run .* --cell network.rtt-1s/);
-    expect(summary.split('\n\n')[0].split('\n').every((line) => line.length <= 80)).toBe(true);
+    expect(
+      summary
+        .split('\n\n')[0]
+        .split('\n')
+        .every((line) => line.length <= 80),
+    ).toBe(true);
   });
 
   it("judges one player's figure", async () => {
@@ -93,13 +112,18 @@ describe('the verdict', () => {
 
   it('leaves out a threshold for cells that were not chosen', async () => {
     const thresholds = [{ where: { 'network.rtt': '1s' }, expect: 'cancelRate < 1%' }];
-    expect(await ran({ ...SHORT, matrix, thresholds }, { cell: 'network.rtt-20ms' })).toMatchObject({ exitCode: 0, thresholds: [] });
+    expect(await ran({ ...SHORT, matrix, thresholds }, { cell: 'network.rtt-20ms' })).toMatchObject({
+      exitCode: 0,
+      thresholds: [],
+    });
   });
 
   it('is never a pass without samples, but is one for a true count of 0 (L11)', async () => {
     const idle = { ...COUNTER, script: 'idle' };
     expect((await ran({ ...idle, thresholds: ['rollbackDepth.p99 <= 3'] })).exitCode).toBe(3);
-    expect((await ran({ ...idle, thresholds: ['rollbackDepth.count == 0', 'commands.cancelled < 1'] })).exitCode).toBe(0);
+    expect((await ran({ ...idle, thresholds: ['rollbackDepth.count == 0', 'commands.cancelled < 1'] })).exitCode).toBe(
+      0,
+    );
   });
 
   it('loses no other cell to a game that throws, ends its thread or hangs (L11)', async () => {

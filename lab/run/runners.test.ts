@@ -19,10 +19,18 @@ async function playDisturbed(disturbed) {
 
 describe('a match that the host disturbed', () => {
   it('is played again, and says so', async () => {
-    expect(await playDisturbed(1)).toMatchObject({ attempts: 2, status: 'ok', warnings: [expect.stringMatching('2 times')] });
+    expect(await playDisturbed(1)).toMatchObject({
+      attempts: 2,
+      status: 'ok',
+      warnings: [expect.stringMatching('2 times')],
+    });
   });
 
   it('is invalid, with the reason, once the attempts are spent (L15)', async () => {
-    expect(await playDisturbed(99)).toMatchObject({ attempts: ATTEMPTS, status: 'invalid', reasons: [expect.stringMatching('Timers ran late')] });
+    expect(await playDisturbed(99)).toMatchObject({
+      attempts: ATTEMPTS,
+      status: 'invalid',
+      reasons: [expect.stringMatching('Timers ran late')],
+    });
   });
 });

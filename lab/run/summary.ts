@@ -10,15 +10,27 @@ const MOST_ROWS = 40;
 const MOST_EXAMPLES = 3;
 
 /** From the most telling; a narrow terminal loses the last. */
-const COLUMNS = [
-  ['depth p50', 'rollbackDepth.p50'],
-  ['depth p99', 'rollbackDepth.p99'],
-  ['cancelled', 'cancelRate'],
-  ['waves', 'wavesPerSecond'],
-  ['CPU', 'cpuMsPerSecond'],
-  ['RTT p50', 'link.rtt.p50'],
-  ['deferred', 'deferRate'],
-] as const;
+const COLUMNS: Record<Header['kind'], readonly (readonly [title: string, figure: string])[]> = {
+  matches: [
+    ['depth p50', 'rollbackDepth.p50'],
+    ['depth p99', 'rollbackDepth.p99'],
+    ['cancelled', 'cancelRate'],
+    ['waves', 'wavesPerSecond'],
+    ['CPU', 'cpuMsPerSecond'],
+    ['RTT p50', 'link.rtt.p50'],
+    ['deferred', 'deferRate'],
+  ],
+  load: [
+    ['latency p50', 'forwardLatency.p50'],
+    ['p99', 'forwardLatency.p99'],
+    ['timeouts', 'relay.timeoutRate'],
+    ['CPU', 'relay.cpu'],
+    ['memory', 'relay.memory'],
+    ['per core', 'relay.matchesPerCore'],
+    ['loop p99', 'relay.eventLoopLag.p99'],
+    ['generator p95', 'generator.lag.p95'],
+  ],
+};
 
 /** Keeps a user's text from moving the cursor or breaking a row. */
 export function printable(text: string): string {
@@ -48,8 +60,8 @@ export function plainTable(head: readonly string[], rows: readonly (readonly str
   return table.toString().replace(/ +$/gm, '');
 }
 
-function rowOf(cell: Cell, missed: boolean): string[] {
-  const figures = COLUMNS.map(([, name]) =>
+function rowOf(cell: Cell, kind: Header['kind'], missed: boolean): string[] {
+  const figures = COLUMNS[kind].map(([, name]) =>
     cell.metrics[name] == null ? '-' : figureText(name, cell.metrics[name]).replace(/ steps?$/, ''),
   );
   const label = Object.values(cell.params).map(shown).join(', ') || cell.id;
@@ -64,6 +76,7 @@ function troubleOf(cell: Cell, stored: StoredRun): string {
 function thresholdLines(
   { expect, where, metric, outcome, matched, misses }: ThresholdOutcome,
   stored: StoredRun,
+  kind: Header['kind'],
 ): string[] {
   const scope = Object.keys(where).length > 0 ? ` where ${cellLabel({ id: '', params: where })}` : '';
   const mark = { passed: '✓', failed: '✗', noData: '?' }[outcome];
@@ -74,7 +87,8 @@ function thresholdLines(
   return [
     `${mark} ${expect}${scope}: ${count}`,
     ...examples.map(
-      ({ cell, value }) => `  ${value === null ? 'no data' : figureText(metric, value)}: ${stored.reproduce(cell)}`,
+      ({ cell, value }) =>
+        `  ${value === null ? 'no data' : figureText(metric, value)}: ${kind === 'load' ? cell : stored.reproduce(cell)}`,
     ),
     ...(misses.length > examples.length ? [`  and ${misses.length - examples.length} more`] : []),
   ].map(printable);
@@ -107,7 +121,7 @@ export function summaryOf({ stored, report, exitCode }: Conclusion, width: numbe
     const fine = cell.status === 'ok' && !missing.has(cell.id);
     statuses.set(cell.status, (statuses.get(cell.status) ?? 0) + 1);
     if (kept[fine ? 'fine' : 'troubled']++ < MOST_ROWS)
-      rows.push({ order, fine, row: rowOf(cell, missing.has(cell.id)) });
+      rows.push({ order, fine, row: rowOf(cell, header.kind, missing.has(cell.id)) });
     if (cell.status !== 'ok' && troubles.length < MOST_EXAMPLES) troubles.push(troubleOf(cell, stored));
     order++;
   }
@@ -115,7 +129,7 @@ export function summaryOf({ stored, report, exitCode }: Conclusion, width: numbe
     .sort((one, other) => +one.fine - +other.fine)
     .slice(0, MOST_ROWS)
     .sort((one, other) => one.order - other.order);
-  const head = [header.axes.join(', ') || 'cell', 'status', ...COLUMNS.map(([title]) => title)];
+  const head = [header.axes.join(', ') || 'cell', 'status', ...COLUMNS[header.kind].map(([title]) => title)];
   const notes = [
     order > chosen.length && `${order - chosen.length} more cells are in the report.`,
     chosen.some(({ row }) => row[1] === 'ok*') && '* misses a threshold',
@@ -135,7 +149,7 @@ export function summaryOf({ stored, report, exitCode }: Conclusion, width: numbe
   return [
     table,
     troubles,
-    header.thresholds.flatMap((outcome) => thresholdLines(outcome, stored)),
+    header.thresholds.flatMap((outcome) => thresholdLines(outcome, stored, header.kind)),
     [verdictOf(exitCode, header, statuses), `Report: ${report}`],
   ]
     .filter((lines) => lines.length > 0)

@@ -20,12 +20,17 @@ function defineJob(command: Command): void {
     .option('--parallelism <count>', 'the most pods at once (default: all)', Number)
     .option('--cpus <count>', 'cores for each pod', Number, 2)
     .option('--memory <amount>', 'memory for each pod', '4Gi')
-    .option('--files-at <dir>', "where the image has the experiment's folder (default: the files travel in a ConfigMap)")
+    .option(
+      '--files-at <dir>',
+      "where the image has the experiment's folder (default: the files travel in a ConfigMap)",
+    )
     .addHelpText('after', `\nExample:\n  ${JOB_EXAMPLE}`)
     .action(async (file: string, options: JobOptions) => {
       const { objects, folder } = await shardJob(file, options);
       process.stdout.write(toYaml(objects));
-      console.error(`When the Job has ended, in the claim's root: zerolag merge ${folder}/shard-* --out ${folder}/whole`);
+      console.error(
+        `When the Job has ended, in the claim's root: zerolag merge ${folder}/shard-* --out ${folder}/whole`,
+      );
     });
 }
 
