@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { describe, expect, it } from 'vitest';
 import { packagePath } from '../package-root.ts';
 import { COUNTER_GAME, folderWith, PING_LOG } from './experiment.fixture.ts';
@@ -42,7 +43,12 @@ describe('an experiment', () => {
 
   it('is described by the published schema', async () => {
     // `npx vitest run lab/experiment -u` writes it anew.
-    const text = `${JSON.stringify(experimentJsonSchema(), null, 2)}\n`;
+    const input = JSON.stringify(experimentJsonSchema(), null, 2);
+    const { stdout: text } = await execa({
+      input,
+      preferLocal: true,
+      stripFinalNewline: false,
+    })`biome format --stdin-file-path=schema.json`;
     expect(text).toContain('"jitter"');
     await expect(text).toMatchFileSnapshot(packagePath('experiment.schema.json'));
   });

@@ -81,9 +81,9 @@ async function survey(outline: Outline, inputs: Inputs): Promise<Survey> {
   for (let index = 0; index < outline.matrix.size && problems.size < MOST_PROBLEMS; index++) {
     try {
       const cell = await planCell(outline, inputs, index);
-      const { id, runner, conditions, warnings: own } = cell.asked();
+      const { id, conditions, warnings: own } = cell.asked();
       const matchTime = cell.length * cell.written.repeats;
-      cells.push({ index, id, runner, players: conditions.players.length, matchTime });
+      cells.push({ index, id, runner: cell.written.runner, players: conditions.players.length, matchTime });
       for (const warning of own) if (warnings.size < MOST_WARNINGS) warnings.add(warning);
       fingerprint = digestOf([fingerprint, cell.fingerprint()]);
     } catch (error) {

@@ -74,7 +74,7 @@ describe('a mistake is refused with its file, line, setting and remedy', () => {
     ['network: { rtt: 80ms', /^e.yaml:\d: .*Correct the YAML/],
     ['seed: 1\nseed: 2', /^e.yaml:3: .*unique/],
     ['network: &loop { trace: *loop }', /^e.yaml:2: \*loop stands inside its own anchor/],
-  ])('%#', async (text, message) => {
+  ])('%j', async (text, message) => {
     expect(await refusalOf(`name: test\n${text}\n`)).toMatch(message);
   });
 

@@ -16,10 +16,10 @@ export function checkThresholds(outline: Outline, cells: readonly { index: numbe
         throw new SettingError(`Only \`zerolag load\` measures ${figure.name}. Remove the threshold from this file.`);
       }
       if (outline.varied !== undefined && Object.hasOwn(where, outline.varied)) return [];
-      const onAxes = Object.entries(where).filter(([key, wanted]) =>
-        at(['where', key], () => narrows(outline, key, wanted)),
+      const onAxes = Object.entries(where).flatMap(([key, wanted]) =>
+        at(['where', key], () => onAxis(outline, key, wanted)),
       );
-      const threshold = { expect, where: Object.fromEntries(onAxes) as Params };
+      const threshold = { expect, where: Object.fromEntries(onAxes) };
       const lacks = (cell: (typeof cells)[number]): boolean =>
         player !== null && player >= cell.players && appliesTo(threshold, outline.matrix.params(cell.index));
       if (cells.some(lacks)) throw new SettingError(`A cell has no player ${player}. Players count from 0.`);
@@ -28,12 +28,13 @@ export function checkThresholds(outline: Outline, cells: readonly { index: numbe
   );
 }
 
-/** Whether a condition picks among the cells; false for one that a setting outside the matrix meets in all of them. */
-function narrows(outline: Outline, key: string, wanted: unknown): boolean {
+/** A condition in the axis's own spelling; nothing if a setting outside the matrix meets it in every cell. */
+function onAxis(outline: Outline, key: string, wanted: unknown): [string, Params[string]][] {
   const { axes } = outline.matrix;
   const axis = axes.find(({ name }) => name === key);
   if (axis) {
-    if (axis.values.some((value) => isAmong(value, wanted))) return true;
+    const met = axis.values.filter((value) => isAmong(value, wanted));
+    if (met.length > 0) return [[key, met.length === 1 ? met[0] : met]];
     const values = axis.values.slice(0, 20).map(shown).join(', ');
     throw new SettingError(`The threshold matches no cell: none has ${shown(wanted)}. Use one of: ${values}.`);
   }
@@ -44,6 +45,6 @@ function narrows(outline: Outline, key: string, wanted: unknown): boolean {
     const names = axes.map(({ name }) => name);
     throw new SettingError(`The threshold matches no cell: the matrix has no axis "${key}". ${suggest(key, names)}`);
   }
-  if (isAmong(fixed, wanted)) return false;
+  if (isAmong(fixed, wanted)) return [];
   throw new SettingError(`The threshold matches no cell: all have ${shown(fixed)}. Change or remove it.`);
 }

@@ -77,8 +77,8 @@ function unitsOf(unit: Figure['unit']): Record<string, number> {
       return { x: 1, '×': 1 };
     case 'ms/s':
       return { 'ms/s': 1, ms: 1 };
-    case 'bytes':
-      return { bytes: 1, B: 1, kB: 1e3, MB: 1e6, GB: 1e9, KiB: 2 ** 10, MiB: 2 ** 20, GiB: 2 ** 30 };
+    case 'MiB':
+      return { MiB: 1, GiB: 1024, MB: 1e6 / 2 ** 20, GB: 1e9 / 2 ** 20 };
     case 'bytes/s':
       return { 'bytes/s': 1, 'B/s': 1, 'kB/s': 1e3, 'MB/s': 1e6 };
     default:

@@ -84,7 +84,7 @@ describe('a search', () => {
     [{}, 'network.rt', '0', '1s', /Did you mean "rtt"/],
     [{}, 'engine.timeout', '0', '5min', /from 0 to 60000/],
     [{ thresholds: [] }, 'network.rtt', '0', '1s', /nothing can flip/],
-  ])('refuses a bad question before it plays: %#', async (settings, vary, from, to, message) => {
+  ])('refuses a bad question before it plays: %j %s %s %s', async (settings, vary, from, to, message) => {
     await expect(search(settings, vary, from, to)).rejects.toThrow(message);
   });
 });

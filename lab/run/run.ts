@@ -30,8 +30,6 @@ export interface RunOptions extends Omit<LoadOptions, 'varied'>, RunnerOptions {
   readonly resume?: boolean;
   /** Replaces an earlier run in `out`. */
   readonly overwrite?: boolean;
-  /** Ends the run early, with results and a report of the cells that had finished. */
-  readonly signal?: AbortSignal;
   /** Called once all input has been checked, before the first match. */
   onStart?(run: { readonly dir: string; readonly warnings: readonly string[] }): void;
   onProgress?(progress: Progress): void;

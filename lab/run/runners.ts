@@ -3,6 +3,7 @@ import type { Game } from '../../engine/internal.ts';
 import { InputError } from '../exit.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 import { loadGame } from '../games/index.ts';
+import { openRunner } from '../runners/index.ts';
 import type { MatchPlan, Runner, RunnerName } from '../runners/runner.ts';
 import { crashedMatch, type MeasuringRunner, type PlayedMatch, playedMatch } from './played-match.ts';
 import { openSimPool } from './sim-pool.ts';
@@ -12,6 +13,8 @@ export interface RunnerOptions {
   readonly workers?: number;
   /** Records a `.cpuprofile` of each player's Worker. */
   readonly profile?: boolean;
+  /** Ends the work early. A run then writes results and a report of the cells that had finished. */
+  readonly signal?: AbortSignal;
 }
 
 export function checkWorkers(workers = 1): void {
@@ -53,9 +56,8 @@ async function open(
   options: RunnerOptions,
 ): Promise<MeasuringRunner> {
   if (name === 'sim') return openSimPool(options.workers ?? availableParallelism());
-  // Only now, so that a run in `sim` does not wait for Playwright and gRPC to load.
-  const { openRunner } = await import('../runners/index.ts');
-  return measuring(await openRunner(name, await plans(), { profile: options.profile }), options.workers);
+  const { workers, ...rest } = options;
+  return measuring(await openRunner(name, await plans(), rest), workers);
 }
 
 /** Opens every runner that the cells need before any is used, so that a missing prerequisite wastes no time. */
