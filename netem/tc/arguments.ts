@@ -14,7 +14,7 @@ import {
 /** netem keeps order whenever it has a rate. This one costs a packet about a tenth of a microsecond. */
 const ORDERING_RATE = 100e9;
 
-/** tc takes a word for an optional value only if it starts with a digit, and reads no further than 9 decimals matter. */
+/** In plain digits: nine decimals are finer than anything that netem stores. */
 function decimal(value: number): string {
   return value.toFixed(9).replace(/\.?0+$/, '');
 }
@@ -73,7 +73,7 @@ export function netemArguments(spec: DirectionSpec): string[] {
   ];
 }
 
-function mixesTables(spreads: ({ distribution: Distribution; jitter: number; delay: number } | null)[]): boolean {
+function mixesTables(spreads: ({ distribution: Distribution } | null)[]): boolean {
   const used = spreads.flatMap((spread) => (spread ? [spread.distribution] : []));
   return used.includes('uniform') && used.some((distribution) => distribution !== 'uniform');
 }
@@ -88,6 +88,8 @@ export function netemObstacle(link: LinkSpec | LinkPlan): string | null {
     if (mixesTables(phases.filter((phase) => phase.jitter > 0)) || mixesTables(phases.map((phase) => phase.slot))) {
       return 'netem cannot go back from a distribution to uniform jitter during a match.';
     }
+    const drops = ({ loss, ecn }: DirectionSpec): boolean => !ecn && (loss.model !== 'random' || loss.share > 0);
+    if (phases.some((phase) => phase.ecn) && phases.some(drops)) return 'netem cannot turn ecn off during a match.';
   }
   return null;
 }

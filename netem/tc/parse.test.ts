@@ -109,11 +109,12 @@ describe('the arguments for tc', () => {
     expect(specOf(netemArguments(up).join(' ')).rate.bitsPerSecond).toBeGreaterThan(1e10);
   });
 
-  test('cannot express recordings, timed bursts, or a table that is taken away', () => {
+  test('cannot express recordings, timed bursts, or a table or ecn that is taken away', () => {
     const normal = { netem: 'delay 50ms 10ms distribution normal' };
     expect(netemObstacle(resolved({ trace: temporaryFile('rtt_ms\n20\n') }).spec)).toContain('recording');
     expect(netemObstacle(planOf('4g', { events: [[1, 2, { loss: '5%', burst: '1s' }]] }))).toContain('bursts');
     expect(netemObstacle(planOf(normal, { events: [[1, 2, 'wifi']] }))).toContain('distribution');
+    expect(netemObstacle(planOf({ netem: 'loss 1% ecn' }, { events: [[1, 2, { loss: '5%' }]] }))).toContain('ecn');
     expect(netemObstacle(planOf(normal, { events: [[1, 2, { loss: '100%' }]] }))).toBeNull();
   });
 });
