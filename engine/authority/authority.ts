@@ -115,7 +115,8 @@ export class Authority {
       return;
     }
     peer.heardAt = this.now;
-    if (peer.standing === 'dropped' || logCount < peer.downlink.acknowledged) peer.downlink.resumeFrom(logCount);
+    // A reloaded page has lost even the entries that it acknowledged out of order.
+    if (peer.standing === 'dropped' || logCount === 0) peer.downlink.startOver();
     if (peer.standing === 'dropped') peer.standing = 'returning';
     if (peer.standing === 'absent') {
       peer.standing = 'connected';

@@ -16,6 +16,7 @@ export class Downlink {
   /** Since when it has been owed entries without acknowledging any. */
   waitingSince = Number.POSITIVE_INFINITY;
   private nextUnsent = 0;
+  private isStartingOver = false;
   resendDelay: number = RESEND_DELAY.initial;
   private repeatedAt = Number.NEGATIVE_INFINITY;
   private readonly outbox = new Outbox();
@@ -27,13 +28,14 @@ export class Downlink {
   ) {}
 
   get hasNew(): boolean {
-    return this.nextUnsent < Math.min(this.log.count, this.limit) && this.outbox.size < WINDOW;
+    return !this.isStartingOver && this.nextUnsent < Math.min(this.log.count, this.limit) && this.outbox.size < WINDOW;
   }
 
-  /** Starts again from what the client says it has. */
-  resumeFrom(logCount: number): void {
-    this.acknowledged = Math.min(logCount, this.log.count);
-    this.nextUnsent = this.acknowledged;
+  /** Forgets what was acknowledged, and goes on from what the client's next update says it has. */
+  startOver(): void {
+    this.isStartingOver = true;
+    this.acknowledged = 0;
+    this.nextUnsent = 0;
     this.outbox.clear();
     this.waitingSince = Number.POSITIVE_INFINITY;
   }
@@ -41,6 +43,7 @@ export class Downlink {
   handleUpdate({ logCount, ackMask, ping }: ClientUpdate, now: number): void {
     if (ping) this.resendDelay = Math.min(Math.max(ping.resendDelay, RESEND_DELAY.min), RESEND_DELAY.max);
     if (logCount > this.log.count) return;
+    this.isStartingOver = false;
     const advanced = logCount > this.acknowledged;
     if (!advanced && ackMask.length === 0) return;
     this.acknowledged = Math.max(this.acknowledged, logCount);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createRandom, decodeClientPacket, encodeClientUpdate } from '../internal.ts';
+import { createRandom, decodeClientPacket, decodeRelayPacket, encodeClientUpdate } from '../internal.ts';
 import { playUntil, STEP, TestMatch } from '../match.fixture.ts';
 
 /** Plays on, and gives the furthest that a seat's view ever fell behind the clock, in steps. */
@@ -70,6 +70,18 @@ test('a reloaded page resumes from the log, and its new commands count', () => {
   expect(match.finish().desync).toBeNull();
   expect(match.verdicts.filter(({ player }) => player === 1).at(-1).step).toBeGreaterThan(530);
   expect(match.seats[1].hashes.at(-1)).toEqual(match.seats[0].hashes.at(-1));
+});
+
+test('a page that reloads with a gap at the head of its log gets the entries behind the gap again', () => {
+  let isLosing = true;
+  const isFirstEntry = ({ side, bytes }) => side === 'down' && decodeRelayPacket(bytes).entries?.[0]?.index === 0;
+  const delays = (packet) => (isLosing && packet.player === 1 && isFirstEntry(packet) ? [] : [10]);
+  const match = new TestMatch({ endStep: 120, delays }).start();
+  playUntil(match, 500);
+  match.seats[1].reload();
+  isLosing = false;
+  expect(match.finish()).toMatchObject({ desync: null, checks: 24 });
+  expect(match.eventsOf('left').map(({ reason }) => reason)).toEqual(['quit', 'quit']);
 });
 
 test('hashes agree past 65,536 steps and sequence numbers (E7)', () => {
