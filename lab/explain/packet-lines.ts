@@ -1,6 +1,6 @@
 import { group } from 'd3-array';
 import { decodeClientPacket, decodeRelayPacket, LEAVE } from '../../engine/internal.ts';
-import { formatFigure } from '../../reports/results/index.ts';
+import { formatFigure } from '../../reports/index.ts';
 import type { MatchRecord } from '../runners/runner.ts';
 import type { SimulatedPacket } from '../runners/sim/index.ts';
 import type { Issued } from './choose-command.ts';

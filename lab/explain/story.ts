@@ -1,6 +1,6 @@
 import type { ClientEvent } from '../../clients/internal.ts';
 import { type AuthorityEvent, LEAVE, stepLength } from '../../engine/internal.ts';
-import { formatFigure } from '../../reports/results/index.ts';
+import { formatFigure } from '../../reports/index.ts';
 import type { Outcome } from '../metrics/index.ts';
 import type { MatchPlan, MatchRecord } from '../runners/runner.ts';
 import type { SimulatedPacket } from '../runners/sim/index.ts';

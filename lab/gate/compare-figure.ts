@@ -1,5 +1,5 @@
 import { mean } from 'd3-array';
-import type { Cell, Change, Metrics } from '../../reports/results/index.ts';
+import type { Cell, Change, Metrics } from '../../reports/index.ts';
 import { type Estimate, pairedEstimate, reach, unpairedEstimate, verdictOn } from './estimate.ts';
 import type { GatedFigure } from './gated-figures.ts';
 import type { Pair } from './pair-cells.ts';

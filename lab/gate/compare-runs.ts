@@ -8,7 +8,7 @@ import {
   cellLabel,
   type Results,
   reproduceCommand,
-} from '../../reports/results/index.ts';
+} from '../../reports/index.ts';
 import { compareFigure, type Samples, samplesOf } from './compare-figure.ts';
 import { describeChange, plural } from './describe.ts';
 import { worstVerdict } from './estimate.ts';

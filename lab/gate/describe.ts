@@ -1,4 +1,4 @@
-import { type Change, FIGURES, formatFigure, type Unit } from '../../reports/results/index.ts';
+import { type Change, FIGURES, formatFigure, type Unit } from '../../reports/index.ts';
 
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;

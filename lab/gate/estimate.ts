@@ -1,6 +1,6 @@
 import { mean, variance } from 'd3-array';
 import jStat from 'jstat';
-import type { ChangeVerdict } from '../../reports/results/index.ts';
+import type { ChangeVerdict } from '../../reports/index.ts';
 
 /** An estimate of a difference, with Student's t for its error. */
 export interface Estimate {

@@ -1,5 +1,5 @@
 import { closest } from 'fastest-levenshtein';
-import { FIGURES, type Figure } from '../../reports/results/index.ts';
+import { FIGURES, type Figure } from '../../reports/index.ts';
 import { InputError } from '../exit.ts';
 
 export interface GatedFigure extends Figure {

@@ -1,5 +1,5 @@
 import { group } from 'd3-array';
-import type { Cell, Results, Unpaired } from '../../reports/results/index.ts';
+import type { Cell, Results, Unpaired } from '../../reports/index.ts';
 
 export interface Pair {
   readonly baseline: Cell;

@@ -1,5 +1,5 @@
 import { type Game, matchRules, type Replay, stepAt, type Verification, verifyReplay } from '../../engine/internal.ts';
-import type { Desync } from '../../reports/results/index.ts';
+import type { Desync } from '../../reports/index.ts';
 import type { MatchPlan, MatchRecord } from '../runners/runner.ts';
 
 export type MatchDesync = Omit<Desync, 'match'>;

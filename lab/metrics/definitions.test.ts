@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { cellDetailSchema, cellSchema, FIGURES, METRICS } from '../../reports/results/index.ts';
+import { cellDetailSchema, cellSchema, FIGURES, METRICS } from '../../reports/index.ts';
 import { measureMatch } from './index.ts';
 import { cellWith, command, measure, quietMatch, simulatorWindows } from './record.fixture.ts';
 

@@ -1,5 +1,5 @@
 import type { Device } from '../../clients/internal.ts';
-import { formatFigure } from '../../reports/results/index.ts';
+import { formatFigure } from '../../reports/index.ts';
 import type { SimulatorTime } from './work-metrics.ts';
 
 const SLACK = 0.2;

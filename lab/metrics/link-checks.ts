@@ -1,16 +1,13 @@
 import type { PeerTraffic } from '../../engine/internal.ts';
-import { type DirectionAchieved, type LinkAchieved, lossBeyondChance } from '../../netem/index.ts';
-import { formatFigure } from '../../reports/results/index.ts';
+import { type DirectionAchieved, type LinkAchieved, lossBeyondChance, type Side } from '../../netem/index.ts';
+import { formatFigure } from '../../reports/index.ts';
 import type { TransportName } from '../runners/runner.ts';
 
-export const SIDES = ['up', 'down'] as const;
-export type Side = (typeof SIDES)[number];
-
-const DELAY_SLACK = { ms: 5, share: 0.1 };
+const DELAY_SLACK = { ms: 5, share: 0.1, deviations: 4.5 };
 /** The least that a real transport adds to a message: an SCTP chunk's header, a WebSocket frame's. */
 const FRAMING: Record<TransportName, number> = { webrtc: 16, websocket: 2, udp: 0 };
 
-export function lossMiss(direction: DirectionAchieved, side: Side): string | null {
+export function lossMiss(direction: Parameters<typeof lossBeyondChance>[0], side: Side): string | null {
   if (!lossBeyondChance(direction)) return null;
   const { sent, lost, expectedLost } = direction;
   const implied = formatFigure(expectedLost, 'count');
@@ -20,7 +17,8 @@ export function lossMiss(direction: DirectionAchieved, side: Side): string | nul
 export function delayMiss({ delay }: DirectionAchieved, side: Side): string | null {
   if (!delay) return null;
   const miss = Math.abs(delay.achievedP50 - delay.expectedP50);
-  if (miss <= DELAY_SLACK.ms || miss <= DELAY_SLACK.share * delay.expectedP50) return null;
+  const byChance = DELAY_SLACK.deviations * (delay.expectedP50Deviation ?? 0);
+  if (miss <= Math.max(DELAY_SLACK.ms, DELAY_SLACK.share * delay.expectedP50, byChance)) return null;
   const [achieved, expected] = [delay.achievedP50, delay.expectedP50].map((time) => formatFigure(time, 'ms'));
   return `the ${side}link's median delay was ${achieved} where its settings imply ${expected}`;
 }

@@ -1,5 +1,5 @@
 import { group, maxIndex } from 'd3-array';
-import type { Cell, CellDetail, Histograms, Status } from '../../reports/results/index.ts';
+import type { Cell, CellDetail, Histograms, Status } from '../../reports/index.ts';
 import type { MatchMeasurement } from './measure-match.ts';
 import { linkResult, pooledLossMisses } from './pooled-link.ts';
 import { metricsOf, pool, rounded, type Tally } from './tally.ts';

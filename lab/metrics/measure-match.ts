@@ -1,6 +1,6 @@
 import { greatest, sum } from 'd3-array';
 import { type Game, stepLength } from '../../engine/internal.ts';
-import type { Status } from '../../reports/results/index.ts';
+import type { Status } from '../../reports/index.ts';
 import type { MatchPlan, MatchRecord, RunnerName } from '../runners/runner.ts';
 import { type Convergence, checkConvergence, describeDesync, type MatchDesync } from './convergence.ts';
 import { measurePlayer, type PlayedMatch, type PlayerMeasurement, playedMatch } from './measure-player.ts';

@@ -1,7 +1,7 @@
 import type { Span } from '../../clients/internal.ts';
 import { LEAVE, stepLength } from '../../engine/internal.ts';
 import type { LinkAchieved } from '../../netem/index.ts';
-import type { Timeline } from '../../reports/results/index.ts';
+import type { Timeline } from '../../reports/index.ts';
 import type { MatchPlan, MatchRecord, RunnerName } from '../runners/runner.ts';
 import { type Ledger, ledgerOf, ledgerScalars } from './ledger.ts';
 import { type PlayerEvents, sortByKind, windowsIn } from './player-events.ts';

@@ -1,7 +1,7 @@
 import { mean, sum } from 'd3-array';
-import type { DirectionAchieved, LinkAchieved } from '../../netem/index.ts';
-import type { DirectionResult, PlayerResult } from '../../reports/results/index.ts';
-import { lossMiss, SIDES } from './link-checks.ts';
+import { type DirectionAchieved, type LinkAchieved, SIDES } from '../../netem/index.ts';
+import type { DirectionResult, PlayerResult } from '../../reports/index.ts';
+import { lossMiss } from './link-checks.ts';
 import { divided, rounded } from './tally.ts';
 
 const COUNTS = ['sent', 'lost', 'overflow', 'expectedLost', 'expectedLostVariance', 'certainlyLost'] as const;
@@ -36,7 +36,7 @@ export function linkResult(repeats: readonly LinkAchieved[]): PlayerResult['link
 /** A loss that is a little off in every match shows only in their sum. */
 export function pooledLossMisses(repeats: readonly LinkAchieved[], player: number): string[] {
   return SIDES.flatMap((side) => {
-    const miss = lossMiss({ ...repeats[0][side], ...totals(repeats.map((link) => link[side])) }, side);
+    const miss = lossMiss(totals(repeats.map((link) => link[side])), side);
     return miss ? [`player ${player}, over all matches: ${miss}`] : [];
   });
 }

@@ -7,7 +7,7 @@ import {
   type ScalarName,
   STATISTICS,
   statisticsOf,
-} from '../../reports/results/index.ts';
+} from '../../reports/index.ts';
 
 /** A rate or a share keeps both of its parts, so that tallies add up. A count has no `per`. */
 export type Quotient = readonly [amount: number, per?: number];

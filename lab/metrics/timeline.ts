@@ -1,6 +1,6 @@
 import type { Span } from '../../clients/internal.ts';
 import type { DirectionAchieved, LinkAchieved } from '../../netem/index.ts';
-import type { Timeline } from '../../reports/results/index.ts';
+import type { Timeline } from '../../reports/index.ts';
 import type { Ledger } from './ledger.ts';
 import { during, type PlayerEvents, secondsOf, windowsIn } from './player-events.ts';
 import { STALENESS_GRID } from './staleness.ts';

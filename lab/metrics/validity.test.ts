@@ -26,6 +26,13 @@ test.each([
   expect(cell.status).toBe(status);
 });
 
+test("a median may miss by what the kernel's own draws of jitter give", () => {
+  const status = (achievedP50) =>
+    altered(({ record }) => Object.assign(record.players[0].link.up.delay, { achievedP50, expectedP50Deviation: 3 }))
+      .status;
+  expect([status(50), status(56)]).toEqual(['ok', 'invalid']);
+});
+
 function lossy(lost, expectedLost) {
   const match = quietMatch();
   const expectedLostVariance = expectedLost * (1 - expectedLost / 1000);

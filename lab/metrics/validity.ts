@@ -1,7 +1,8 @@
-import { formatFigure } from '../../reports/results/index.ts';
+import { SIDES } from '../../netem/index.ts';
+import { formatFigure } from '../../reports/index.ts';
 import { deviceMiss } from './device-checks.ts';
 import { balances } from './ledger.ts';
-import { bypass, delayMiss, lossMiss, SIDES } from './link-checks.ts';
+import { bypass, delayMiss, lossMiss } from './link-checks.ts';
 import type { PlayedMatch } from './measure-player.ts';
 import { windowsIn } from './player-events.ts';
 import { simulatorTime } from './work-metrics.ts';

@@ -1,5 +1,5 @@
 import type { Span } from '../../clients/internal.ts';
-import { histogramOf } from '../../reports/results/index.ts';
+import { histogramOf } from '../../reports/index.ts';
 import type { Ledger } from './ledger.ts';
 import { during, isIn, type PlayerEvents } from './player-events.ts';
 import type { Tally } from './tally.ts';

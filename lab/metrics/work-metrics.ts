@@ -1,8 +1,8 @@
 import { sum } from 'd3-array';
 import type { Span } from '../../clients/internal.ts';
-import { histogramOf } from '../../reports/results/index.ts';
+import { histogramOf } from '../../reports/index.ts';
 import { during, type EventOf, type PlayerEvents, secondsOf, windowsIn } from './player-events.ts';
-import { NOTHING_MEASURED, type Tally } from './tally.ts';
+import { NOTHING_MEASURED, type Quotient, type Tally } from './tally.ts';
 
 /** The simulator's time over some windows, in ms. */
 export interface SimulatorTime {
@@ -67,18 +67,23 @@ export function simulatorTally(events: PlayerEvents, measured: Span, stepRate: n
   };
 }
 
+/** No time at all means that frames are off, or that the cost model leaves this work out. */
+function pageWork(windows: readonly EventOf<'sessionWindow'>[], phase: 'network' | 'view'): Quotient | undefined {
+  const spent = sum(windows, ({ work }) => work?.[phase]);
+  return spent > 0 ? [spent, sum(windows, secondsOf)] : undefined;
+}
+
 export function sessionTally(events: PlayerEvents, measured: Span): Tally {
   const windows = windowsIn(measured, events.sessionWindow);
   if (windows.length === 0) return NOTHING_MEASURED;
   const seconds = sum(windows, secondsOf);
-  const timed = windows.filter(({ work }) => work !== null);
   const probes = during(measured, events.probe);
   return {
     scalars: {
       bytesUpPerSecond: [sum(windows, ({ bytesUp }) => bytesUp), seconds],
       bytesDownPerSecond: [sum(windows, ({ bytesDown }) => bytesDown), seconds],
-      'cpu.network': [sum(timed, ({ work }) => work?.network), sum(timed, secondsOf)],
-      'cpu.view': [sum(timed, ({ work }) => work?.view), sum(timed, secondsOf)],
+      'cpu.network': pageWork(windows, 'network'),
+      'cpu.view': pageWork(windows, 'view'),
     },
     histograms: {
       'link.rtt': histogramOf(probes.map(({ rtt }) => Math.max(0, rtt))),

@@ -1,5 +1,5 @@
 import { greatest, maxIndex } from 'd3-array';
-import { formatFigure, type Moment } from '../../reports/results/index.ts';
+import { formatFigure, type Moment } from '../../reports/index.ts';
 import { during } from './player-events.ts';
 import { STALENESS_GRID } from './staleness.ts';
 import type { PlayerHistory } from './timeline.ts';

@@ -33,5 +33,6 @@ export {
   type Results,
   reproduceCommand,
   resultsSchema,
+  shellLine,
   type ThresholdOutcome,
 } from './results.ts';

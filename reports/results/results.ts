@@ -57,9 +57,12 @@ export const resultsSchema = z.object({
 });
 export type Results = z.infer<typeof resultsSchema>;
 
+/** shell-quote alone would also escape the harmless `=` and `,` of `--set` and `--runner`. */
+export function shellLine(words: readonly string[]): string {
+  return words.map((word) => (/^[\w=,.:/%+-]+$/.test(word) ? word : quote([word]))).join(' ');
+}
+
 /** The shell command that runs one cell again. */
 export function reproduceCommand(results: Pick<Results, 'command' | 'kind'>, cell: Pick<Cell, 'id'>): string {
-  const words = ['zerolag', ...results.command, ...(results.kind === 'load' ? [] : ['--cell', cell.id])];
-  // shell-quote would also escape the harmless `=` and `,` of `--set` and `--runner`.
-  return words.map((word) => (/^[\w=,.:/%+-]+$/.test(word) ? word : quote([word]))).join(' ');
+  return shellLine(['zerolag', ...results.command, ...(results.kind === 'load' ? [] : ['--cell', cell.id])]);
 }

@@ -1,0 +1,72 @@
+import { execa } from 'execa';
+import type { ChangeVerdict } from '../../../reports/index.ts';
+import { packagePath } from '../../package-root.ts';
+import { worstVerdict } from '../estimate.ts';
+import { type CostChange, judgeRounds, LOOKS, type Round } from './judge-rounds.ts';
+import type { RoundOrder, RoundResult } from './round.ts';
+import type { Recording } from './workload.ts';
+
+/** A workload, ready to be played by two bundles. */
+export interface Heat {
+  readonly label: string;
+  readonly base: string;
+  readonly current: string;
+  readonly recording: Recording;
+  readonly notes: readonly string[];
+}
+
+export interface WorkloadComparison {
+  readonly label: string;
+  readonly verdict: ChangeVerdict;
+  readonly rounds: number;
+  readonly changes: readonly CostChange[];
+  readonly notes: readonly string[];
+}
+
+export interface RaceRules {
+  readonly tolerance: number;
+  /** Fires when the time budget is spent, or the user gives up. */
+  readonly signal: AbortSignal;
+}
+
+const UNLIKE = 'The revisions end these commands in different states, so they did not do quite the same work.';
+
+/** Null if it was cut short. */
+async function playRound(heat: Heat, swapped: boolean, signal: AbortSignal): Promise<(Round & RoundResult) | null> {
+  const { base, current, recording } = heat;
+  const order: RoundOrder = { bundles: swapped ? [current, base] : [base, current], recording };
+  // On one thread, the process's CPU time is the game's, its garbage collection included.
+  const child = await execa(process.execPath, ['--single-threaded', packagePath('dist/lab/gate/revisions/round.js')], {
+    ipcInput: order,
+    cancelSignal: signal,
+    reject: false,
+  });
+  if (signal.aborted) return null;
+  if (child.failed) throw new Error(`A revision crashed on the commands of ${heat.label}:\n${child.stderr}`);
+  const result = child.ipcOutput[0] as unknown as RoundResult;
+  const [first, second] = result.costs;
+  return { ...result, base: swapped ? second : first, current: swapped ? first : second };
+}
+
+/** Plays rounds of each undecided workload in turn, until all are decided, one is worse, or the signal fires. */
+export async function race(heats: readonly Heat[], { tolerance, signal }: RaceRules): Promise<WorkloadComparison[]> {
+  const entries = heats.map((heat) => ({ heat, rounds: [] as (Round & RoundResult)[] }));
+  const judge = ({ heat, rounds }: (typeof entries)[number]): WorkloadComparison => {
+    const changes = judgeRounds(rounds, tolerance, heats.length);
+    const verdict = rounds.length < LOOKS[0] ? 'inconclusive' : worstVerdict(changes.map((change) => change.verdict));
+    const notes = rounds.every(({ alike }) => alike) ? heat.notes : [...heat.notes, UNLIKE];
+    return { label: heat.label, verdict, rounds: rounds.length, changes, notes };
+  };
+  let undecided = entries;
+  for (let count = 1; undecided.length > 0; count++) {
+    for (const { heat, rounds } of undecided) {
+      const round = await playRound(heat, count % 2 === 0, signal);
+      if (!round) return entries.map(judge);
+      rounds.push(round);
+    }
+    if (!LOOKS.includes(count)) continue;
+    if (undecided.some((entry) => judge(entry).verdict === 'worse')) break;
+    undecided = undecided.filter((entry) => judge(entry).verdict === 'inconclusive');
+  }
+  return entries.map(judge);
+}
