@@ -1,5 +1,10 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
 import { gamePath, loadGame } from '../../lab/games/index.ts';
 import { measureCell, measureMatch } from '../../lab/metrics/index.ts';
+import { packagePath } from '../../lab/package-root.ts';
 import { planOf } from '../../lab/runners/sim/match.fixture.ts';
 
 /** `planOf`, for a game that is given by its path. */
@@ -21,4 +26,26 @@ export async function playCell(runner, options) {
     const cell = await measured(plan, await runner.play(plan));
     if (!cell.disturbed || retries === 0) return cell;
   }
+}
+
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'zerolag-test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** Writes a game that is arena, but for `onLoad` (its line 2), `onStep` (line 4) and having no cost model. */
+export function arenaWith({ onLoad = '', onStep = '' } = {}) {
+  const path = join(scratchFolder(), 'variant.ts');
+  const lines = [
+    `import arena from ${JSON.stringify(packagePath('dist/clients/arena/index.js'))};`,
+    `const inWorker = 'DedicatedWorkerGlobalScope' in globalThis; ${onLoad}`,
+    'function step(state, commands, context) {',
+    `  ${onStep}`,
+    '  arena.game.step(state, commands, context);',
+    '}',
+    'export default { ...arena, costs: undefined, game: { ...arena.game, step } };',
+  ];
+  writeFileSync(path, lines.join('\n'));
+  return path;
 }

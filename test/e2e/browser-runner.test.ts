@@ -1,0 +1,77 @@
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { openRunner } from '../../lab/runners/index.ts';
+import { hasOutsideData, outsideData } from '../../netem/link.fixture.ts';
+import { playCell, stagedPlan } from './browser.fixture.ts';
+
+const STEP = 1000 / 60;
+
+let runner;
+beforeAll(async () => {
+  runner = await openRunner('browser', [await stagedPlan({ relaySimulates: true })]);
+});
+afterAll(() => runner.close());
+
+function expectConverged(cell) {
+  expect(cell.reasons).toEqual([]);
+  expect(cell.status).toBe('ok');
+  const [first, second] = cell.record.players.map(({ record }) => record.hashes);
+  expect(first.length).toBeGreaterThan(10);
+  expect(first).toEqual(second);
+  expect(cell.metrics['commands.unresolved']).toBe(0);
+}
+
+test.each([40, 160])('at a round trip of %i ms, rollbacks are that deep and all hashes agree', async (rtt) => {
+  const cell = await playCell(runner, { seconds: 4, network: { rtt: `${rtt}ms` } });
+  expectConverged(cell);
+  expect(Math.abs(cell.metrics['rollbackDepth.p50'] - rtt / STEP)).toBeLessThanOrEqual(1.5);
+  expect(Math.abs(cell.metrics['link.rtt.p50'] - rtt)).toBeLessThanOrEqual(10);
+});
+
+test('loss on WebSocket stalls messages and loses none, and a simulating relay agrees (L7)', async () => {
+  const network = { rtt: '80ms', loss: '5%' };
+  const cell = await playCell(runner, { seconds: 4, transport: 'websocket', network, relaySimulates: true });
+  expectConverged(cell);
+  expect(cell.metrics['commands.dropped']).toBe(0);
+  expect(cell.metrics['deliveryLatency.p95']).toBeGreaterThan(150);
+  expect(cell.record.relay.some(({ kind, against }) => kind === 'hashChecked' && against === null)).toBe(true);
+});
+
+test('a frozen player with a wrong clock issues its commands at the thaw, and the other plays on', async () => {
+  const frozen = { freezes: [{ from: 2000, to: 3000 }], device: { clockOffset: -5000, clockDrift: 0.001 } };
+  const cell = await playCell(runner, { seconds: 3, network: { rtt: '40ms' }, players: [{}, frozen] });
+  expectConverged(cell);
+  const [steady, thawed] = cell.players.map(({ metrics }) => metrics);
+  expect(thawed['commands.issued']).toBeGreaterThanOrEqual(72);
+  expect(thawed['frameTime.max']).toBeGreaterThan(950);
+  expect(steady['frameTime.max']).toBeLessThan(500);
+});
+
+test('a link that is dead when the match ends is lifted for the drain (L12)', async () => {
+  const changes = [{ from: 2000, to: 60_000, network: { loss: '100%' } }];
+  const cell = await playCell(runner, { seconds: 2, players: [{}, { changes }] });
+  expectConverged(cell);
+  expect(cell.players[1].metrics['commands.cancelled']).toBeGreaterThan(0);
+});
+
+describe.skipIf(!hasOutsideData)('over a real 5G drive', () => {
+  const drive = (file, offset) =>
+    playCell(runner, { seconds: 20, network: { trace: join(outsideData, '5g', file), offset } });
+
+  test('an outage shows as cancelled shots and deferred moves, and the match converges', async () => {
+    const cell = await drive('south_n8_v10_04.txt', '15s');
+    expectConverged(cell);
+    expect(cell.metrics.cancelRate).toBeGreaterThan(0.1);
+    expect(cell.metrics['commands.deferred']).toBeGreaterThan(10);
+  });
+
+  test('in town, under 1% of shots are cancelled', async () => {
+    const cell = await drive('urban_n8_v0_run01.txt', '0s');
+    expectConverged(cell);
+    expect(cell.metrics.cancelRate).toBeLessThan(0.01);
+  });
+});
+
+test('plain UDP is refused before anything starts', async () => {
+  await expect(openRunner('browser', [await stagedPlan({ transport: 'udp' })])).rejects.toThrow(/cannot send UDP/);
+});
