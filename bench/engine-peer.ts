@@ -42,7 +42,7 @@ console.log(`the same three with accessors in the hot loop, which have no bound:
 
 const sizes = [100, 1000, 10_000];
 const costs = race(
-  sizes.map((size) => zerolag('words', size)),
+  sizes.map((size) => zerolag('words', size, false)),
   (index) => 600_000 / sizes[index],
 );
 const perEntity = costs.map((cost, index) => (1000 * cost) / sizes[index]);

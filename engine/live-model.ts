@@ -17,10 +17,11 @@ export class LiveModel<State = unknown> {
     private readonly game: Game<State>,
     settings: MatchSettings,
     emit: Emit = () => {},
+    isPinned = false,
   ) {
     const { players, seed, stepRate } = settings;
     this.layout = stateLayout(game, settings);
-    ({ state: this.state, words: this.words } = this.layout.createModel());
+    ({ state: this.state, words: this.words } = isPinned ? this.layout.createPinnedModel() : this.layout.createModel());
     this.context = { players, seed, stepRate, options: optionsOf(game, settings.options), step: 0, emit };
     try {
       game.setup(this.state, this.context);

@@ -16,8 +16,8 @@ export type Entities = List<StateOf<typeof entity>>;
 const { stride, offsets } = wordLayout(entity, 'x', 'y', 'vx', 'vy', 'health', 'heat', 'age', 'team');
 const { x: X, y: Y, vx: VX, vy: VY, health: HEALTH, heat: HEAT, age: AGE, team: TEAM } = offsets;
 
-function moveByWords({ words, length }: Entities): void {
-  for (let at = 0, end = length * stride; at < end; at += stride) {
+function moveByWords({ words, start, length }: Entities): void {
+  for (let at = start, end = start + length * stride; at < end; at += stride) {
     const x = words[at + X] + words[at + VX];
     const y = words[at + Y] + words[at + VY];
     if (x < 0 || x > SIZE) words[at + VX] = -words[at + VX];

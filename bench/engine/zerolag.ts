@@ -13,7 +13,7 @@ export interface ZeroLag extends Contestant {
 }
 
 /** The simulator alone: it snapshots every step and hashes every tenth sealed one, and has no view. */
-export function zerolag(style: Style, entities: number): ZeroLag {
+export function zerolag(style: Style, entities: number, ownsThread = true): ZeroLag {
   const game = swarm(style);
   const settings = matchSettings({ options: { entities } });
   const ignore = (): void => {};
@@ -21,7 +21,12 @@ export function zerolag(style: Style, entities: number): ZeroLag {
   const keep = (_step: number, words: Int32Array): void => {
     published = words;
   };
-  const simulator = new Simulator(game, settings, { wave: keep, hash: ignore, effect: ignore, evidence: ignore });
+  const simulator = new Simulator(
+    game,
+    settings,
+    { wave: keep, hash: ignore, effect: ignore, evidence: ignore },
+    { ownsThread },
+  );
   let present = 0;
   const receive = (): void => {
     const step = present++ - LATE;

@@ -26,7 +26,7 @@ export function hostSimulator<State, Commands extends CommandDeclarations, Optio
         continue;
       }
       const output = outputAsMessages((message) => outputs.push(message));
-      simulator = new Simulator(game as unknown as Game, input.settings, output);
+      simulator = new Simulator(game as unknown as Game, input.settings, output, { ownsThread: true });
       outputs.push({ kind: 'loaded' });
     }
     takeTurn();

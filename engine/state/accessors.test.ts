@@ -149,7 +149,7 @@ describe('lists', () => {
     const [first, second] = [items.add(), items.add()];
     first.hp = 4;
     const { stride, offsets } = wordLayout(item, 'hp', 'id');
-    items.words[stride + offsets.id] = items.words[offsets.hp] + 1;
+    items.words[items.start + stride + offsets.id] = items.words[items.start + offsets.hp] + 1;
     expect([first.id, second.id, second.hp]).toEqual([0, 5, 0]);
     expect(() => wordLayout(item, 'x')).toThrow('"x" is not a t.i32 field');
   });

@@ -44,6 +44,16 @@ describe('any declaration', () => {
     fc.assert(property, runs);
   });
 
+  test('reads and writes the same words through a pinned model', () => {
+    const property = fc.property(samples, ({ declaration, first, second }) => {
+      const { layout, state, words } = modelOf(declaration, first, second);
+      const pinned = layout.createPinnedModel();
+      for (const value of [first, second]) pinned.state.subject = value;
+      expect([json(pinned.state), pinned.words]).toEqual([json(state), words]);
+    });
+    fc.assert(property, runs);
+  });
+
   test('hashes alike and has no differences exactly when the values are equal', () => {
     const property = fc.property(samples, ({ declaration, first, second }) => {
       const [{ layout, words: a }, { words: b }] = [modelOf(declaration, first), modelOf(declaration, second)];

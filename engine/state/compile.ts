@@ -2,7 +2,7 @@ import { ByteReader, ByteWriter, DecodeError } from '../bytes.ts';
 import { generateCodec } from './generate/codec.ts';
 import { generateLayout } from './generate/layout.ts';
 import { hashText } from './hash.ts';
-import { loadSource, moduleOf } from './loading.ts';
+import { loadPinned, loadSource, moduleOf } from './loading.ts';
 import type { Codec, Declared, FieldDifference, Layout, Model, StateOf, ValueOf } from './model.ts';
 import { sizeOf } from './placement.ts';
 import { createMemory, describe, type Memory } from './runtime.ts';
@@ -73,6 +73,10 @@ function compileLayout(shape: Shape, schemaHash: number): Layout<unknown> {
     wordCount,
     schemaHash,
     createModel: () => new BufferModel(code, sizes, createMemory(wordCount)),
+    createPinnedModel() {
+      const memory = createMemory(wordCount);
+      return new BufferModel(loadPinned(generateLayout(shape, true).source, memory), sizes, memory);
+    },
     hash: (words) => code.hash(sizes, words),
     serialise(words) {
       const writer = new ByteWriter();
@@ -125,5 +129,10 @@ export function codecOf<D extends Declared>(declaration: D): Codec<ValueOf<D>> {
 /** An ES module which, once imported, lets `layoutOf` and `codecOf` serve these declarations without `eval`. */
 export function generateModule(declarations: readonly Declared[]): string {
   const shapes = declarations.map((declaration) => shapeOf(declaration, 'an item of the argument'));
-  return moduleOf(shapes.flatMap((shape) => [generateLayout(shape).source, generateCodec(shape).source]));
+  const programs = shapes.flatMap((shape) => [
+    generateLayout(shape),
+    generateLayout(shape, true),
+    generateCodec(shape),
+  ]);
+  return moduleOf(programs.map(({ source }) => source));
 }

@@ -6,8 +6,9 @@ import { shapeOf } from './shape.ts';
 export interface List<Item, Plain = Item> extends Iterable<Item> {
   readonly length: number;
   readonly capacity: number;
-  /** For the hottest loops: the items' own words, laid out as `wordLayout` says. */
+  /** For the hottest loops: the state's buffer, in which the items lie from `start` on as `wordLayout` says. */
   readonly words: Int32Array;
+  readonly start: number;
   /** Throws `RangeError` outside the length. */
   at(index: number): Item;
   /** Copies a value over an item. */
@@ -29,8 +30,8 @@ export interface List<Item, Plain = Item> extends Iterable<Item> {
 }
 
 /**
- * A field of item `i` is `list.words[i * stride + offsets.name]`. Only `t.i32` fields have offsets: every word is a
- * valid one, so a raw loop cannot store what the accessors would refuse.
+ * A field of item `i` is `list.words[list.start + i * stride + offsets.name]`. Only `t.i32` fields have offsets:
+ * every word is a valid one, so a raw loop over the items cannot store what the accessors would refuse.
  */
 export function wordLayout<D extends Declared, Name extends keyof ValueOf<D> & string>(
   item: D,
@@ -48,8 +49,6 @@ export function wordLayout<D extends Declared, Name extends keyof ValueOf<D> & s
 
 /** What all lists share. The generated subclass adds the methods of hot loops, so that each has its own inline caches. */
 export abstract class BufferList<Item> {
-  private $words: Int32Array | undefined = undefined;
-
   constructor(
     /** The buffer, whose word at `$o` is the length. Generated code reads these by name. */
     protected readonly $w: Int32Array,
@@ -59,9 +58,8 @@ export abstract class BufferList<Item> {
     readonly capacity: number,
   ) {}
 
-  get words(): Int32Array {
-    this.$words ??= this.$w.subarray(this.$first, this.$first + this.capacity * this.$stride);
-    return this.$words;
+  get start(): number {
+    return this.$first;
   }
 
   abstract at(index: number): Item;

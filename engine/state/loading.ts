@@ -1,8 +1,8 @@
 // Turns generated source into code: from a module written ahead of time if one was imported, else at run time.
 import { hashText } from './hash.ts';
-import { runtime } from './runtime.ts';
+import { type Memory, runtime } from './runtime.ts';
 
-type Factory = (given: typeof runtime) => unknown;
+type Factory = (given: typeof runtime, words?: Int32Array, doubles?: Float64Array) => unknown;
 
 /** On the global object, so that a generated module imports nothing and serves every copy of the engine. */
 const REGISTRY = 'zerolag.generated';
@@ -17,7 +17,7 @@ function keyOf(source: string): string {
 function factoryOf(source: string): Factory {
   const registry = (globalThis as Record<symbol, Map<string, Factory> | undefined>)[Symbol.for(REGISTRY)];
   try {
-    return registry?.get(keyOf(source)) ?? (new Function('runtime', source) as Factory);
+    return registry?.get(keyOf(source)) ?? (new Function('runtime', 'W', 'F', source) as Factory);
   } catch (cause) {
     if (cause instanceof SyntaxError) throw cause;
     const remedy = registry
@@ -33,11 +33,16 @@ export function loadSource<Code>(source: string): Code {
   return loaded.get(source) as Code;
 }
 
+/** New classes each time, for this buffer alone. */
+export function loadPinned<Code>(source: string, { w, f }: Memory): Code {
+  return factoryOf(source)(runtime, w, f) as Code;
+}
+
 export function moduleOf(sources: string[]): string {
   return [
     '// Written by `zerolag codegen`. Do not edit. Import it before the game.',
     `const registry = (globalThis[Symbol.for('${REGISTRY}')] ??= new Map());`,
-    ...[...new Set(sources)].map((source) => `registry.set('${keyOf(source)}', (runtime) => {\n${source}\n});`),
+    ...[...new Set(sources)].map((source) => `registry.set('${keyOf(source)}', (runtime, W, F) => {\n${source}\n});`),
     'export {};\n',
   ].join('\n');
 }

@@ -29,6 +29,11 @@ export interface Layout<State> {
   readonly schemaHash: number;
   /** A model of zeros, empty lists and nulls. */
   createModel(): Model<State>;
+  /**
+   * The same, with accessors of its own in which the buffer is a constant. V8 runs game code on it about a third
+   * faster, provided that the thread shows that code no other model.
+   */
+  createPinnedModel(): Model<State>;
   /** An unsigned 32-bit number, equal for states that read the same. */
   hash(words: Int32Array): number;
   serialise(words: Int32Array): Uint8Array<ArrayBuffer>;

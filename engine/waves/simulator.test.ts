@@ -91,7 +91,7 @@ test('snapshots come from a pool, and the seal sends them back', () => {
   const buffers = new Set();
   for (let step = 20; step < 2000; step++) {
     run(present(step), add(shot(step - 6, step)), seal(step - 12), { kind: 'agreed', step: step - 12 });
-    buffers.add(simulator.history.at(step).words);
+    buffers.add(simulator.history.at(step - 1).words);
   }
   expect(buffers.size).toBeLessThanOrEqual(21);
 });

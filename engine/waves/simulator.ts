@@ -41,13 +41,16 @@ export class Simulator {
   private waveRewound = false;
   private isFinished = false;
 
+  /** `ownsThread`: no view or other match runs the game on this thread, so its code can be specialised. */
   constructor(
     game: Game,
     private readonly settings: MatchSettings,
     private readonly output: SimulatorOutput,
+    { ownsThread = false }: { ownsThread?: boolean } = {},
   ) {
     this.effects = new EffectBook((effect) => output.effect(effect));
-    this.model = new LiveModel(game, settings, (key, detail) => this.effects.emit(this.model.step, key, detail));
+    const emit = (key: string, detail: unknown): void => this.effects.emit(this.model.step, key, detail);
+    this.model = new LiveModel(game, settings, emit, ownsThread);
     this.codecs = new CommandCodecs(game);
     this.timeline = new Timeline(settings.players);
     this.history = new History(settings.historySteps + EVIDENCE_STEPS + 1);
@@ -85,7 +88,7 @@ export class Simulator {
     if (this.isFinished) return 'idle';
     const { history, cursor } = this;
     if (this.finalise()) return 'hash';
-    if (!this.isStale && history.newest === cursor - 1 && cursor - this.final <= this.settings.historySteps) {
+    if (this.wantsSnapshot()) {
       history.push(this.model.words, this.model.isOver);
       return 'snapshot';
     }
@@ -94,6 +97,14 @@ export class Simulator {
     if (mustRewind && !this.isInWave) return this.rewind();
     if (cursor < this.present) return this.step();
     return this.isInWave ? this.publish() : 'idle';
+  }
+
+  /** The model itself holds the latest state, so it is copied only once it must move on or be hashed. */
+  private wantsSnapshot(): boolean {
+    const { cursor } = this;
+    const isCleanAndNext = !this.isStale && this.history.newest === cursor - 1;
+    const isNeeded = cursor < this.present || cursor <= this.sealed;
+    return isCleanAndNext && isNeeded && cursor - this.final <= this.settings.historySteps;
   }
 
   private change(kind: 'add' | 'remove', encoded: EncodedCommand): boolean {

@@ -15,10 +15,13 @@ interface Access {
 function accessTo(program: Program, shape: Shape, offset: string, slot: string): Access {
   const body = `${offset} + ${headerSize(shape)}`;
   const holding = (object: string): Access => ({ setUp: [`${slot} = ${object};`], get: slot });
-  const word = `this.$w[${slot}o]`;
+  const word = `${program.words}[${slot}o]`;
   const place = `${slot}o = ${offset};`;
   if (isScalar(shape)) {
-    return { setUp: [place], get: fromCell(program, shape, shape.kind === 'fixed' ? `this.$f[${slot}o >> 1]` : word) };
+    return {
+      setUp: [place],
+      get: fromCell(program, shape, shape.kind === 'fixed' ? `${program.doubles}[${slot}o >> 1]` : word),
+    };
   }
   switch (shape.kind) {
     case 'ignored':
@@ -26,7 +29,7 @@ function accessTo(program: Program, shape: Shape, offset: string, slot: string):
     case 'string':
       return {
         setUp: [place, `${slot} = "";`],
-        get: `(${slot} = readText(this.$w, ${slot}o, ${shape.maxLength}, ${slot}))`,
+        get: `(${slot} = readText(${program.words}, ${slot}o, ${shape.maxLength}, ${slot}))`,
       };
     case 'random':
       return holding(`new BufferRandom(w, ${offset})`);
@@ -52,7 +55,7 @@ function assignment(program: Program, shape: Shape, offset: string, path: Path):
   const size = program.size(shape);
   return `${isElastic(shape) ? 'const k = this.$k;\n' : ''}const { w, f } = beginDraft(${size});
 ${store(program, shape, '0', 'value', path)}
-commitDraft(this.$w, ${offset}, ${size});`;
+commitDraft(${program.words}, ${offset}, ${size});`;
 }
 
 function property(name: string, get: string, set: string): string {
@@ -67,8 +70,8 @@ export function structClass(program: Program, shape: StructShape, tag?: string):
       if (isScalar(field.shape)) {
         const cell =
           field.shape.kind === 'fixed'
-            ? `this.$f[${program.offset('this.$p', { ...field, offset: field.offset / 2 })}]`
-            : `this.$w[${program.offset('this.$o', field)}]`;
+            ? `${program.doubles}[${program.offset('this.$p', { ...field, offset: field.offset / 2 })}]`
+            : `${program.words}[${program.offset('this.$o', field)}]`;
         return property(
           field.name,
           fromCell(program, field.shape, cell),
@@ -117,7 +120,10 @@ export function boxClass(program: Program, shape: Shape): string {
 
 function itemAccess(program: Program, item: Shape): Access & { put: string } {
   if (isScalar(item)) {
-    const cell = item.kind === 'fixed' ? 'this.$f[(this.$first >> 1) + index]' : 'this.$w[this.$first + index]';
+    const cell =
+      item.kind === 'fixed'
+        ? `${program.doubles}[(this.$first >> 1) + index]`
+        : `${program.words}[this.$first + index]`;
     const put = `${cell} = ${toCell(program, item, 'value')};`;
     return { setUp: ['this.$f = f;'], get: fromCell(program, item, cell), put };
   }
@@ -142,15 +148,16 @@ super(w, o, o + ${headerSize(shape)}, ${program.size(shape.item)}, ${program.cap
 this.$idle = null;
 ${setUp.join('\n')}
 }
-get length() { return this.$w[this.$o]; }
+get words() { return ${program.words}; }
+get length() { return ${program.words}[this.$o]; }
 at(index) {
-if (index >>> 0 !== index || index >= this.$w[this.$o]) this.$outside(index);
+if (index >>> 0 !== index || index >= ${program.words}[this.$o]) this.$outside(index);
 return ${get};
 }
 $put(index, value) {
 ${put}
 }
-forEach(visit) { for (let index = 0; index < this.$w[this.$o]; index++) visit(${get}, index); }
+forEach(visit) { for (let index = 0; index < ${program.words}[this.$o]; index++) visit(${get}, index); }
 [Symbol.iterator]() {
 const cursor = this.$idle ?? new ${name}Cursor(this);
 this.$idle = cursor.nextIdle;

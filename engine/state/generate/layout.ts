@@ -4,8 +4,8 @@ import { boxClass } from './accessors.ts';
 import { Path, Program, quote, switchOver } from './program.ts';
 import { isScalar, load, store } from './words.ts';
 
-export function generateLayout(shape: Shape): { source: string; sizes: number[] } {
-  const program = new Program();
+export function generateLayout(shape: Shape, isPinned = false): { source: string; sizes: number[] } {
+  const program = new Program(isPinned);
   const source = program.finish([
     `Root: ${boxClass(program, shape)}`,
     `hash(k, w) {\nlet hash = 1;\n${hash(program, shape, '0')}\nreturn mixWord(hash, 0) >>> 0;\n}`,

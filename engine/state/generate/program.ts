@@ -41,6 +41,15 @@ export class Program {
   private readonly definitions: string[] = [];
   private readonly names = new Map<string, string>();
   private nameCount = 0;
+  /** How an accessor names the buffer's words and doubles. */
+  readonly words: string;
+  readonly doubles: string;
+
+  /** Pinned code serves the one buffer that is passed to it as `W` and `F`. */
+  constructor(isPinned = false) {
+    this.words = isPinned ? 'W' : 'this.$w';
+    this.doubles = isPinned ? 'F' : 'this.$f';
+  }
 
   /** A name not used before. */
   name(stem: string): string {
