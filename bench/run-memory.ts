@@ -9,7 +9,8 @@ import { summaryOf } from '../lab/run/summary.ts';
 
 const BOUND = 2;
 
-const series = (count: number, unit: string): string[] => Array.from({ length: count }, (_, index) => `${index + 1}${unit}`);
+const series = (count: number, unit: string): string[] =>
+  Array.from({ length: count }, (_, index) => `${index + 1}${unit}`);
 
 /** Prints this process's peak resident memory in MiB, which includes that of its worker threads. */
 async function runAndPrint(cells: number, out: string): Promise<void> {
@@ -30,7 +31,9 @@ async function peakAt(cells: number): Promise<number> {
   const out = mkdtempSync(join(tmpdir(), 'zerolag-bench-'));
   try {
     const { stdout, durationMs } = await execaNode(fileURLToPath(import.meta.url), [String(cells), out]);
-    console.log(`${cells.toLocaleString('en-US')} cells: ${Number(stdout).toFixed(0)} MiB in ${(durationMs / 1000).toFixed(0)} s`);
+    console.log(
+      `${cells.toLocaleString('en-US')} cells: ${Number(stdout).toFixed(0)} MiB in ${(durationMs / 1000).toFixed(0)} s`,
+    );
     return Number(stdout);
   } finally {
     rmSync(out, { recursive: true, force: true });

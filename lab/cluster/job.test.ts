@@ -20,7 +20,10 @@ it('carries the files that events name, where the experiment expects them', asyn
 });
 
 it('needs the files in the image once they are too large for a ConfigMap', async () => {
-  const large = ['network: { trace: { up: big.up }, rtt: 40ms }', { 'lab/big.up': Array.from({ length: 200_000 }, (_, ms) => ms + 1).join('\n') }];
+  const large = [
+    'network: { trace: { up: big.up }, rtt: 40ms }',
+    { 'lab/big.up': Array.from({ length: 200_000 }, (_, ms) => ms + 1).join('\n') },
+  ];
   await expect(jobFor(large[0], {}, large[1])).rejects.toThrow(/ConfigMap holds 1.*--files-at/);
   const { objects } = await jobFor(large[0], { filesAt: '/app/lab' }, large[1]);
   expect(objects.map(({ kind }) => kind)).toEqual(['Job']);

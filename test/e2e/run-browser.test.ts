@@ -11,7 +11,9 @@ const FILE = 'warmup: 500ms\ngameOptions: { entities: 5 }\nnetwork: { rtt: 40ms 
 async function processes() {
   const { stdout } = await execa('ps', ['-A', '-o', 'pid=,ppid=,stat=,args=']);
   const rows = stdout.split('\n').map((line) => line.trim().split(/\s+/));
-  return rows.filter(([, , state]) => !state.startsWith('Z')).map(([pid, parent, , ...args]) => ({ pid: +pid, parent: +parent, command: args.join(' ') }));
+  return rows
+    .filter(([, , state]) => !state.startsWith('Z'))
+    .map(([pid, parent, , ...args]) => ({ pid: +pid, parent: +parent, command: args.join(' ') }));
 }
 
 async function descendantsOf(pid) {
@@ -41,7 +43,11 @@ it('leaves a partial report and no process after Ctrl-C in a browser run (L12)',
   process.kill(-child.pid, 'SIGINT');
   expect((await child).exitCode).toBe(3);
   expect(resultsIn(dir, 'run')).toMatchObject({ plannedCells: 2, cells: [{ id: 'duration-1s', runner: 'browser' }] });
-  for (const name of ['report.html', 'cells/duration-1s/match-0.record', 'cells/duration-1s/match-0-player-1.cpuprofile']) {
+  for (const name of [
+    'report.html',
+    'cells/duration-1s/match-0.record',
+    'cells/duration-1s/match-0-player-1.cpuprofile',
+  ]) {
     expect(existsSync(join(dir, 'run', name)), name).toBe(true);
   }
   await expectEnded(started);

@@ -86,7 +86,10 @@ describe('--resume gives the cells of a whole run', () => {
     // In blocks of 512 bytes: room for the game's code, and none for the replay of a long match.
     const dir = folderWith({ 'e.yaml': 'gameOptions: { entities: 0 }\nmatrix: { duration: [1s, 5min] }' });
     const args = ['run', 'e.yaml', '--workers', '1', '--out'];
-    const limited = await execa('sh', ['-c', 'ulimit -f 500 && exec "$@"', 'sh', 'node', MAIN, ...args, 'run'], { cwd: dir, reject: false });
+    const limited = await execa('sh', ['-c', 'ulimit -f 500 && exec "$@"', 'sh', 'node', MAIN, ...args, 'run'], {
+      cwd: dir,
+      reject: false,
+    });
     expect([limited.exitCode, storedCellCount(dir, 'run')]).toEqual([3, 1]);
     expect(limited.stderr).toMatch(/takes no more in run .*\n.*--resume/);
     expect((await zerolag(dir, ...args, 'run', '--resume')).exitCode).toBe(0);
@@ -97,7 +100,10 @@ describe('--resume gives the cells of a whole run', () => {
 
 it('zerolag limit prints the two nearest values as JSON', async () => {
   const dir = folderWith({ 'e.yaml': 'duration: 3s\ngameOptions: { entities: 0 }\nthresholds: [link.loss < 10%]' });
-  const { stdout, exitCode } = await zerolag(dir, ...'limit e.yaml --vary network.loss --from 0 --to 40% --precision 1% --json'.split(' '));
+  const { stdout, exitCode } = await zerolag(
+    dir,
+    ...'limit e.yaml --vary network.loss --from 0 --to 40% --precision 1% --json'.split(' '),
+  );
   const [{ passes, fails }] = JSON.parse(stdout);
   expect([exitCode, fails - passes]).toEqual([0, expect.closeTo(0.01, 6)]);
   expect(passes).toBeCloseTo(0.1, 1);

@@ -24,7 +24,11 @@ export async function startApiServer() {
   const key = generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'pkcs8', format: 'pem' });
   const dir = folderWith({ 'tokens.csv': `${token},tester,1,system:masters\n`, 'accounts.key': key });
   const freePort = () => getPort({ host: '127.0.0.1' });
-  const [port, clients, peers] = [await freePort(), `http://127.0.0.1:${await freePort()}`, `http://127.0.0.1:${await freePort()}`];
+  const [port, clients, peers] = [
+    await freePort(),
+    `http://127.0.0.1:${await freePort()}`,
+    `http://127.0.0.1:${await freePort()}`,
+  ];
   const etcd = start('etcd', {
     'data-dir': join(dir, 'etcd'),
     'listen-client-urls': clients,
@@ -59,7 +63,10 @@ export async function startApiServer() {
         .end(body);
     });
 
-  const ready = vi.waitFor(async () => expect((await call('/readyz')).status).toBe(200), { timeout: 150_000, interval: 300 });
+  const ready = vi.waitFor(async () => expect((await call('/readyz')).status).toBe(200), {
+    timeout: 150_000,
+    interval: 300,
+  });
   const ended = await Promise.race([etcd, server, ready]);
   if (typeof ended === 'string') throw new Error(ended);
   return call;

@@ -15,18 +15,26 @@ thresholds: [cancelRate < 1%]
 `;
 const NAME = 'on $(HOME) "$$" `id`; #1';
 /** The server warns of any pod in it that the strictest of its security standards would refuse. */
-const NAMESPACE = 'apiVersion: v1\nkind: Namespace\nmetadata: { name: lab, labels: { pod-security.kubernetes.io/warn: restricted } }';
+const NAMESPACE =
+  'apiVersion: v1\nkind: Namespace\nmetadata: { name: lab, labels: { pod-security.kubernetes.io/warn: restricted } }';
 
 /** Does what a node would: lays the volumes out under the working folder, and runs the command with its index. */
 async function runPod({ containers: [container], volumes }, configMap, index, results) {
   const { items } = volumes.find((volume) => volume.configMap?.name === configMap.metadata.name).configMap;
-  const placeOf = (name) => posix.relative(container.workingDir, container.volumeMounts.find((mount) => mount.name === name).mountPath);
-  const files = items.map(({ key, path }) => [join(placeOf('experiment'), path), Buffer.from(configMap.binaryData[key], 'base64')]);
+  const placeOf = (name) =>
+    posix.relative(container.workingDir, container.volumeMounts.find((mount) => mount.name === name).mountPath);
+  const files = items.map(({ key, path }) => [
+    join(placeOf('experiment'), path),
+    Buffer.from(configMap.binaryData[key], 'base64'),
+  ]);
   const pod = folderWith({ ...Object.fromEntries(files), 'bin/zerolag': `#!/bin/sh\nexec node "${MAIN}" "$@"` });
   chmodSync(join(pod, 'bin/zerolag'), 0o755);
   await execa('ln', ['-s', results, join(pod, placeOf('results'))]);
   const [program, ...args] = [...container.command, ...container.args].map((word) => word.replaceAll('$$', '$'));
-  await execa(program, args, { cwd: pod, env: { JOB_COMPLETION_INDEX: String(index), PATH: join(pod, 'bin') + delimiter + process.env.PATH } });
+  await execa(program, args, {
+    cwd: pod,
+    env: { JOB_COMPLETION_INDEX: String(index), PATH: join(pod, 'bin') + delimiter + process.env.PATH },
+  });
 }
 
 it("a real API server accepts the Job, and the Job's command gives shards that merge into a whole run", async () => {
@@ -38,7 +46,13 @@ it("a real API server accepts the Job, and the Job's command gives shards that m
     'data/ping.txt': PING_LOG,
   });
   const experiment = ['lab/e.yaml', '--set', `name='${NAME}'`];
-  const { stdout } = await zerolag(dir, 'kubernetes', 'job', ...experiment, ...'--shards 3 --image zerolag --claim results --namespace lab'.split(' '));
+  const { stdout } = await zerolag(
+    dir,
+    'kubernetes',
+    'job',
+    ...experiment,
+    ...'--shards 3 --image zerolag --claim results --namespace lab'.split(' '),
+  );
   const [configMapYaml, jobYaml] = stdout.split(/^---\n/m);
   const create = async (path, yaml) => {
     const { status, warning, body } = await call(`${path}?fieldValidation=Strict`, yaml);
