@@ -72,6 +72,8 @@ const LOAD_ROWS = [
   ['load.matches', 'Matches', 'count', 'neither', 1, 'Matches that were played at once.'],
   ['load.failedMatches', 'Failed matches', 'count', 'lower', 0.5, 'Matches that could not be created or played to their end.'],
   ['load.lostCommands', 'Lost commands', 'count', 'lower', 0.5, 'Commands that the relay accepted and never delivered.'],
+  ['load.droppedCommands', 'Dropped commands', 'count', 'lower', 1, 'Commands that never reached the relay, as when its socket overflows.'],
+  ['load.commandsPerSecond', 'Commands', '/s', 'neither', 1, 'Commands that all players together sent.'],
   ['forwardLatency*', 'Forwarding latency', 'ms', 'lower', 1, "From one player's sending of a command to another's receipt, on the generator's clock."],
   ['relay.timeouts', 'Timeouts by the relay', 'count', 'lower', 1, 'Commands that were sent in time and that the relay judged late.'],
   ['relay.timeoutRate', 'Relay timeout rate', 'share', 'lower', 0.001, '`relay.timeouts` ÷ commands sent.'],

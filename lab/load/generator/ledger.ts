@@ -1,9 +1,9 @@
 import type { EncodedCommand, Verdict } from '../../../engine/internal.ts';
-import type { Stage, Tally } from './plan.ts';
+import type { Span, Tally } from './plan.ts';
 
 interface InFlight {
   readonly sentAt: number;
-  readonly stage: number;
+  readonly slice: number;
   /** Players who have not had it yet. */
   owed: number;
   isAccepted: boolean;
@@ -17,7 +17,7 @@ export class Ledger {
   private readonly tallies = new Map<number, Tally>();
 
   constructor(
-    private readonly stages: readonly Stage[],
+    private readonly slices: readonly Span[],
     private readonly players: number,
   ) {}
 
@@ -26,42 +26,42 @@ export class Ledger {
   }
 
   sent(command: Identity, scheduledAt: number, now: number): void {
-    const stage = this.stages.findIndex(({ from, to }) => scheduledAt >= from && scheduledAt < to);
-    if (stage < 0) return;
-    const tally = this.tallyOf(stage);
+    const slice = this.slices.findIndex(({ from, to }) => scheduledAt >= from && scheduledAt < to);
+    if (slice < 0) return;
+    const tally = this.tallyOf(slice);
     tally.sent++;
     tally.lags.push(rounded(now - scheduledAt));
-    this.inFlight.set(this.keyOf(command), { sentAt: now, stage, owed: this.players - 1, isAccepted: false });
+    this.inFlight.set(this.keyOf(command), { sentAt: now, slice, owed: this.players - 1, isAccepted: false });
   }
 
   received(command: Identity, now: number): void {
     const flight = this.inFlight.get(this.keyOf(command));
     if (!flight) return;
-    this.tallyOf(flight.stage).latencies.push(rounded(now - flight.sentAt));
+    this.tallyOf(flight.slice).latencies.push(rounded(now - flight.sentAt));
     if (--flight.owed === 0 && flight.isAccepted) this.inFlight.delete(this.keyOf(command));
   }
 
   judged(command: Identity, verdict: Verdict | 'dropped'): void {
     const flight = this.inFlight.get(this.keyOf(command));
     if (!flight) return;
-    if (verdict === 'dropped') this.tallyOf(flight.stage).dropped++;
-    else if (verdict !== 'onTime') this.tallyOf(flight.stage).late++;
+    if (verdict === 'dropped') this.tallyOf(flight.slice).dropped++;
+    else if (verdict !== 'onTime') this.tallyOf(flight.slice).late++;
     flight.isAccepted = verdict === 'onTime' || verdict === 'deferred';
     if (!flight.isAccepted || flight.owed === 0) this.inFlight.delete(this.keyOf(command));
   }
 
   /** An error between two stages belongs to the one that is opening. */
   failed(error: string, now: number): void {
-    const stage = this.stages.findIndex(({ to }) => now < to);
-    this.tallyOf(stage < 0 ? this.stages.length - 1 : stage).errors.push(error);
+    const slice = this.slices.findIndex(({ to }) => now < to);
+    this.tallyOf(slice < 0 ? this.slices.length - 1 : slice).errors.push(error);
   }
 
   /** What is still on its way now never arrives. */
   close(): void {
-    for (const { stage, owed, isAccepted } of this.inFlight.values()) {
+    for (const { slice, owed, isAccepted } of this.inFlight.values()) {
       const wasAccepted = isAccepted || owed < this.players - 1;
-      if (!wasAccepted) this.tallyOf(stage).dropped++;
-      else if (owed > 0) this.tallyOf(stage).lost++;
+      if (!wasAccepted) this.tallyOf(slice).dropped++;
+      else if (owed > 0) this.tallyOf(slice).lost++;
     }
     this.inFlight.clear();
   }
@@ -76,11 +76,11 @@ export class Ledger {
     return sequence * this.players + player;
   }
 
-  private tallyOf(stage: number): Tally {
-    let tally = this.tallies.get(stage);
+  private tallyOf(slice: number): Tally {
+    let tally = this.tallies.get(slice);
     if (!tally) {
-      tally = { stage, sent: 0, late: 0, dropped: 0, lost: 0, errors: [], latencies: [], lags: [] };
-      this.tallies.set(stage, tally);
+      tally = { slice, sent: 0, late: 0, dropped: 0, lost: 0, errors: [], latencies: [], lags: [] };
+      this.tallies.set(slice, tally);
     }
     return tally;
   }

@@ -32,9 +32,9 @@ export interface LoadPlan {
   readonly simulate: 'never' | 'always' | number;
 }
 
-/** What one match saw in one stage since its last tally. A command belongs to the stage that it was sent in. */
+/** What one match saw of one slice since its last tally. A command belongs to the slice that it was due in. */
 export interface Tally {
-  readonly stage: number;
+  readonly slice: number;
   sent: number;
   late: number;
   dropped: number;
@@ -53,6 +53,23 @@ export const LINE_PREFIX = 'zerolag ';
 /** How long a match may take to join, and at its end to settle its commands, in ms. */
 export const PATIENCE = 10_000;
 
+/** Each stage is measured in this many equal slices, from which the gate takes its interval. */
+export const SLICES = 5;
+/** How often a match hands in its tallies, in ms. */
+export const REPORT_PERIOD = 2000;
+
+export interface Span {
+  readonly from: number;
+  readonly to: number;
+}
+
+export function slicesOf(stages: readonly Stage[]): Span[] {
+  return stages.flatMap(({ from, to }) => {
+    const at = (index: number): number => from + ((to - from) * index) / SLICES;
+    return Array.from({ length: SLICES }, (_, index) => ({ from: at(index), to: at(index + 1) }));
+  });
+}
+
 export function slotCount(plan: Pick<LoadPlan, 'stages'>): number {
   return Math.max(...plan.stages.map((stage) => stage.matches));
 }
@@ -61,13 +78,8 @@ export function endOf(plan: Pick<LoadPlan, 'stages'>): number {
   return plan.stages[plan.stages.length - 1].to;
 }
 
-export interface Turn {
-  readonly from: number;
-  readonly to: number;
-}
-
 /** A slot holds one match at a time, in every stage that has more matches than its number. These are its matches. */
-export function turnsOf({ stages, matchLength }: Pick<LoadPlan, 'stages' | 'matchLength'>, slot: number): Turn[] {
+export function turnsOf({ stages, matchLength }: Pick<LoadPlan, 'stages' | 'matchLength'>, slot: number): Span[] {
   const spans: { from: number; to: number }[] = [];
   for (const [index, { matches, opensAt, joinTime, to }] of stages.entries()) {
     const before = stages[index - 1]?.matches ?? 0;
@@ -81,8 +93,8 @@ export function turnsOf({ stages, matchLength }: Pick<LoadPlan, 'stages' | 'matc
   return spans.flatMap((span) => cut(span, first, matchLength));
 }
 
-function cut(span: Turn, first: number, length: number): Turn[] {
-  const turns: Turn[] = [];
+function cut(span: Span, first: number, length: number): Span[] {
+  const turns: Span[] = [];
   for (let from = span.from, to = from + first; from < span.to; from = to, to += length) {
     // A remainder too short to start a match in goes to the one before.
     if (span.to - to < length / 2) to = span.to;

@@ -1,9 +1,7 @@
 // Runs in k6 and in Node alike: it uses nothing of either but `setTimeout`.
 import { Ledger } from './ledger.ts';
-import { type LoadPlan, PATIENCE, type Tally, turnsOf } from './plan.ts';
+import { type LoadPlan, PATIENCE, REPORT_PERIOD, slicesOf, type Tally, turnsOf } from './plan.ts';
 import { type Line, LoadPlayer, type Table } from './player.ts';
-
-const REPORT_PERIOD = 2000;
 
 export interface Ticket {
   readonly id: string;
@@ -26,7 +24,7 @@ export interface Platform {
 export async function playSlot(plan: LoadPlan, slot: number, platform: Platform): Promise<void> {
   for (const { from, to } of turnsOf(plan, slot)) {
     await new Promise((resolve) => setTimeout(resolve, Math.max(0, from - platform.now())));
-    const ledger = new Ledger(plan.stages, plan.settings.players);
+    const ledger = new Ledger(slicesOf(plan.stages), plan.settings.players);
     let ticket: Ticket | undefined;
     try {
       ticket = await platform.createMatch();

@@ -1,0 +1,19 @@
+import { parseShare, SettingError } from '../../netem/index.ts';
+import type { Address, Simulation } from '../../relay/index.ts';
+
+/** Throws `SettingError`. */
+export function parseSimulation(written: string | number): Simulation {
+  const mode = String(written).trim().toLowerCase();
+  if (mode === 'never' || mode === 'always') return mode;
+  if (/^[a-z]|^$/.test(mode)) {
+    throw new SettingError(`"${written}" is not known. Write never, always, or a share such as 10%.`);
+  }
+  return parseShare(written);
+}
+
+/** Throws `SettingError`. */
+export function parseAddress(written: string): Address {
+  const [, bracketed, host = bracketed, port] = /^(?:\[(.+)\]|([^:/\s]+)):(\d+)$/.exec(written.trim()) ?? [];
+  if (Number(port) >= 1 && Number(port) <= 65_535) return { host, port: Number(port) };
+  throw new SettingError(`"${written}" is not an address. Write HOST:PORT, such as 127.0.0.1:7700.`);
+}
