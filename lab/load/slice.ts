@@ -1,5 +1,5 @@
-import { type Histogram, histogramOf, mergeHistograms } from '../../reports/index.ts';
 import type { RelayStats } from '../../relay/index.ts';
+import { type Histogram, histogramOf, mergeHistograms } from '../../reports/index.ts';
 import type { Tally } from './generator/plan.ts';
 
 /** The relay and the generator at one moment. */
@@ -24,7 +24,9 @@ export class Slice {
   readonly errors = new Map<string, number>();
   residentBytes = 0;
   heapBytes = 0;
-  private readonly samples = new Map<Distribution, Samples>(DISTRIBUTIONS.map((name) => [name, { merged: histogramOf([]), fresh: [] }]));
+  private readonly samples = new Map<Distribution, Samples>(
+    DISTRIBUTIONS.map((name) => [name, { merged: histogramOf([]), fresh: [] }]),
+  );
 
   static pool(slices: readonly Slice[]): Slice {
     const pooled = new Slice();

@@ -27,7 +27,9 @@ export function stageCell(load: Load, { plan, params }: Pass, index: number, sli
     params: params[index],
     runner: 'load',
     ...judgeStage(whole, metrics, stepLength(plan.settings)),
-    modelled: [`The load is ${generator === 'k6' ? 'k6' : 'Node'} running the engine's session on a fixed schedule, with no game.`],
+    modelled: [
+      `The load is ${generator === 'k6' ? 'k6' : 'Node'} running the engine's session on a fixed schedule, with no game.`,
+    ],
     conditions: {
       ...conditions,
       fingerprint: digestOf([conditions.fingerprint, generator, plan.matchLength, written.browser !== false]),
@@ -41,7 +43,10 @@ export function stageCell(load: Load, { plan, params }: Pass, index: number, sli
     players: [],
     matches: slices.map((slice, seed) => ({ seed, status: 'ok', metrics: metricsOf(slice, matches) })),
   };
-  return { cell, detail: { format: 1, id, histograms: whole.histograms(), timelineMatch: 0, players: [], worst: null } };
+  return {
+    cell,
+    detail: { format: 1, id, histograms: whole.histograms(), timelineMatch: 0, players: [], worst: null },
+  };
 }
 
 export function failedCell({ cell, detail }: StoredCell, reason: string): StoredCell {
@@ -66,6 +71,10 @@ export function withBrowsers({ cell, detail }: StoredCell, browsers: BrowserMatc
       metrics: { ...cell.metrics, ...Object.fromEntries(measured) },
       players: theirs.players,
     },
-    detail: { ...detail, histograms: { ...browsers.detail.histograms, ...detail.histograms }, players: browsers.detail.players },
+    detail: {
+      ...detail,
+      histograms: { ...browsers.detail.histograms, ...detail.histograms },
+      players: browsers.detail.players,
+    },
   };
 }

@@ -27,7 +27,14 @@ export async function startGenerator(
   onLine: (line: GeneratorLine) => void,
 ): Promise<Generator> {
   const timeout = Math.ceil(START_TIME.least + START_TIME.perSlot * slotCount(plan) + endOf(plan) + 5 * PATIENCE);
-  const options = { all: true, buffer: false, reject: false, cancelSignal: signal, timeout, killSignal: 'SIGKILL' } as const;
+  const options = {
+    all: true,
+    buffer: false,
+    reject: false,
+    cancelSignal: signal,
+    timeout,
+    killSignal: 'SIGKILL',
+  } as const;
   if (generator === 'node') {
     const job: NodeJob = { plan, transport, relay: location, control: controlAddress, access };
     const child = execaNode(packagePath('dist/lab/load/generator/node.js'), { ...options, ipcInput: job });

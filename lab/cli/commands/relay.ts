@@ -76,13 +76,16 @@ function certificateOf({ tlsCert, tlsKey }: Flags): Certificate | undefined {
     createSecureContext(certificate);
     return certificate;
   } catch (error) {
-    throw new InputError(`${tlsCert} and ${tlsKey} are not a certificate and its key in PEM: ${(error as Error).message}`);
+    throw new InputError(
+      `${tlsCert} and ${tlsKey} are not a certificate and its key in PEM: ${(error as Error).message}`,
+    );
   }
 }
 
 async function optionsOf(flags: Flags): Promise<RelayOptions> {
   const { host, publicIp, controlHost, simulate, game = ['arena'] } = flags;
-  if (publicIp !== undefined && isIP(publicIp) === 0) throw new InputError(`--public-ip: ${publicIp} is no IP address.`);
+  if (publicIp !== undefined && isIP(publicIp) === 0)
+    throw new InputError(`--public-ip: ${publicIp} is no IP address.`);
   const modules = await Promise.all(game.map((name) => loadGame(gamePath(name, '.'))));
   return {
     ...{ host, publicIp, controlHost, simulate },

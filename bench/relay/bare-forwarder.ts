@@ -1,0 +1,43 @@
+// The least that a Node relay can do: look up the sender's partner and pass the bytes on.
+// A packet's first byte is how many copies to send, so that it sends as many packets as the real relay did.
+// The next two are the sender's number; its partner's differs in the last bit.
+import { createSocket, type RemoteInfo } from 'node:dgram';
+import { once } from 'node:events';
+import type { AddressInfo } from 'node:net';
+import { type WebSocket, WebSocketServer } from 'ws';
+
+let packets = 0;
+
+async function forwardDatagrams(): Promise<number> {
+  const peers: RemoteInfo[] = [];
+  const socket = createSocket({ type: 'udp4', recvBufferSize: 4 * 1024 * 1024 }).on('message', (packet, sender) => {
+    const from = packet.readUInt16LE(1);
+    peers[from] = sender;
+    const { port, address } = peers[from ^ 1] ?? sender;
+    for (let copy = 0; copy < packet[0]; copy++) socket.send(packet, port, address);
+    packets += 1 + packet[0];
+  });
+  await once(socket.bind(0, '127.0.0.1'), 'listening');
+  return socket.address().port;
+}
+
+async function forwardFrames(): Promise<number> {
+  const peers: WebSocket[] = [];
+  const server = new WebSocketServer({ host: '127.0.0.1', port: 0 }).on('connection', (socket) =>
+    socket.on('message', (packet: Buffer) => {
+      const from = packet.readUInt16LE(1);
+      peers[from] = socket;
+      for (let copy = 0; copy < packet[0]; copy++) (peers[from ^ 1] ?? socket).send(packet);
+      packets += 1 + packet[0];
+    }),
+  );
+  await once(server, 'listening');
+  return (server.address() as AddressInfo).port;
+}
+
+process.on('disconnect', () => process.exit());
+process.on('message', () => {
+  const { user, system } = process.cpuUsage();
+  process.send?.({ cpuTime: (user + system) / 1000, packets });
+});
+process.send?.(await (process.argv[2] === 'udp' ? forwardDatagrams() : forwardFrames()));
