@@ -46,7 +46,7 @@ export async function startGenerator(
     ZEROLAG_CONTROL_TOKEN: access.token,
     ZEROLAG_RELAY: `${location.tls ? 'wss' : 'ws'}://${formatAddress(location.websocket)}/play`,
   };
-  const flags = ['--quiet', '--no-usage-report', '--no-thresholds', '--summary-mode=disabled', '--log-format=raw'];
+  const flags = ['--quiet', '--no-usage-report', '--log-format=raw'];
   const input = await bundleLoadScript(plan);
   // An empty address turns k6's own REST port off, so that two runs do not clash.
   return follow('k6', execa(findK6(), ['run', ...flags, '--address=', '-'], { ...options, env, input }), plan, onLine);
