@@ -4,6 +4,13 @@ export interface Sleeper {
   wake(now: number): void;
 }
 
+/**
+ * Waking the process costs more than a match's tick, so with many matches the alarm rings on a grid of up to this
+ * many ms. Only repeats and idle seals wait for it: verdicts and new commands never do.
+ */
+const COARSEST_GRID = 4;
+const SLEEPERS_PER_MS = 4;
+
 /** One timer for all matches: a packet then costs a comparison, where a timer each would cost rescheduling. */
 export class AlarmClock {
   private readonly sleepers = new Set<Sleeper>();
@@ -24,9 +31,12 @@ export class AlarmClock {
 
   notice(wakeAt: number): void {
     if (wakeAt >= this.ringsAt) return;
+    const grid = Math.min(COARSEST_GRID, Math.ceil(this.sleepers.size / SLEEPERS_PER_MS));
+    const ringsAt = Math.ceil(wakeAt / grid) * grid;
+    if (ringsAt >= this.ringsAt) return;
     clearTimeout(this.timer);
-    this.ringsAt = wakeAt;
-    this.timer = setTimeout(this.ring, Math.max(1, Math.ceil(wakeAt - performance.now())));
+    this.ringsAt = ringsAt;
+    this.timer = setTimeout(this.ring, Math.max(1, Math.ceil(ringsAt - performance.now())));
   }
 
   private readonly ring = (): void => {

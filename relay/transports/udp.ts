@@ -1,7 +1,7 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { createSocket, type RemoteInfo, type Socket } from 'node:dgram';
+import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
-import { isIPv6 } from 'node:net';
 import { Budget } from '../budget.ts';
 import { Connection, type Entrance } from '../connection.ts';
 import type { Address } from '../options.ts';
@@ -22,19 +22,24 @@ const STRANGERS_PER_SECOND = 5000;
 const RECEIVE_BUFFER_BYTES = 4 * 1024 * 1024;
 
 interface Peer {
+  readonly address: string;
   readonly cookie: Buffer;
   readonly connection: Connection;
 }
 
 export async function listenUdp({ host, port }: Address, entrance: Entrance): Promise<Listener> {
-  const socket = createSocket({ type: isIPv6(host) ? 'udp6' : 'udp4', recvBufferSize: RECEIVE_BUFFER_BYTES });
-  await once(socket.bind(port, host), 'listening');
+  const { address, family } = await lookup(host);
+  const socket = createSocket({
+    type: family === 6 ? 'udp6' : 'udp4',
+    recvBufferSize: RECEIVE_BUFFER_BYTES,
+    // Every destination is an IP address, and the default would put each datagram off until the next tick.
+    lookup: (destination, _, found) => found(null, destination, family),
+  });
+  await Promise.all([once(socket, 'listening'), socket.bind(port, address)]);
   const peers = new UdpPeers(socket, entrance);
   socket.on('message', (datagram, sender) => peers.receive(datagram, sender));
   socket.on('error', (error) => entrance.logger.warn({ err: error }, 'a datagram failed'));
   const close = async (): Promise<void> => {
-    // Farewells leave on the next turn of the event loop.
-    await new Promise(setImmediate);
     peers.close();
     await once(socket.close(), 'close');
   };
@@ -43,7 +48,8 @@ export async function listenUdp({ host, port }: Address, entrance: Entrance): Pr
 
 class UdpPeers {
   private readonly secret = randomBytes(32);
-  private readonly peers = new Map<string, Peer>();
+  /** By port, which is a number and nearly unique, so that no key is built for each datagram. */
+  private readonly peers = new Map<number, readonly Peer[]>();
   /** Cookies of closed connections until they expire, so that an old hello cannot take the seat back. */
   private readonly spent = new Map<string, NodeJS.Timeout>();
   private readonly strangers = new Budget(STRANGERS_PER_SECOND, 1);
@@ -55,47 +61,59 @@ class UdpPeers {
 
   receive(datagram: Buffer, sender: RemoteInfo): void {
     if (datagram.length < NOTICE_BYTES || sender.port === 0) return;
-    const key = `${sender.address} ${sender.port}`;
-    const peer = this.peers.get(key);
+    const peer = this.peerAt(sender);
     if (peer && startsWith(datagram, peer.cookie)) peer.connection.receive(datagram.subarray(COOKIE_BYTES));
-    else if (this.strangers.spend(performance.now())) this.meet(datagram, sender, key);
+    else if (this.strangers.spend(performance.now())) this.meet(datagram, sender);
   }
 
   close(): void {
-    for (const peer of this.peers.values()) peer.connection.close();
+    for (const peer of [...this.peers.values()].flat()) peer.connection.close();
     for (const expiry of this.spent.values()) clearTimeout(expiry);
   }
 
-  private meet(datagram: Buffer, sender: RemoteInfo, key: string): void {
+  private peerAt({ address, port }: RemoteInfo): Peer | undefined {
+    return this.peers.get(port)?.find((peer) => peer.address === address);
+  }
+
+  private forget({ address, port }: RemoteInfo): void {
+    const others = this.peers.get(port)?.filter((peer) => peer.address !== address) ?? [];
+    if (others.length > 0) this.peers.set(port, others);
+    else this.peers.delete(port);
+  }
+
+  private meet(datagram: Buffer, sender: RemoteInfo): void {
     const period = Math.floor(performance.now() / COOKIE_PERIOD);
     const cookie = Buffer.from(datagram.subarray(0, COOKIE_BYTES));
     if (this.spent.has(cookie.toString('hex'))) {
       this.notify(NOTICE.closed, cookie, sender);
-    } else if ([period, period - 1].some((made) => cookie.equals(this.cookieOf(key, made, cookie)))) {
-      this.peers.get(key)?.connection.close();
-      this.open(cookie, sender, key).receive(datagram.subarray(COOKIE_BYTES));
+    } else if ([period, period - 1].some((made) => cookie.equals(this.cookieOf(sender, made, cookie)))) {
+      this.peerAt(sender)?.connection.close();
+      this.open(cookie, sender).receive(datagram.subarray(COOKIE_BYTES));
     } else {
-      this.notify(NOTICE.cookie, this.cookieOf(key, period, randomBytes(2)), sender);
+      this.notify(NOTICE.cookie, this.cookieOf(sender, period, randomBytes(2)), sender);
     }
   }
 
   /** Two bytes of `salt`, so that one address can connect again at once, then six of the hash. */
-  private cookieOf(key: string, period: number, salt: Buffer): Buffer {
-    const hash = createHmac('sha256', this.secret).update(`${key} ${period} ${salt[0]} ${salt[1]}`).digest();
+  private cookieOf({ address, port }: RemoteInfo, period: number, salt: Buffer): Buffer {
+    const hash = createHmac('sha256', this.secret).update(`${address} ${port} ${period} ${salt[0]} ${salt[1]}`).digest();
     return Buffer.concat([salt.subarray(0, 2), hash], COOKIE_BYTES);
   }
 
-  private open(cookie: Buffer, sender: RemoteInfo, key: string): Connection {
+  private open(cookie: Buffer, sender: RemoteInfo): Connection {
     const { waitingRoom, limits } = this.entrance;
     let wasSeated = false;
     const connection = new Connection(
       {
         send: (bytes) => {
-          this.socket.send(bytes, sender.port, sender.address);
+          // A small array lives inside V8's heap, and moving it out costs more than a copy to Buffer's pool.
+          const datagram = Buffer.allocUnsafe(bytes.length);
+          datagram.set(bytes);
+          this.socket.send(datagram, sender.port, sender.address);
           return 0;
         },
         close: () => {
-          this.peers.delete(key);
+          this.forget(sender);
           waitingRoom.leave(connection);
           if (wasSeated) this.retire(cookie.toString('hex'));
           this.notify(NOTICE.closed, cookie, sender);
@@ -107,7 +125,7 @@ class UdpPeers {
       },
       this.entrance,
     );
-    this.peers.set(key, { cookie, connection });
+    this.peers.set(sender.port, [...(this.peers.get(sender.port) ?? []), { address: sender.address, cookie, connection }]);
     waitingRoom.enter(connection, limits.helloTime, () => connection.close());
     return connection;
   }

@@ -4,6 +4,7 @@ import { type WebSocket, WebSocketServer } from 'ws';
 import { MAX_PACKET_BYTES } from '../../engine/internal.ts';
 import { Connection, type Entrance } from '../connection.ts';
 import type { Address, Certificate } from '../options.ts';
+import { binaryFrame } from './frame.ts';
 import { type Listener, listenHttp } from './http-port.ts';
 
 /** How long a peer has to take its last packets and answer the closing handshake, in ms. */
@@ -53,8 +54,8 @@ function accept(websocket: WebSocket, socket: Socket, entrance: Entrance): void 
   const connection = new Connection(
     {
       send(bytes) {
-        websocket.send(bytes);
-        return websocket.bufferedAmount;
+        if (websocket.readyState === websocket.OPEN) socket.write(binaryFrame(bytes));
+        return socket.writableLength;
       },
       close(abruptly) {
         if (abruptly) return websocket.terminate();
