@@ -253,10 +253,14 @@ export class Authority {
   }
 
   private flush(): void {
-    const bulletin = this.bulletin();
+    // Most packets are bare acknowledgements, and need none.
+    let bulletin: Bulletin | undefined;
     let dueAt = Number.POSITIVE_INFINITY;
     for (const peer of this.peers) {
-      peer.flush(bulletin, this.now);
+      if (peer.hasUrgent) {
+        bulletin ??= this.bulletin();
+        peer.flush(bulletin, this.now);
+      }
       dueAt = Math.min(dueAt, peer.dueAt(this.now));
     }
     if (this.origin === undefined || dueAt >= this.nextWakeAt) return;

@@ -48,10 +48,8 @@ export class Downlink {
     if (!advanced && ackMask.length === 0) return;
     this.acknowledged = Math.max(this.acknowledged, logCount);
     this.nextUnsent = Math.max(this.nextUnsent, logCount);
-    this.outbox.acknowledge((index) => {
-      const bit = index - logCount;
-      return bit < 0 || (bit >> 3 < ackMask.length && ((ackMask[bit >> 3] >> (bit & 7)) & 1) === 1);
-    });
+    this.outbox.acknowledgeBelow(logCount);
+    if (ackMask.length > 0) this.outbox.acknowledge((index) => hasBit(ackMask, index - logCount));
     if (advanced) this.waitingSince = this.acknowledged < this.nextUnsent ? now : Number.POSITIVE_INFINITY;
   }
 
@@ -79,4 +77,8 @@ export class Downlink {
     if (repeats.length > 0) this.repeatedAt = now;
     return repeats;
   }
+}
+
+function hasBit(mask: Uint8Array, bit: number): boolean {
+  return bit >> 3 < mask.length && ((mask[bit >> 3] >> (bit & 7)) & 1) === 1;
 }

@@ -55,11 +55,13 @@ export class Peer {
     return now - Math.min(this.heardAt, this.downlink.waitingSince) > this.settings.silenceLimit;
   }
 
-  /** Sends what cannot wait: new entries and the answer to a probe. */
+  /** New entries and the answer to a probe cannot wait for a step. */
+  get hasUrgent(): boolean {
+    return (this.pong !== undefined || this.downlink.hasNew) && this.isServed;
+  }
+
   flush(bulletin: Bulletin, now: number): void {
-    while (this.isServed && (this.downlink.hasNew || this.pong)) {
-      this.sendUpdate(bulletin, this.downlink.takeNew(now), now);
-    }
+    while (this.hasUrgent) this.sendUpdate(bulletin, this.downlink.takeNew(now), now);
   }
 
   /** Sends what waits for a step: repeats, the start, or a bare seal. */

@@ -6,6 +6,8 @@ export class VerdictLog {
   private readonly encoded = new ByteWriter(4096);
   private readonly offsets = [0];
   private readonly eagerFor: number[] = [];
+  /** The newest entry goes to every player at once, and they share this view of it. */
+  private newest: Uint8Array | undefined;
 
   get count(): number {
     return this.eagerFor.length;
@@ -16,10 +18,15 @@ export class VerdictLog {
     writeLogEntry(this.encoded, entry);
     this.offsets.push(this.encoded.length);
     this.eagerFor.push(eagerFor);
+    this.newest = undefined;
   }
 
   bytesOf(index: number): Uint8Array {
-    return this.encoded.view(this.offsets[index], this.offsets[index + 1]);
+    const isNewest = index === this.count - 1;
+    if (isNewest && this.newest) return this.newest;
+    const bytes = this.encoded.view(this.offsets[index], this.offsets[index + 1]);
+    if (isNewest) this.newest = bytes;
+    return bytes;
   }
 
   isEager(index: number, player: number): boolean {

@@ -35,6 +35,12 @@ export class Outbox {
     this.parcels.push({ id, bytes, eagerUntil: now + eagerFor, sentAt: now });
   }
 
+  /** Ids rise, so this touches only what it removes. */
+  acknowledgeBelow(id: number): void {
+    const { parcels } = this;
+    while (parcels.length > 0 && parcels[0].id < id) parcels.shift();
+  }
+
   acknowledge(hasArrived: (id: number) => boolean): void {
     let kept = 0;
     for (const parcel of this.parcels) if (!hasArrived(parcel.id)) this.parcels[kept++] = parcel;
@@ -59,10 +65,15 @@ export class Outbox {
   takeRepeats(now: number, resendDelay: number): Uint8Array[] {
     const repeats: Uint8Array[] = [];
     if (this.parcels.length === 0) return repeats;
-    const eager = this.parcels.filter((parcel) => now < parcel.eagerUntil && parcel.sentAt < now);
-    const overdue = this.parcels.filter((parcel) => now >= parcel.eagerUntil && now >= parcel.sentAt + resendDelay);
+    const eager: Parcel[] = [];
+    const overdue: Parcel[] = [];
+    for (const parcel of this.parcels) {
+      if (now < parcel.eagerUntil) {
+        if (parcel.sentAt < now) eager.push(parcel);
+      } else if (now >= parcel.sentAt + resendDelay) overdue.push(parcel);
+    }
     // Longest waiting first, so that more eager parcels than fit take turns.
-    eager.sort((a, b) => a.sentAt - b.sentAt);
+    if (eager.length > 1) eager.sort((a, b) => a.sentAt - b.sentAt);
     const used = fill(repeats, eager, overdue.length > 0 ? REPEAT_BYTES / 2 : REPEAT_BYTES, now);
     fill(repeats, overdue, REPEAT_BYTES - used, now);
     return repeats;
