@@ -96,7 +96,9 @@ class UdpPeers {
 
   /** Two bytes of `salt`, so that one address can connect again at once, then six of the hash. */
   private cookieOf({ address, port }: RemoteInfo, period: number, salt: Buffer): Buffer {
-    const hash = createHmac('sha256', this.secret).update(`${address} ${port} ${period} ${salt[0]} ${salt[1]}`).digest();
+    const hash = createHmac('sha256', this.secret)
+      .update(`${address} ${port} ${period} ${salt[0]} ${salt[1]}`)
+      .digest();
     return Buffer.concat([salt.subarray(0, 2), hash], COOKIE_BYTES);
   }
 
@@ -125,7 +127,10 @@ class UdpPeers {
       },
       this.entrance,
     );
-    this.peers.set(sender.port, [...(this.peers.get(sender.port) ?? []), { address: sender.address, cookie, connection }]);
+    this.peers.set(sender.port, [
+      ...(this.peers.get(sender.port) ?? []),
+      { address: sender.address, cookie, connection },
+    ]);
     waitingRoom.enter(connection, limits.helloTime, () => connection.close());
     return connection;
   }
