@@ -35,7 +35,7 @@ async function neighbours(players: number): Promise<Containers> {
 }
 
 /** A Compose project with a name, networks, image and ports of its own, so that runs at once do not collide. */
-async function ownProject(players: number): Promise<Containers> {
+async function ownProject(players: number, signal?: AbortSignal): Promise<Containers> {
   await engineVersion();
   await composeVersion();
   const project = `zerolag-${randomBytes(4).toString('hex')}`;
@@ -50,17 +50,25 @@ async function ownProject(players: number): Promise<Containers> {
     reject: false,
     windowsHide: true,
   });
-  const remove = async (): Promise<void> => {
+  const release = (): void => {
     if (keeper.connected) keeper.disconnect();
+  };
+  const remove = async (): Promise<void> => {
+    release();
     const { failed, stderr } = await keeper;
     if (failed) console.error(`${stderr}\nTo remove the containers: docker compose -p ${project} down --rmi all`);
   };
 
   const notice = 'Building the image and starting the containers. The first time takes a few minutes.';
   const timer = setTimeout(() => console.error(notice), QUIET_START_MS);
-  const report = (await keeper.getOneMessage().finally(() => clearTimeout(timer))) as KeeperReport;
+  signal?.addEventListener('abort', release);
+  if (signal?.aborted) release();
+  const report = (await keeper.getOneMessage().catch((error: Error) => ({ failure: error.message }))) as KeeperReport;
+  clearTimeout(timer);
+  signal?.removeEventListener('abort', release);
   if ('failure' in report) {
     await remove();
+    if (signal?.aborted) throw new InputError('Interrupted before any cell ran.');
     const lastLines = report.failure.split('\n').slice(-LINES_OF_FAILURE).join('\n');
     throw unavailable(`Docker could not start the containers:\n${lastLines}`, 'Mend what Docker names above.');
   }
@@ -69,6 +77,6 @@ async function ownProject(players: number): Promise<Containers> {
 }
 
 /** One relay, and a hop and a browser's container for each player. */
-export function startContainers(players: number): Promise<Containers> {
-  return process.env.ZEROLAG_IN_COMPOSE ? neighbours(players) : ownProject(players);
+export function startContainers(players: number, signal?: AbortSignal): Promise<Containers> {
+  return process.env.ZEROLAG_IN_COMPOSE ? neighbours(players) : ownProject(players, signal);
 }

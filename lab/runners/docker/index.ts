@@ -11,7 +11,7 @@ export { composeVersion, engineVersion } from './prerequisites.ts';
 /** Plays one match at a time, since a hop carries one link. */
 export async function openDockerRunner(
   plans: readonly MatchPlan[],
-  options: StagedOptions = {},
+  options: StagedOptions & { signal?: AbortSignal } = {},
 ): Promise<StagedRunner> {
   if (plans.some(({ transport }) => transport === 'udp')) {
     throw new InputError('A browser cannot send UDP. Use `transport: webrtc`, or `--runner sim`.');
@@ -19,7 +19,7 @@ export async function openDockerRunner(
   const simulated = new Set(plans.filter((plan) => plan.relaySimulates).map((plan) => plan.game));
   const games = await Promise.all([...simulated].map((game) => bundleGame(game)));
   const players = plans.reduce((most, plan) => Math.max(most, plan.players.length), 1);
-  const stage = await containerStage(await reachAgents(await startContainers(players)), games);
+  const stage = await containerStage(await reachAgents(await startContainers(players, options.signal)), games);
   return openStagedRunner('docker', stage, plans, { ...options, capacity: 1 });
 }
 

@@ -61,4 +61,14 @@ async function composeUp() {
   return outcome(up);
 }
 
-writeFileSync('seen.json', JSON.stringify({ ...(await twoRuns()), up: await composeUp() }));
+/** Takes netem out of the kernel until its next boot, which only the guest's may suffer. */
+async function withoutNetem() {
+  if (!process.env.WITH_DOCKER_GUEST) return null;
+  writeFileSync('/proc/sys/kernel/modprobe', '/bin/false');
+  await execa`rmmod sch_netem`;
+  const run = outcome(await startRun('refused'));
+  return { ...run, leftovers: await lines('ps', '--all', '--quiet') };
+}
+
+const seen = { ...(await twoRuns()), up: await composeUp(), withoutNetem: await withoutNetem() };
+writeFileSync('seen.json', JSON.stringify(seen));

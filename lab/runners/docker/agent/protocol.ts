@@ -12,7 +12,6 @@ export type Role = (typeof ROLES)[number];
 /** Bundles, recordings and profiles are all larger than gRPC allows by default. */
 export const UNLIMITED_MESSAGES = { 'grpc.max_receive_message_length': -1 };
 
-// `generated/` was made with the same options; `generated.test.ts` has the command.
 const definition = loadSync(packagePath('lab/runners/docker/agent/agent.proto'), { defaults: true });
 export const AgentService = (loadPackageDefinition(definition) as unknown as ProtoGrpcType).zerolag.agent.v1.Agent;
 

@@ -18,7 +18,7 @@ import {
 const EMPTYING_MS = 10_000;
 
 /** The settings that come into force after the start, by match time. */
-export function switchesOf({ base, changes }: LinkPlan): [time: number, spec: LinkSpec][] {
+function switchesOf({ base, changes }: LinkPlan): [time: number, spec: LinkSpec][] {
   const switches = new Map(changes.map(({ to }) => [to, base]));
   for (const { from, spec } of changes) switches.set(from, spec);
   return [...switches].filter(([time]) => Number.isFinite(time)).sort(([a], [b]) => a - b);
