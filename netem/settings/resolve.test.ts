@@ -126,7 +126,9 @@ describe('a link', () => {
 });
 
 test('the manual lists every preset with its round trip and source', () => {
-  const rows = readFileSync(new URL('../../docs/networks.md', import.meta.url), 'utf8').split('\n');
+  const rows = readFileSync(new URL('../../docs/networks.md', import.meta.url), 'utf8')
+    .replace(/ +/g, ' ')
+    .split('\n');
   for (const [name, { rtt, source }] of Object.entries(PRESETS)) {
     expect(
       rows.find((row) => row.startsWith(`| \`${name}\` | ${rtt} ms |`)),
