@@ -1,18 +1,53 @@
-import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { renderMarkdown } from '../../reports/index.ts';
-import { openRun } from '../run/run-folder.ts';
+import writeFileAtomic from 'write-file-atomic';
+import {
+  overviewAttachment,
+  overviewOf,
+  type ReportInput,
+  renderCsv,
+  renderHtml,
+  renderJUnit,
+  renderMarkdown,
+} from '../../reports/index.ts';
+import { openRun, type StoredRun } from '../run/run-folder.ts';
+import { type Baseline, compareWithBaseline } from './baseline.ts';
+import { cellAttachments } from './cell-attachments.ts';
+import { bundlePage } from './page-bundle.ts';
+
+export const REPORT_FORMATS = ['html', 'markdown', 'junit', 'csv'] as const;
+export type ReportFormat = (typeof REPORT_FORMATS)[number];
 
 export interface ReportOptions {
-  /** A run's folder or its `results.json`. */
+  /** The run to compare with: its folder, or a copy of its `results.json`. */
   readonly baseline?: string | undefined;
+  /** The change that counts as none, as a fraction of the baseline's figure. By default, as in the gate. */
+  readonly tolerance?: number | undefined;
 }
 
-/** Writes `report.html` into a run's folder and returns its path. */
-export async function writeReport(dir: string, _options: ReportOptions = {}): Promise<string> {
+const TEXT_FORMATS = { markdown: renderMarkdown, junit: renderJUnit, csv: renderCsv };
+
+async function htmlOf(run: StoredRun, input: ReportInput, baseline: Baseline | null): Promise<string> {
+  const page = await bundlePage();
+  const overview = overviewOf(input);
+  return renderHtml(overview, page, [overviewAttachment(overview), ...cellAttachments(run, overview, baseline)]);
+}
+
+async function render(run: StoredRun, format: ReportFormat, options: ReportOptions): Promise<string> {
+  const baseline =
+    options.baseline === undefined ? null : compareWithBaseline(run, options.baseline, options.tolerance);
+  const input = { results: { ...run.header(), cells: run.cells() }, comparison: baseline?.comparison };
+  return format === 'html' ? htmlOf(run, input, baseline) : TEXT_FORMATS[format](input);
+}
+
+/** Draws a stored run as text in one of the formats. Throws `InputError` if a run cannot be read. */
+export async function renderReport(dir: string, format: ReportFormat, options: ReportOptions = {}): Promise<string> {
+  return render(openRun(dir), format, options);
+}
+
+/** Writes `report.html` into a run's folder, and returns its path. */
+export async function writeReport(dir: string, options: ReportOptions = {}): Promise<string> {
   const run = openRun(dir);
-  const text = renderMarkdown({ results: { ...run.header(), cells: run.cells() } });
   const path = join(run.dir, 'report.html');
-  await writeFile(path, `<!doctype html><meta charset="utf-8"><pre>${text.replaceAll('<', '&lt;')}</pre>`);
+  await writeFileAtomic(path, await render(run, 'html', options));
   return path;
 }

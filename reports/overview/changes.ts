@@ -16,6 +16,11 @@ export interface BaselineSummary extends Pick<Comparison, 'summary' | 'tolerance
 const MAX_CHANGES = 500;
 const CHANGE_ORDER = ['worse', 'inconclusive', 'better', 'same'];
 
+/** A figure that the gate lets stay inconclusive, such as a far tail, says nothing until it is decided. */
+export function isNotable({ verdict, required }: Change): boolean {
+  return verdict !== 'same' && (required || verdict !== 'inconclusive');
+}
+
 export function byGravity(a: Change, b: Change): number {
   return (
     CHANGE_ORDER.indexOf(a.verdict) - CHANGE_ORDER.indexOf(b.verdict) || Math.abs(b.severity) - Math.abs(a.severity)
@@ -26,9 +31,7 @@ export function baselineSummary(comparison: Comparison, rows: readonly Row[]): B
   const { summary, tolerance, confidence, underTest } = comparison;
   const rowOf = new Map(rows.map(({ id }, row) => [id, row]));
   const changes = comparison.cells
-    .flatMap(({ id, changes }) =>
-      changes.filter(({ verdict }) => verdict !== 'same').map((change) => ({ ...change, row: rowOf.get(id) ?? 0 })),
-    )
+    .flatMap(({ id, changes }) => changes.filter(isNotable).map((change) => ({ ...change, row: rowOf.get(id) ?? 0 })))
     .sort(byGravity);
   const leftOut = Math.max(0, changes.length - MAX_CHANGES);
   return { summary, tolerance, confidence, underTest, changes: changes.slice(0, MAX_CHANGES), leftOut };

@@ -5,12 +5,14 @@ const MATCHES = ['rollbackDepth.p95', 'wavesPerSecond', 'cancelRate', 'cpuMsPerS
 /** What the lab can measure of any game, whatever its netcode. */
 const STAND_INS = ['deliveryLatency.p95', 'link.rtt.p50', 'link.loss', 'frameTime.p95', 'bytesDownPerSecond'];
 const LOAD = [
-  'forwardingLatency.p99',
+  'forwardLatency.p99',
   'relay.timeoutRate',
-  'relay.cpuMsPerSecond',
+  'relay.cpu',
   'relay.memory',
   'relay.eventLoopLag.p99',
   'relay.matchesPerCore',
+  'generator.lag.p95',
+  'generator.cpu',
 ];
 
 export function isMeasured({ rows }: Pick<Overview, 'rows'>, name: string): boolean {

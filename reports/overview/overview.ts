@@ -26,8 +26,9 @@ export interface Overview {
   /** Indexes into `rows`, worst cell first. */
   readonly ranking: readonly number[];
   readonly matches: number;
-  /** The first cell's conditions: they name what no axis varies. */
-  readonly conditions: Cell['conditions'] | null;
+  /** The links and devices that players were given, each once, with a preset's values. */
+  readonly networks: readonly string[];
+  readonly devices: readonly string[];
   readonly baseline: BaselineSummary | null;
   readonly agreement: readonly Agreement[];
 }
@@ -40,12 +41,15 @@ export function overviewOf({ results: { cells, ...run }, comparison }: ReportInp
   const names = [...FIGURES.keys()];
   const rows: Row[] = [];
   let matches = 0;
-  let conditions: Cell['conditions'] | null = null;
+  const [networks, devices] = [new Set<string>(), new Set<string>()];
   for (const cell of cells) {
     const { id, runner, status, reasons } = cell;
     caveats.addCell(cell, rows.length);
     matches += cell.matches.length;
-    conditions ??= cell.conditions;
+    for (const { network, device } of cell.conditions.players) {
+      networks.add(network);
+      devices.add(device);
+    }
     rows.push({
       id,
       runner,
@@ -68,7 +72,8 @@ export function overviewOf({ results: { cells, ...run }, comparison }: ReportInp
     rows,
     ranking: worstFirst(rows),
     matches,
-    conditions,
+    networks: [...networks],
+    devices: [...devices],
     baseline: comparison ? baselineSummary(comparison, rows) : null,
     agreement: agreementOf(index.axes, rows),
   };

@@ -10,9 +10,12 @@ export const DEFAULT_LIMITS = [
 
 type Judgement = Pick<Row, 'standing' | 'judgedBy' | 'misses'>;
 
-function covers(threshold: ThresholdOutcome, cell: Cell): boolean {
-  return Object.entries(threshold.where).every(
-    ([axis, value]) => JSON.stringify(axis === 'runner' ? cell.runner : cell.params[axis]) === JSON.stringify(value),
+/** A threshold's `where` gives an axis one value, or a list of them. */
+function covers({ where }: ThresholdOutcome, { params }: Cell): boolean {
+  return Object.entries(where).every(([axis, wanted]) =>
+    [wanted, ...(Array.isArray(wanted) ? wanted : [])].some(
+      (value) => JSON.stringify(value) === JSON.stringify(params[axis]),
+    ),
   );
 }
 

@@ -1,4 +1,4 @@
-import { byGravity } from '../overview/changes.ts';
+import { byGravity, isNotable } from '../overview/changes.ts';
 import { figureText, missText, type Row } from '../overview/row.ts';
 import { effectText, intervalText } from '../overview/wording.ts';
 import type { Change, Comparison } from '../results/index.ts';
@@ -22,7 +22,7 @@ export function findingsReader(comparison: Comparison | undefined): (row: Row) =
   return (row) => {
     const status = `${row.status}: ${row.reasons.join(' ')}`;
     const misses = row.judgedBy === 'thresholds' ? row.misses : [];
-    const changes = compared.get(row.id)?.toSorted(byGravity) ?? [];
+    const changes = compared.get(row.id)?.filter(isNotable).sort(byGravity) ?? [];
     return {
       failures: [
         ...(row.status === 'desync' ? [status] : []),

@@ -1,0 +1,156 @@
+import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import type { CloseUp } from '../../html/close-up.ts';
+import { isNotable } from '../../overview/changes.ts';
+import { headlineFigures } from '../../overview/headline-figures.ts';
+import { figureIn, figureLabel, isTrusted, missText, type Row } from '../../overview/row.ts';
+import { FIGURES } from '../../results/metrics.ts';
+import { hasAttachment, openAttachment } from '../attachments.ts';
+import { CHANGE_COLUMNS, changeFields } from '../changes.tsx';
+import { useReport } from '../context.ts';
+import { Choice, Fold } from '../controls.tsx';
+import { Heading, Sentence, Table } from '../layout.tsx';
+import { ChangeBadge, StandingBadge, Value } from '../marks.tsx';
+import { ReplayPanel } from '../replay/replay-panel.tsx';
+import { useLoaded } from '../use-loaded.ts';
+import { Conditions } from './conditions.tsx';
+import { DesyncDiff } from './desync-diff.tsx';
+import { CpuByPhase, Ledger } from './shares.tsx';
+import { Tails } from './tails.tsx';
+import { Timeline } from './timeline.tsx';
+
+/** `game` is the number of the attachment with the game's code; null if the report has no replay of the cell. */
+type Attached = CloseUp & { readonly game: number | null };
+
+/** One list for each axis. Where that cell did not run, the nearest one that did is shown. */
+function CellChoices(): VNode {
+  const { axes, rows, selected, select } = useReport();
+  const { at } = rows[selected];
+  const move = (axis: number, position: number): void => {
+    const likeness = rows.map((row) => (row.at[axis] === position ? row.at.filter((p, a) => p === at[a]).length : -1));
+    select(likeness.indexOf(Math.max(...new Set(likeness))));
+  };
+  return (
+    <>
+      {axes.map(({ name, values }, axis) => (
+        <Choice
+          key={name}
+          label={name}
+          value={at[axis]}
+          options={[...values.entries()]}
+          onChange={(position) => move(axis, position)}
+        />
+      ))}
+    </>
+  );
+}
+
+function Standing({ row, warnings }: { row: Row; warnings: readonly string[] }): VNode {
+  const report = useReport();
+  const source = row.judgedBy === 'defaults' ? 'The default limit is' : 'The threshold is';
+  const misses = report.run.kind === 'load' && row.judgedBy === 'defaults' ? [] : row.misses;
+  const remarks = [...row.reasons, ...misses.map((miss) => `${source} ${missText(miss)}.`), ...warnings];
+  return (
+    <div class={`panel standing-card ${row.status}`}>
+      <p class="cell-name">
+        <StandingBadge row={row} />
+        {row.change && <ChangeBadge verdict={row.change} />}
+        <strong>{row.label}</strong>
+      </p>
+      <ul class="plain-list">
+        {!isTrusted(row) && (
+          <li>
+            <strong>These figures are not those of the conditions asked for.</strong>
+          </li>
+        )}
+        {remarks.map((text) => (
+          <li key={text}>
+            <Sentence text={text} />
+          </li>
+        ))}
+      </ul>
+      <dl class="key-figures">
+        {headlineFigures(report).map((name) => (
+          <div key={name}>
+            <dt>{figureLabel(name)}</dt>
+            <dd class={isTrusted(row) ? undefined : 'untrusted'}>
+              <Value name={name} value={figureIn(row, name)} />
+            </dd>
+          </div>
+        ))}
+      </dl>
+      <p class="reproduce">
+        <span class="note">Run it again</span> <code>{row.reproduce}</code>
+      </p>
+    </div>
+  );
+}
+
+function EveryFigure({ row, players }: { row: Row; players: CloseUp['players'] }): VNode {
+  const { kind } = useReport().run;
+  const rows = [...FIGURES.values()]
+    .filter((figure) => figure.kind === kind || figureIn(row, figure.name) !== null)
+    .map(({ name }) => [
+      <code key="name">{name}</code>,
+      ...[figureIn(row, name), ...players.map(({ metrics }) => metrics[name])].map((value, column) => (
+        <Value key={column} name={name} value={value} />
+      )),
+    ]);
+  return <Table columns={['Metric', 'Cell', ...players.map((_, player) => `Player ${player}`)]} rows={rows} />;
+}
+
+function Details({ row, closeUp }: { row: number; closeUp: Attached }): VNode {
+  const { desync, players, timelines, tails, changes } = closeUp;
+  const notable = useMemo(() => changes.filter(isNotable).length, [changes]);
+  return (
+    <>
+      {desync && <DesyncDiff desync={desync} seed={closeUp.seeds[desync.match]} />}
+      {closeUp.seeds.length > 0 && <ReplayPanel row={row} game={closeUp.game} closeUp={closeUp} />}
+      {timelines.some(({ waves }) => waves.length > 0) && <Timeline closeUp={closeUp} />}
+      {tails.length > 0 && <Tails tails={tails} />}
+      {players.length > 0 && (
+        <>
+          <div class="pair">
+            <Ledger players={players} />
+            <CpuByPhase players={players} />
+          </div>
+          <Conditions closeUp={closeUp} />
+        </>
+      )}
+      {changes.length > 0 && (
+        <Fold title={`Against the baseline: ${notable} of ${changes.length} figures stand out`}>
+          <Table columns={CHANGE_COLUMNS} words={2} rows={changes.map(changeFields)} />
+        </Fold>
+      )}
+    </>
+  );
+}
+
+export function CellView(): VNode {
+  const { rows, selected } = useReport();
+  const row = rows[selected];
+  const id = `close-up-${selected}` as const;
+  const loaded = useLoaded(
+    selected,
+    async (): Promise<Attached | null> => (hasAttachment(id) ? openAttachment(id).json() : null),
+  );
+  const closeUp = loaded instanceof Error ? null : loaded;
+  return (
+    <div class="stack" style={{ minHeight: closeUp === undefined ? '100vh' : undefined }}>
+      <Heading title="Inside one cell" note={rows.length > 1 && 'It opens at the worst.'}>
+        <CellChoices />
+      </Heading>
+      <Standing row={row} warnings={closeUp?.warnings ?? []} />
+      {closeUp && <Details key={selected} row={selected} closeUp={closeUp} />}
+      {closeUp === null && (
+        <p class="empty">
+          To stay small, the report keeps timelines, tails and replays for the worst cells only. The command above gives
+          this cell a report of its own.
+        </p>
+      )}
+      <Fold title="Every figure of this cell">
+        <EveryFigure row={row} players={closeUp?.players ?? []} />
+      </Fold>
+    </div>
+  );
+}

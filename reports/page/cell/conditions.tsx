@@ -1,0 +1,75 @@
+import type { ComponentChildren, VNode } from 'preact';
+import type { CloseUp } from '../../html/close-up.ts';
+import { valueLabel } from '../../overview/axes.ts';
+import { counted } from '../../overview/wording.ts';
+import type { DirectionResult } from '../../results/index.ts';
+import { Facts, Panel, Table } from '../layout.tsx';
+import { Value } from '../marks.tsx';
+
+const LINK_COLUMNS = [
+  'Link',
+  'Packets',
+  'Median delay due',
+  'achieved',
+  'Mean delay',
+  'Loss due',
+  'achieved',
+  'Overflow',
+];
+
+function directionFields(direction: DirectionResult): ComponentChildren[] {
+  const { sent, expectedDelayP50, delayP50, delayMean, expectedLoss, loss, overflow } = direction;
+  return [
+    sent.toLocaleString('en-US'),
+    ...[expectedDelayP50, delayP50, delayMean].map((value, column) => (
+      <Value key={column} name="link.rtt.p50" value={value} />
+    )),
+    ...[expectedLoss, loss, overflow].map((value, column) => <Value key={column} name="link.loss" value={value} />),
+  ];
+}
+
+export function Conditions({ closeUp: { conditions, settings, players, seeds } }: { closeUp: CloseUp }): VNode {
+  const asked = conditions.players.map(({ network, device, script }, player) => [
+    `Player ${player}`,
+    network,
+    device,
+    script,
+    ...['link.rtt.p50', 'device.slowdown'].map((name) => (
+      <Value key={name} name={name} value={players[player]?.metrics[name]} />
+    )),
+  ]);
+  const links = players.flatMap(({ link }, player) =>
+    link
+      ? (['up', 'down'] as const).map((way) => [
+          `Player ${player} ${way} (${link.backEnd})`,
+          ...directionFields(link[way]),
+        ])
+      : [],
+  );
+  const { stepRate, timeout, inputDelay, deferTo } = settings.engine;
+  const length = `${conditions.duration / 1000} s after a warm-up of ${conditions.warmup / 1000} s`;
+  return (
+    <Panel
+      title="Conditions asked for and achieved"
+      note="What is due is what the settings imply for the packets that were really sent."
+    >
+      <Table
+        columns={['Asked', 'Network', 'Device', 'Script', 'Round trip achieved', 'Slowdown achieved']}
+        words={4}
+        rows={asked}
+      />
+      {links.length > 0 && <Table columns={LINK_COLUMNS} rows={links} />}
+      <Facts
+        facts={[
+          ['Game', `${settings.game} (${valueLabel(settings.gameOptions)}) over ${settings.transport}`],
+          [
+            'Engine',
+            `${stepRate} steps/s, timeout ${timeout} ms, input delay ${inputDelay} steps, deferring to the ${deferTo} step`,
+          ],
+          ['Played', `${counted(seeds.length, 'match', 'matches')} of ${length}`],
+          ...conditions.events.map((event) => ['Event', event] as const),
+        ]}
+      />
+    </Panel>
+  );
+}

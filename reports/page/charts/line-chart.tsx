@@ -1,0 +1,97 @@
+import { max, range } from 'd3-array';
+import { scaleLinear } from 'd3-scale';
+import { line } from 'd3-shape';
+import type { VNode } from 'preact';
+import { figureLabel, figureText } from '../../overview/row.ts';
+import { FIGURES } from '../../results/metrics.ts';
+import { colourOf, Legend, strokeOf } from './legend.tsx';
+import { useWidth } from './use-width.ts';
+
+/** A null value breaks the line. */
+export type Point = readonly [x: number, value: number | null];
+type Tick = readonly [x: number, text: string];
+
+/** Named places at 0, 1, 2 and so on; or a scale from 0 to its last tick. */
+export type Along = { readonly title: string } & (
+  | { readonly labels: readonly string[] }
+  | { readonly ticks: readonly Tick[] }
+);
+
+interface Props {
+  figure: string;
+  lines: readonly { readonly label: string; readonly points: readonly Point[] }[];
+  along: Along;
+  height?: number;
+  /** Leaves the legend to the caller, for charts that share one. */
+  bare?: boolean;
+}
+
+/** Of the charts' type, in pixels, at its widest. */
+const LETTER = 6.2;
+/** A longer line is a curve, and its points are not marked. */
+const MOST_DOTS = 14;
+
+function ticksOf(along: Along, width: number): readonly Tick[] {
+  if ('ticks' in along) return along.ticks;
+  const room = LETTER * (max(along.labels, ({ length }) => length) ?? 1) + 10;
+  const every = Math.ceil((along.labels.length * room) / width);
+  return range(0, along.labels.length, every).map((x) => [x, along.labels[x]]);
+}
+
+export function LineChart({ figure, lines, along, height = 220, bare }: Props): VNode {
+  const [box, width] = useWidth();
+  const highest = max(lines, ({ points }) => max(points, ([, value]) => value)) ?? 0;
+  const bottom = height - (along.title ? 38 : 22);
+  const y = scaleLinear([0, Math.max(highest, FIGURES.get(figure)?.floor ?? 1)], [bottom, 8]).nice(3);
+  const levels = y.ticks(3).map((value) => [value, figureText(figure, value)] as const);
+  const left = LETTER * (max(levels, ([, text]) => text.length) ?? 0) + 8;
+  const ticks = ticksOf(along, width - left);
+  const domain = 'labels' in along ? [-0.5, along.labels.length - 0.5] : [0, ticks.at(-1)?.[0] ?? 1];
+  const x = scaleLinear(domain, [left, width - 16]);
+  const path = line<Point>(
+    ([at]) => x(at),
+    ([, value]) => y(value ?? 0),
+  ).defined(([, value]) => value !== null);
+  return (
+    <div ref={box} class="chart">
+      <svg
+        width={width}
+        height={height}
+        role="img"
+        aria-label={`${figureLabel(figure)} by ${along.title || 'percentile'}`}
+      >
+        {levels.map(([value, text]) => (
+          <g key={value} transform={`translate(0 ${y(value)})`}>
+            <path class="rule" d={`M${left} 0H${width}`} />
+            <text x={left - 8} dy="0.32em" text-anchor="end">
+              {text}
+            </text>
+          </g>
+        ))}
+        {ticks.map(([at, text]) => (
+          <text key={at} x={x(at)} y={bottom + 16} text-anchor="middle">
+            {text}
+          </text>
+        ))}
+        <text x={(left + width) / 2} y={height - 4} text-anchor="middle">
+          {along.title}
+        </text>
+        {lines.map(({ label, points }, series) => (
+          <g key={series}>
+            <path class="line" d={path(points) ?? ''} {...strokeOf(series)} />
+            {points.length <= MOST_DOTS &&
+              points.map(
+                ([at, value], index) =>
+                  value !== null && (
+                    <circle key={index} cx={x(at)} cy={y(value)} r="3" fill={colourOf(series)}>
+                      <title>{`${label} ${figureText(figure, value)}`}</title>
+                    </circle>
+                  ),
+              )}
+          </g>
+        ))}
+      </svg>
+      {!bare && lines.length > 1 && <Legend of="lines" labels={lines.map(({ label }) => label)} />}
+    </div>
+  );
+}

@@ -1,0 +1,66 @@
+import { max } from 'd3-array';
+import type { VNode } from 'preact';
+import { isMeasured } from '../../overview/headline-figures.ts';
+import { figureIn, figureLabel, figureText, isTrusted } from '../../overview/row.ts';
+import { FIGURES } from '../../results/metrics.ts';
+import { useReport } from '../context.ts';
+import { Panel } from '../layout.tsx';
+import { Icon } from '../marks.tsx';
+import type { Grid } from './grid.ts';
+import { readingOf } from './reading.ts';
+import { type Face, TileGrid } from './tile-grid.tsx';
+
+/** A scale spans at least this many of the figure's smallest changes, so that a trifle is not painted as a peak. */
+const LEAST_SPAN = 5;
+/** From here on the tile's colour needs the other ink. */
+const HOT = 0.6;
+
+export function HeatMap({ grid, name }: { grid: Grid; name: string }): VNode {
+  const report = useReport();
+  const { rows } = report;
+  const isModelled = /^cpu/.test(name) && rows.some(({ runner }) => runner === 'sim');
+  const highest = max(rows, (row) => (isTrusted(row) ? figureIn(row, name) : null)) ?? 0;
+  const top = Math.max(highest, LEAST_SPAN * (FIGURES.get(name)?.floor ?? 1));
+  const faceOf = (members: readonly number[]): Face => {
+    const { row, value, isPartial } = readingOf(rows, members, grid.expected, name);
+    const { status } = rows[row];
+    if (value === null && status !== 'ok') return { row, look: `doubt ${status}`, text: status, content: status };
+    const figure = figureText(name, value);
+    if (value === null) return { row, look: 'missing', text: figure, content: figure };
+    const flaw = isPartial && (status === 'desync' ? 'desync' : 'some cells are not valid or did not run');
+    const content = (
+      <span>
+        {flaw && <Icon tone={status === 'desync' ? 'bad' : 'doubt'} />}
+        {figure}
+      </span>
+    );
+    const look = `heat${value / top > HOT ? ' hot' : ''}${flaw ? ' flawed' : ''}`;
+    return { row, look, heat: value / top, text: flaw ? `${figure} (${flaw})` : figure, content };
+  };
+  if (!isMeasured(report, name)) {
+    return (
+      <Panel title={figureLabel(name)}>
+        <p class="empty">Not measured in this run.</p>
+      </Panel>
+    );
+  }
+  const scale = (
+    <span class="scale" aria-hidden="true">
+      0 <i /> {figureText(name, top)}
+    </span>
+  );
+  return (
+    <Panel
+      title={figureLabel(name)}
+      note={
+        <>
+          <code>{name}</code>
+          {isModelled && ' · modelled in sim'}
+        </>
+      }
+      tools={scale}
+    >
+      <TileGrid grid={grid} label={name} faceOf={faceOf} />
+    </Panel>
+  );
+}

@@ -1,0 +1,46 @@
+import type { VNode } from 'preact';
+import { decodeReplay, type GameModule } from '../../../engine/internal.ts';
+import type { CloseUp } from '../../html/close-up.ts';
+import { openAttachment } from '../attachments.ts';
+import { Panel } from '../layout.tsx';
+import { useLoaded } from '../use-loaded.ts';
+import { Playback } from './playback.ts';
+import { Viewer } from './viewer.tsx';
+
+interface Loaded {
+  readonly module: GameModule;
+  readonly playback: Playback;
+}
+
+async function load(row: number, game: number): Promise<Loaded> {
+  const code = await openAttachment(`game-${game}`).text();
+  const url = URL.createObjectURL(new Blob([code], { type: 'text/javascript' }));
+  const module: GameModule = (await import(url).finally(() => URL.revokeObjectURL(url))).default;
+  const replay = decodeReplay(new Uint8Array(await openAttachment(`replay-${row}`).arrayBuffer()));
+  return { module, playback: new Playback(module.game, replay) };
+}
+
+function obstacle(loaded: Loaded | Error | null): string | null {
+  if (loaded === null)
+    return 'This report holds no replay of the cell: they are kept for the worst cells that stored one.';
+  if (loaded instanceof Error) return `The replay cannot be played. ${loaded.message}`;
+  const { draw, game } = loaded.module;
+  return draw || game.positions ? null : 'To watch replays, give the module a draw function, or its game positions.';
+}
+
+export function ReplayPanel({ row, game, closeUp }: { row: number; game: number | null; closeUp: CloseUp }): VNode {
+  const loaded = useLoaded(row, async () => (game === null ? null : load(row, game)));
+  const { worst, conditions } = closeUp;
+  const problem = loaded !== undefined && obstacle(loaded);
+  const note =
+    worst &&
+    `The worst moment: ${worst.what}, for player ${worst.player} at ${((worst.at - conditions.warmup) / 1000).toFixed(2)} s.`;
+  return (
+    <Panel title="Replay" note={note}>
+      {problem && <p class="empty">{problem}</p>}
+      {!problem && loaded && !(loaded instanceof Error) && (
+        <Viewer {...loaded} worst={worst} warmup={conditions.warmup} />
+      )}
+    </Panel>
+  );
+}

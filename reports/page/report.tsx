@@ -1,0 +1,71 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Overview } from '../overview/overview.ts';
+import { Agreement } from './agreement.tsx';
+import { CellView } from './cell/cell-view.tsx';
+import { Changes } from './changes.tsx';
+import { ReportContext } from './context.ts';
+import { LoadCurves } from './load-curves.tsx';
+import { Matrix } from './matrix/matrix.tsx';
+import { Method } from './method.tsx';
+import { Summary } from './summary/summary.tsx';
+
+type Part = readonly [id: string, title: string, View: () => VNode];
+
+function partsOf({ run, rows, baseline, agreement }: Overview): Part[] {
+  const hasCells = rows.length > 0;
+  const parts: (Part | false)[] = [
+    hasCells && (run.kind === 'load' ? ['load', 'Load', LoadCurves] : ['matrix', 'Matrix', Matrix]),
+    baseline !== null && ['changes', 'Baseline', Changes],
+    hasCells && ['cell', 'Cell', CellView],
+    agreement.length > 0 && ['agreement', 'Simulator', Agreement],
+    ['method', 'Method', Method],
+  ];
+  return parts.filter((part) => part !== false);
+}
+
+function switchTheme(): void {
+  const { dataset } = document.documentElement;
+  const isDark = dataset.theme ? dataset.theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
+  dataset.theme = isDark ? 'light' : 'dark';
+}
+
+export function Report({ overview }: { overview: Overview }): VNode {
+  const [selected, select] = useState(overview.ranking[0] ?? 0);
+  const open = (row: number): void => {
+    select(row);
+    document.getElementById('cell')?.focus({ preventScroll: true });
+    document.getElementById('cell')?.scrollIntoView();
+  };
+  const parts = partsOf(overview);
+  return (
+    <ReportContext.Provider value={{ ...overview, selected, select, open }}>
+      <header class="bar">
+        <div>
+          <span class="brand">
+            ZeroLag <span>Lab</span>
+          </span>
+          <nav aria-label="Parts of the report">
+            <a href="#summary">Summary</a>
+            {parts.map(([id, title]) => (
+              <a key={id} href={`#${id}`}>
+                {title}
+              </a>
+            ))}
+          </nav>
+          <button type="button" class="theme" aria-label="Switch between light and dark" onClick={switchTheme} />
+        </div>
+      </header>
+      <main>
+        <section id="summary" aria-label="Summary">
+          <Summary />
+        </section>
+        {parts.map(([id, title, View]) => (
+          <section key={id} id={id} aria-label={title} tabIndex={-1}>
+            <View />
+          </section>
+        ))}
+      </main>
+    </ReportContext.Provider>
+  );
+}

@@ -1,0 +1,74 @@
+import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import type { Axis } from '../../overview/axes.ts';
+import { DEFAULT_LIMITS } from '../../overview/playability.ts';
+import { figureLabel, figureText, type Row, standingWord } from '../../overview/row.ts';
+import { counted, listed } from '../../overview/wording.ts';
+import { useReport } from '../context.ts';
+import { Panel } from '../layout.tsx';
+import { Icon, STANDING_TONES } from '../marks.tsx';
+import { gridOf } from '../matrix/grid.ts';
+import { type Face, NOT_RUN, TileGrid } from '../matrix/tile-grid.tsx';
+
+/** Networks go down and devices across. Where the matrix varies only one of them, another axis takes the free side. */
+function sidesOf(axes: readonly Axis[]): { down: number[]; across: number[] } {
+  const varied = [...axes.keys()].filter((axis) => axes[axis].values.length > 1);
+  const about = (setting: string): number[] => varied.filter((axis) => axes[axis].name.split('.').includes(setting));
+  const [networks, devices] = [about('network'), about('device')];
+  const others = varied.filter((axis) => !networks.includes(axis) && !devices.includes(axis));
+  const down = networks.length > 0 ? networks : others.splice(0, 1);
+  if (devices.length > 0) return { down, across: devices };
+  return down.length > 1 ? { down: down.slice(0, -1), across: down.slice(-1) } : { down, across: others.slice(0, 1) };
+}
+
+function detailOf(members: readonly Row[], expected: number): string {
+  if (expected > 1)
+    return `${members.filter(({ standing }) => standing === 'playable').length} of ${expected} playable`;
+  const [{ standing, misses, judgedBy }] = members;
+  if (standing === 'unplayable')
+    return `${figureLabel(misses[0].metric)}: ${figureText(misses[0].metric, misses[0].value)}`;
+  return standing === 'playable' && judgedBy === 'defaults' ? 'by the defaults' : '';
+}
+
+function definition(rows: readonly Row[]): string {
+  const defaults = `${listed(DEFAULT_LIMITS.map(({ expect }) => expect))}, as far as they were measured`;
+  const bases = new Set(rows.map(({ judgedBy }) => judgedBy));
+  if (!bases.has('thresholds')) return `With no thresholds set, playable means the defaults: ${defaults}.`;
+  const own = 'Playable means that every threshold for the cell holds.';
+  return bases.has('defaults')
+    ? `${own} A cell with none is judged by the defaults, which fail no run: ${defaults}.`
+    : own;
+}
+
+export function PlayabilityMap(): VNode {
+  const report = useReport();
+  const { axes, rows, run } = report;
+  const grid = useMemo(() => gridOf(report, { ...sidesOf(axes), fixed: {} }), [rows]);
+  const faceOf = (members: readonly number[]): Face => {
+    const worst = rows[members[0]];
+    if (worst.standing === 'playable' && members.length < grid.expected) return NOT_RUN;
+    const tone = STANDING_TONES[worst.standing];
+    const word = standingWord(worst, run.kind);
+    const detail = detailOf(
+      members.map((row) => rows[row]),
+      grid.expected,
+    );
+    const content = (
+      <>
+        <strong>
+          <Icon tone={tone} />
+          {word}
+        </strong>
+        {detail && <small>{detail}</small>}
+      </>
+    );
+    return { row: members[0], look: `standing ${tone} ${worst.standing}`, text: `${word} ${detail}`, content };
+  };
+  const folded = grid.expected > 1 && `Each tile shows the worst of ${counted(grid.expected, 'cell')}.`;
+  return (
+    <Panel title="Where it is playable" note={folded}>
+      <TileGrid grid={grid} label="Playability" faceOf={faceOf} />
+      <p class="note foot">{definition(rows)}</p>
+    </Panel>
+  );
+}
