@@ -11,6 +11,8 @@ export interface StagedOptions {
   readonly profile?: boolean;
   /** How many matches may run at once, while none is disturbed. 1 by default. */
   readonly capacity?: number;
+  /** Gives up opening, where that takes long. */
+  readonly signal?: AbortSignal;
 }
 
 /** A runner in real time. */

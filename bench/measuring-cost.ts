@@ -1,0 +1,79 @@
+// What measuring costs a client: the lab's client and the public one play each other, at the same time on the same
+// host, and the kernel counts the CPU time of each one's process. Linux only.
+import { readdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { sum } from 'd3-array';
+import { build } from 'esbuild';
+import pLimit from 'p-limit';
+import { loadExperiment } from '../lab/experiment/experiment.ts';
+import { engineAliases } from '../lab/games/index.ts';
+import { packagePath } from '../lab/package-root.ts';
+import { sleepUntil } from '../lab/runners/browser/deadlines.ts';
+import { localStage, type OpenPlayer, openStagedRunner, type PlayerRequest } from '../lab/runners/browser/index.ts';
+import { threadTime, workerThreads } from '../lab/runners/browser/worker-threads.ts';
+import { checkBound } from './engine/bound.ts';
+
+async function bundle(name: string): Promise<string> {
+  const entryPoints = [packagePath('dist/bench/browser', name)];
+  return (await build({ entryPoints, bundle: true, write: false, format: 'esm', alias: engineAliases })).outputFiles[0]
+    .text;
+}
+
+/** Of each thread in a process's folder of them, in ms. */
+async function cpuTimes(tasks: string): Promise<Map<string, number>> {
+  const times = readdirSync(tasks).map(async (id) => [id, (await threadTime(`${tasks}/${id}`))?.running ?? 0] as const);
+  return new Map(await Promise.all(times));
+}
+
+async function cpuPerSecond(tasks: string, from: number, to: number): Promise<number> {
+  const { signal } = new AbortController();
+  const before = await sleepUntil(from, signal).then(() => cpuTimes(tasks));
+  const after = await sleepUntil(to, signal).then(() => cpuTimes(tasks));
+  return (1000 * sum(after, ([id, time]) => time - (before.get(id) ?? 0))) / (to - from);
+}
+
+const settings = {
+  gameOptions: { entities: 200 },
+  network: { rtt: '80ms' },
+  warmup: '4s',
+  duration: '12s',
+  repeats: 4,
+};
+const plans = (await (await loadExperiment({ runner: 'browser', ...settings })).cell(0)).plans();
+const bareScripts = { page: await bundle('bare-page.js'), worker: await bundle('bare-worker.js') };
+const stage = await localStage(plans);
+const costs = { lab: [] as Promise<number>[], bare: [] as Promise<number>[] };
+const oneAtATime = pLimit(1);
+let barePlayer = 0;
+
+async function open(request: PlayerRequest): Promise<OpenPlayer> {
+  const isBare = request.plan.player === barePlayer;
+  const browser = await stage.players.browser();
+  const before = await workerThreads(browser);
+  const player = await stage.players.open(isBare ? { ...request, scripts: bareScripts } : request);
+  const thread = (await workerThreads(browser)).find((each) => !before.includes(each));
+  if (!thread) throw new Error("the Worker's thread is not in /proc");
+  const { from, to } = request.plan.measured;
+  const tell = player.tell.bind(player);
+  player.tell = (order) => {
+    if (order.kind === 'start')
+      costs[isBare ? 'bare' : 'lab'].push(cpuPerSecond(dirname(thread), order.origin + from, order.origin + to));
+    return tell(order);
+  };
+  return player;
+}
+
+const players = { ...stage.players, open: (request: PlayerRequest) => oneAtATime(open, request) };
+const runner = await openStagedRunner('browser', { ...stage, players }, plans);
+try {
+  for (const [repeat, plan] of plans.entries()) {
+    barePlayer = repeat % 2;
+    const { failure } = await runner.play(plan);
+    if (failure) throw new Error(failure);
+  }
+  const [lab, bare] = await Promise.all([Promise.all(costs.lab), Promise.all(costs.bare)]);
+  console.log(`CPU ms a second, by match: measuring ${lab.map(Math.round)}; not measuring ${bare.map(Math.round)}`);
+  checkBound("% of the client's CPU time that measuring takes", 100 * (1 - sum(bare) / sum(lab)), 'at most', 5);
+} finally {
+  await runner.close();
+}
