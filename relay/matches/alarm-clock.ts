@@ -10,11 +10,17 @@ export interface Sleeper {
  */
 const COARSEST_GRID = 4;
 const SLEEPERS_PER_MS = 4;
+/**
+ * After this many ms of waking, the sockets get a turn. Node reads only 32 datagrams in one, so an overloaded relay
+ * would otherwise spend itself on repeating what the unread packets acknowledge.
+ */
+const SLICE = 0.25;
 
 /** One timer for all matches: a packet then costs a comparison, where a timer each would cost rescheduling. */
 export class AlarmClock {
   private readonly sleepers = new Set<Sleeper>();
   private timer: NodeJS.Timeout | undefined;
+  /** Minus infinity during a round, at whose end the alarm is set anew. */
   private ringsAt = Number.POSITIVE_INFINITY;
 
   add(sleeper: Sleeper): void {
@@ -24,7 +30,7 @@ export class AlarmClock {
 
   remove(sleeper: Sleeper): void {
     this.sleepers.delete(sleeper);
-    if (this.sleepers.size > 0) return;
+    if (this.sleepers.size > 0 || this.ringsAt === Number.NEGATIVE_INFINITY) return;
     clearTimeout(this.timer);
     this.ringsAt = Number.POSITIVE_INFINITY;
   }
@@ -36,17 +42,27 @@ export class AlarmClock {
     if (ringsAt >= this.ringsAt) return;
     clearTimeout(this.timer);
     this.ringsAt = ringsAt;
-    this.timer = setTimeout(this.ring, Math.max(1, Math.ceil(ringsAt - performance.now())));
+    this.timer = setTimeout(
+      () => this.goRound(this.sleepers.values()),
+      Math.max(1, Math.ceil(ringsAt - performance.now())),
+    );
   }
 
-  private readonly ring = (): void => {
-    const now = performance.now();
-    let earliest = Number.POSITIVE_INFINITY;
-    for (const sleeper of this.sleepers) {
-      if (sleeper.wakeAt <= now) sleeper.wake(now);
-      if (sleeper.wakeAt < earliest) earliest = sleeper.wakeAt;
+  private goRound(rest: IterableIterator<Sleeper>): void {
+    this.ringsAt = Number.NEGATIVE_INFINITY;
+    let now = performance.now();
+    const until = now + SLICE;
+    for (const sleeper of rest) {
+      if (sleeper.wakeAt > now) continue;
+      sleeper.wake(now);
+      now = performance.now();
+      if (now < until) continue;
+      setImmediate(() => this.goRound(rest));
+      return;
     }
+    let earliest = Number.POSITIVE_INFINITY;
+    for (const { wakeAt } of this.sleepers) if (wakeAt < earliest) earliest = wakeAt;
     this.ringsAt = Number.POSITIVE_INFINITY;
     this.notice(earliest);
-  };
+  }
 }
