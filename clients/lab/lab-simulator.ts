@@ -21,6 +21,8 @@ export interface LabSimulatorHost {
   emit(event: ClientEvent): void;
   /** False in `sim` without a cost model. */
   readonly knowsCosts: boolean;
+  /** In a Worker, where nothing else runs the game. */
+  readonly ownsThread?: boolean;
 }
 
 export const PHASE_OF: Readonly<Record<Exclude<Work, 'idle'>, keyof SimulatorWork>> = {
@@ -69,6 +71,7 @@ export class LabSimulator {
         this.game,
         settings,
         outputAsMessages((output) => this.post(output)),
+        { ownsThread: this.host.ownsThread },
       );
       this.drainsAt = (settings.endStep ?? Number.POSITIVE_INFINITY) * stepLength(settings) + settings.timeout;
       this.host.post({ kind: 'loaded' });

@@ -53,6 +53,7 @@ class SimulatorThread {
         if (event.kind === 'simulatorWindow') this.postEvents();
       },
       knowsCosts: true,
+      ownsThread: true,
     });
   }
 

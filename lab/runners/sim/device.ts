@@ -3,11 +3,12 @@ import {
   type FromLabSimulator,
   LabPlayer,
   LabSimulator,
+  type MeasuredCosts,
   PHASE_OF,
   type PlayerPlan,
   type PlayerRecord,
 } from '../../../clients/internal.ts';
-import { type Costs, createRandom, type GameModule, mixHash } from '../../../engine/internal.ts';
+import { createRandom, type GameModule, mixHash } from '../../../engine/internal.ts';
 
 const NEVER = Number.POSITIVE_INFINITY;
 
@@ -28,7 +29,7 @@ export class VirtualDevice {
   constructor(
     module: GameModule,
     private readonly plan: PlayerPlan,
-    private readonly costs: Costs | undefined,
+    private readonly costs: Partial<MeasuredCosts> | undefined,
     send: (bytes: Uint8Array) => void,
   ) {
     const emit = (event: ClientEvent): void => void this.events.push(event);
@@ -82,19 +83,21 @@ export class VirtualDevice {
     return this.player.finish(now);
   }
 
+  /** What a unit of work produces reaches the page once the unit is over. */
   private simulate(now: number): void {
+    if (this.fromSimulator.length > 0) {
+      for (const message of this.fromSimulator.splice(0)) this.player.handleSimulator(message, now);
+    }
     const work = this.simulator.advance(now);
     if (work === 'idle') {
       this.simulatorAt = this.simulator.frozenUntil(now) ?? NEVER;
     } else {
-      const cost = this.costs?.[PHASE_OF[work]] ?? 0;
+      const cost = (work === 'publish' ? this.costs?.wave : undefined) ?? this.costs?.[PHASE_OF[work]] ?? 0;
       const waited = this.simulator.throttleFor(work, cost, now);
       this.simulator.account(work, now, cost, waited);
       this.simulatorBusyUntil = now + cost + waited;
       this.simulatorAt = this.simulatorBusyUntil;
     }
-    if (this.fromSimulator.length === 0) return;
-    for (const message of this.fromSimulator.splice(0)) this.player.handleSimulator(message, now);
   }
 
   /** A frame whose work outlasts its time misses the refreshes that it spans. */

@@ -1,0 +1,69 @@
+import { once } from 'node:events';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { execaNode } from 'execa';
+import { expect, onTestFinished, test } from 'vitest';
+import { resolveDevice } from '../../lab/devices/index.ts';
+import { packagePath } from '../../lab/package-root.ts';
+import { launchBrowser } from '../../lab/prerequisites/browser.ts';
+import { arenaWith, scratchFolder } from './browser.fixture.ts';
+
+function zerolag(cwd, ...args) {
+  const child = execaNode(packagePath('dist/lab/cli/main.js'), args, { cwd, reject: false });
+  onTestFinished(() => child.kill());
+  return child;
+}
+
+test('a game with no cost model can be slowed in sim once it is calibrated', async () => {
+  const cwd = dirname(arenaWith());
+  writeFileSync(join(cwd, 'slow.yaml'), 'game: variant.ts\nrunner: sim\nduration: 2s\ndevice: old-phone\n');
+  expect((await zerolag(cwd, 'run', 'slow.yaml')).exitCode).toBe(2);
+
+  const short = ['--set', 'duration=2s', '--set', 'warmup=1s'];
+  const { exitCode, stderr } = await zerolag(cwd, 'calibrate', 'variant.ts', '--vary', 'entities=1000,10', ...short);
+  expect(exitCode, stderr).toBe(0);
+  const [light, heavy] = JSON.parse(readFileSync(join(cwd, 'variant.costs.json'), 'utf8')).costs.samples;
+  expect([light.at, heavy.at]).toEqual([10, 1000]);
+  expect(heavy.step).toBeGreaterThan(light.step);
+
+  expect((await zerolag(cwd, 'run', 'slow.yaml', '--out', 'run')).exitCode).toBe(0);
+  const [{ metrics }] = JSON.parse(readFileSync(join(cwd, 'run/results.json'), 'utf8')).cells;
+  expect(metrics['device.slowdown']).toBeCloseTo(16);
+});
+
+test('--serve writes the profile of the browser that opens its page, and takes nothing else', async () => {
+  const cwd = scratchFolder();
+  const serving = zerolag(cwd, 'calibrate', '--serve', '--name', 'My "phone"');
+  const [url] = /http:\/\/127\.0\.0\.1:\S+/.exec(String(await once(serving.stdout, 'data')));
+  const post = async (to, body) => (await fetch(to, { method: 'POST', body })).status;
+  expect(await post(new URL('/', url), '{"score":500,"frameRate":60}')).toBe(404);
+  for (const body of ['{', '{"score":-1,"frameRate":60}', ' '.repeat(5000)]) expect(await post(url, body)).toBe(400);
+
+  const browser = await launchBrowser();
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  await page.goto(url);
+  expect((await serving).exitCode).toBe(0);
+  const { name, speed, frameRate } = resolveDevice('device.json', { baseDir: cwd });
+  expect(name).toBe('My "phone"');
+  await page.getByText(`Score ${speed.score}, ${frameRate} frames a second`).waitFor();
+});
+
+test.each([
+  [['--out', 'kept.json'], /kept\.json exists.*--overwrite/],
+  [['--out', 'no/such.json'], /cannot be written/],
+  [['--vary', 'entities=5'], /2 to 12 numbers/],
+  [['--vary', 'entitys=5,50'], /entitys.*entities/],
+  [['--set', 'device=old-phone'], /Set only/],
+  [['missing.ts'], /no game at/],
+  [['arena', '--serve'], /takes no game/],
+])('calibrate %j is refused before anything is measured', async (args, message) => {
+  const cwd = scratchFolder();
+  writeFileSync(join(cwd, 'kept.json'), 'mine');
+  expect(await zerolag(cwd, 'calibrate', ...args)).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(message),
+  });
+  expect(readFileSync(join(cwd, 'kept.json'), 'utf8')).toBe('mine');
+  expect(existsSync(join(cwd, 'arena.costs.json'))).toBe(false);
+});
