@@ -42,7 +42,7 @@ export function metadataOf({ name, namespace }: Placement, title: string, digest
   };
 }
 
-/** Kubernetes would read `$(NAME)` in an argument or a variable's value as a reference, and `$$` as one `$`. */
+/** Kubernetes would read `$(NAME)` in an argument as a reference, and `$$` as one `$`. */
 export function literal(text: string): string {
   return text.replaceAll('$', () => '$$');
 }

@@ -31,12 +31,16 @@ export async function interruptibly<T>(work: (signal: AbortSignal) => Promise<T>
     firstAt = performance.now();
     controller.abort();
   };
+  const ignore = (): void => {};
   const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
   for (const name of signals) process.on(name, interrupt);
+  // With no listener, a limit on file size would kill the process instead of failing the write.
+  process.on('SIGXFSZ', ignore);
   try {
     return await work(controller.signal);
   } finally {
     for (const name of signals) process.off(name, interrupt);
+    process.off('SIGXFSZ', ignore);
   }
 }
 

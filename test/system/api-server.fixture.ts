@@ -21,7 +21,7 @@ function start(program, flags) {
 /** A real kube-apiserver and its etcd on loopback, with no node or controller. They end with the test. */
 export async function startApiServer() {
   const token = randomUUID();
-  const key = generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'pkcs8', format: 'pem' });
+  const key = generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'sec1', format: 'pem' });
   const dir = folderWith({ 'tokens.csv': `${token},tester,1,system:masters\n`, 'accounts.key': key });
   const freePort = () => getPort({ host: '127.0.0.1' });
   const [port, clients, peers] = [

@@ -1,8 +1,10 @@
 import { chmodSync, readdirSync } from 'node:fs';
 import { delimiter, join, posix } from 'node:path';
 import { execa } from 'execa';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
+import { parseAllDocuments } from 'yaml';
 import { COUNTER_GAME, folderWith, PING_LOG } from '../../lab/experiment/experiment.fixture.ts';
+import { spawnRelay } from '../../relay/internal.ts';
 import { MAIN, resultsIn, zerolag } from '../e2e/zerolag.fixture.ts';
 import { startApiServer } from './api-server.fixture.ts';
 
@@ -73,4 +75,26 @@ it("a real API server accepts the Job, and the Job's command gives shards that m
   expect((await zerolag(shards, 'merge', ...readdirSync(shards), '--out', 'whole')).exitCode).toBe(0);
   await zerolag(dir, 'run', ...experiment, '--out', 'whole');
   expect(resultsIn(shards, 'whole')).toMatchObject({ name: NAME, cells: resultsIn(dir, 'whole').cells });
+});
+
+it("real k6 runs the TestRun's script against a relay, in the segments that k6-operator would give its pods", async () => {
+  const relay = await spawnRelay({ controlToken: 'a secret of this test alone' });
+  onTestFinished(() => relay.close());
+  const { control, websocket } = relay.addresses;
+  const addresses = ['--control', `127.0.0.1:${control.port}`, '--relay', `ws://127.0.0.1:${websocket.port}/play`];
+  const load = '--matches 4 --duration 3s --profile soak --parallelism 2 --token-secret relay'.split(' ');
+  const { stdout } = await zerolag(folderWith(), 'kubernetes', 'load', ...addresses, ...load);
+  const [configMap, { kind, spec }] = parseAllDocuments(stdout, { version: '1.1' }).map((document) => document.toJS());
+  expect([kind, spec.parallelism, spec.script.configMap.name]).toEqual(['TestRun', 2, configMap.metadata.name]);
+
+  const env = Object.fromEntries(
+    spec.runner.env.map(({ name, value }) => [name, value ?? 'a secret of this test alone']),
+  );
+  const inPod = execa({ cwd: folderWith(configMap.data), env });
+  const script = spec.script.configMap.file;
+  const segment = (part) =>
+    inPod`k6 run --quiet --execution-segment ${part} --execution-segment-sequence 0,1/2,1 ${script}`;
+  for (const { stdout: summary } of await Promise.all(['0:1/2', '1/2:1'].map(segment))) {
+    expect(summary).toMatch(/commands\.+: [1-9]/);
+  }
 });

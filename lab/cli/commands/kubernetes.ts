@@ -1,10 +1,14 @@
 import type { Command } from 'commander';
 import { type JobOptions, shardJob } from '../../cluster/job.ts';
 import { toYaml } from '../../cluster/objects.ts';
+import { loadTestRun, type TestRunOptions } from '../../cluster/test-run.ts';
 import { experimentOptions } from '../../run/terminal.ts';
 
 const JOB_EXAMPLE =
   'zerolag kubernetes job experiment.yaml --shards 8 --image my-registry/zerolag --claim results | kubectl create -f -';
+
+const LOAD_EXAMPLE =
+  'zerolag kubernetes load --matches 400 --parallelism 4 --control relay:7710 --relay ws://relay:7700/play';
 
 function placed(command: Command): Command {
   return command
@@ -34,9 +38,29 @@ function defineJob(command: Command): void {
     });
 }
 
+function defineLoad(command: Command): void {
+  placed(command.description('Print a k6-operator TestRun that loads a running relay'))
+    .argument('[file]', 'a load file, as for `zerolag load`')
+    .requiredOption('--control <host:port>', "the relay's control service, as pods reach it")
+    .requiredOption('--relay <url>', 'the WebSocket URL that players connect to')
+    .option('--token-secret <name>', "a Secret whose key `token` is the relay's control token")
+    .option('--parallelism <count>', 'how many pods share the matches', Number, 1)
+    .option('--image <name>', "k6's image (default: the operator's)")
+    .option('--matches <count>', 'the most matches at once', Number)
+    .option('--duration <time>', 'the length of the load')
+    .option('--profile <name>', 'ramp, spike or soak')
+    .addHelpText('after', `\nExample:\n  ${LOAD_EXAMPLE}`)
+    .action(async (file: string | undefined, options: TestRunOptions) => {
+      const { objects, warnings } = await loadTestRun(file, options);
+      process.stdout.write(toYaml(objects));
+      for (const warning of warnings) console.error(`Warning: ${warning}`);
+    });
+}
+
 export function define(command: Command): void {
   command
     .description('Print Kubernetes objects that run a matrix, or a load test, on a cluster')
-    .addHelpText('after', `\nExample:\n  ${JOB_EXAMPLE}`);
+    .addHelpText('after', `\nExamples:\n  ${JOB_EXAMPLE}\n  ${LOAD_EXAMPLE}`);
   defineJob(command.command('job'));
+  defineLoad(command.command('load'));
 }

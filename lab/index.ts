@@ -1,0 +1,47 @@
+// `zerolag run`, `gate` and `report` as functions. They print nothing, and throw `InputError` where a command exits 2.
+import type { Results } from '../reports/index.ts';
+import { ExitCode } from './exit.ts';
+import type { ExperimentSettings } from './experiment/schema.ts';
+import { type ReportOptions as DrawingOptions, type ReportFormat, renderReport } from './report/index.ts';
+import { type RunOptions, runExperiment } from './run/run.ts';
+
+export type { Cell, Comparison, Results } from '../reports/index.ts';
+export { InputError } from './exit.ts';
+export { type GateOptions, type GateResult, gate } from './gate/index.ts';
+export type { ExperimentSettings, RunOptions };
+
+export interface RunResult {
+  /** Every cell ran and is valid, and every threshold holds. */
+  readonly passed: boolean;
+  /** As the command's: 1 for a failed threshold or a desync; 3 for no verdict. */
+  readonly exitCode: ExitCode;
+  /** The run's folder. */
+  readonly dir: string;
+  /** What `results.json` holds. It is read when first used. */
+  readonly results: Results;
+}
+
+/** Runs an experiment, given as a file's path or as an object with the same settings, and stores it with its report. */
+export async function run(experiment: string | ExperimentSettings, options: RunOptions = {}): Promise<RunResult> {
+  const { stored, exitCode } = await runExperiment(experiment, options);
+  let results: Results | undefined;
+  return {
+    passed: exitCode === ExitCode.ok,
+    exitCode,
+    dir: stored.dir,
+    get results(): Results {
+      results ??= stored.results();
+      return results;
+    },
+  };
+}
+
+export interface ReportOptions extends DrawingOptions {
+  /** `html` by default. */
+  readonly format?: ReportFormat;
+}
+
+/** Draws a stored run, and returns the text. It writes no file. */
+export function report(dir: string, { format = 'html', ...options }: ReportOptions = {}): Promise<string> {
+  return renderReport(dir, format, options);
+}
