@@ -1,3 +1,3 @@
 export { bundleGame, bundleGameTo, engineAliases, gamePath } from './bundle.ts';
 export { describeGameError } from './game-error.ts';
-export { loadGame } from './load.ts';
+export { loadBareGame, loadGame } from './load.ts';

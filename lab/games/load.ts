@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
-import type { GameModule } from '../../engine/internal.ts';
+import type { Game, GameModule } from '../../engine/internal.ts';
 import { InputError } from '../exit.ts';
 import { bundleGameTo } from './bundle.ts';
 
@@ -33,28 +33,46 @@ const moduleSchema = z.object({
   randomArgs: z.record(z.string(), callable),
 });
 
-/** By the bundle's text: an edited game is loaded anew, and an unchanged one keeps its optimised code. */
-const loaded = new Map<string, GameModule>();
+type Exports = Readonly<Record<string, unknown>>;
 
-/** Bundles a game's module and imports it. Throws `InputError` if it does not build, load or have the right shape. */
-export async function loadGame(path: string): Promise<GameModule> {
+/** By the bundle's text: an edited game is loaded anew, and an unchanged one keeps its optimised code. */
+const loaded = new Map<string, Exports>();
+
+/**
+ * Bundles a game's module and imports it. Throws `InputError` if it does not build, load or have the right shape.
+ * A `fresh` one shares no variable with any other load.
+ */
+export async function loadGame(path: string, { fresh = false } = {}): Promise<GameModule> {
+  return checkedModule(path, (await exportsOf(path, fresh ? new Map() : loaded)).default);
+}
+
+/** The game that a file exports under any name, with or without the bots that only the lab needs. */
+export async function loadBareGame(path: string): Promise<Game> {
+  const exported = Object.values(await exportsOf(path, loaded));
+  const candidates = new Set(exported.flatMap((value) => [value, (value as Partial<GameModule> | null)?.game]));
+  const games = [...candidates].filter((value) => moduleSchema.shape.game.safeParse(value).success);
+  if (games.length === 1) return games[0] as Game;
+  throw new InputError(`${path} exports ${games.length} games: it must export one, made by \`defineGame\`.`);
+}
+
+async function exportsOf(path: string, cache: Map<string, Exports>): Promise<Exports> {
   const folder = await mkdtemp(join(tmpdir(), 'zerolag-game-'));
   try {
     const file = join(folder, 'game.mjs');
     await bundleGameTo(path, file);
     const text = await readFile(file, 'utf8');
-    const module = loaded.get(text) ?? checkedModule(path, await importDefault(path, file));
-    loaded.set(text, module);
-    return module;
+    const exported = cache.get(text) ?? (await importBundle(path, file));
+    cache.set(text, exported);
+    return exported;
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
 }
 
-async function importDefault(path: string, file: string): Promise<unknown> {
+async function importBundle(path: string, file: string): Promise<Exports> {
   process.setSourceMapsEnabled(true);
   try {
-    return (await import(pathToFileURL(file).href)).default;
+    return await import(pathToFileURL(file).href);
   } catch (error) {
     const [what, where = ''] = String((error as Error).stack ?? error).split('\n    at ');
     throw new InputError(`the game ${path} threw while loading: ${what}\n  at ${where}`);

@@ -5,13 +5,14 @@ import { group } from 'd3-array';
 import type { ChangeVerdict } from '../../../reports/index.ts';
 import { ExitCode } from '../../exit.ts';
 import { loadExperiment } from '../../experiment/experiment.ts';
+import { type Workload, workloadsOf } from '../../experiment/workloads.ts';
 import { bundleGame, loadGame } from '../../games/index.ts';
 import { DEFAULT_TOLERANCE } from '../compare-runs.ts';
 import { worstVerdict } from '../estimate.ts';
 import { EXIT_CODE_OF } from '../gate.ts';
 import { checkOut, sourceOf } from './checkout.ts';
 import { type Heat, race, type WorkloadComparison } from './race.ts';
-import { foreignCommands, record, type Workload, workloadsOf } from './workload.ts';
+import { foreignCommands, record } from './workload.ts';
 
 export const DEFAULT_BUDGET = 100_000;
 

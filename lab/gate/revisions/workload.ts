@@ -1,8 +1,6 @@
 import { UNTHROTTLED } from '../../../clients/internal.ts';
 import { type Command, CommandCodecs, type GameModule, type MatchSettings } from '../../../engine/internal.ts';
 import { perfectLink } from '../../../netem/index.ts';
-import { cellLabel } from '../../../reports/index.ts';
-import type { Experiment } from '../../experiment/experiment.ts';
 import type { MatchPlan } from '../../runners/runner.ts';
 import { simulateMatch } from '../../runners/sim/index.ts';
 
@@ -10,25 +8,6 @@ import { simulateMatch } from '../../runners/sim/index.ts';
 export interface Recording {
   readonly settings: MatchSettings & { readonly endStep: number };
   readonly commands: readonly Command[];
-}
-
-export interface Workload {
-  readonly label: string;
-  readonly plan: MatchPlan;
-}
-
-/** The first cell of each game, options, step rate and scripts. Links and devices do not change what a step costs. */
-export async function workloadsOf(experiment: Experiment): Promise<Workload[]> {
-  const workloads = new Map<string, Workload>();
-  for (const { index } of experiment.cells) {
-    const cell = await experiment.cell(index);
-    const plan = cell.plan(0);
-    const { options, stepRate } = plan.settings;
-    const key = JSON.stringify([plan.game, options, stepRate, plan.players.map(({ client }) => client.script)]);
-    if (!workloads.has(key)) workloads.set(key, { label: cellLabel(cell), plan });
-  }
-  const all = [...workloads.values()];
-  return all.length === 1 ? [{ ...all[0], label: experiment.name }] : all;
 }
 
 /** Plays the match over a perfect link, so that every scripted command is in its log. */
