@@ -39,13 +39,14 @@ function levelsOf(profile: Profile, matches: number): Level[] {
 /** Shares `duration` among a profile's stages. The time in which matches join or leave comes on top. */
 export function stagesOf(profile: Profile, matches: number, duration: number): Stage[] {
   const levels = levelsOf(profile, matches);
+  const length = duration / levels.length;
   const stages: Stage[] = [];
   for (const { name, matches, isSudden } of levels) {
     const { to: opensAt, matches: before } = stages.at(-1) ?? { to: 0, matches: 0 };
     const calmJoinTime = Math.max(JOIN_TIME.least, (matches - before) * JOIN_TIME.perMatch);
     const from = isSudden || matches === before ? opensAt : opensAt + calmJoinTime + SETTLING_TIME;
-    const joinTime = isSudden ? SPIKE_JOIN_TIME : calmJoinTime;
-    stages.push({ name, matches, opensAt, joinTime, from, to: from + duration / levels.length });
+    const joinTime = isSudden ? Math.min(SPIKE_JOIN_TIME, length / 4) : calmJoinTime;
+    stages.push({ name, matches, opensAt, joinTime, from, to: from + length });
   }
   return stages;
 }
