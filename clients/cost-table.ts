@@ -1,6 +1,6 @@
 import type { Costs, GameModule, GameOptions } from '../engine/index.ts';
 
-export type MeasuredCosts = Required<Costs> & { readonly wave: number };
+export type MeasuredCosts = Required<Costs>;
 
 /** A game's costs as `zerolag calibrate` measured them, in ms on the reference desktop. */
 export interface CostTable {

@@ -20,6 +20,8 @@ export interface Costs {
   readonly step: number;
   readonly copy: number;
   readonly hash: number;
+  /** What a wave costs beyond its steps: a start on cold caches, and the copy for the view. `copy` by default. */
+  readonly wave?: number;
   /** One frame's smooth update and blending. */
   readonly view?: number;
   /** Handling one packet. */

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type BuildFailure, type BuildOptions, type BuildResult, build, formatMessages } from 'esbuild';
+import { calibratedEntry } from '../devices/index.ts';
 import { InputError } from '../exit.ts';
 import { packagePath } from '../package-root.ts';
 
@@ -36,7 +37,7 @@ export async function bundleGameTo(path: string, outfile: string): Promise<void>
 async function buildGame(path: string, options: BuildOptions): Promise<BuildResult> {
   try {
     return await build({
-      entryPoints: [path],
+      ...calibratedEntry(path),
       bundle: true,
       format: 'esm',
       platform: 'browser',
