@@ -5,4 +5,6 @@ export type * from './events.ts';
 export type * from './lab/browser/messages.ts';
 export { LabPlayer, type LabPlayerHost } from './lab/lab-player.ts';
 export { type FromLabSimulator, LabSimulator, PHASE_OF } from './lab/lab-simulator.ts';
+export { type ScriptedCommand, scheduleScript } from './lab/script.ts';
+export { type Trace, traceOf } from './lab/trace.ts';
 export * from './player-plan.ts';

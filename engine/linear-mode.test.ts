@@ -42,7 +42,7 @@ describe('synctest', () => {
     payload: new Uint8Array(0),
   }));
   const faultOf = (load) =>
-    syncTest({ straight: load(), rolledBack: load(), settings: matchSettings(), commands, steps: 120, depth: 8 });
+    syncTest({ straight: load(), rolledBack: load(), settings: matchSettings(), commands, steps: 120, depth: 8 }).fault;
   const withStep = (extra) => ({
     ...tally,
     step(state, stepCommands, context) {

@@ -25,10 +25,16 @@ export interface SyncFault {
   readonly differences: readonly FieldDifference[];
 }
 
+export interface SyncOutcome {
+  readonly fault: SyncFault | null;
+  /** Fewer than asked for after a fault, or if the game ended the match. */
+  readonly steps: number;
+}
+
 const SHOWN_DIFFERENCES = 8;
 
 /** Mispredicts and rolls back at every step, and holds every resimulated state against a run that does neither. */
-export function syncTest({ straight, rolledBack, settings, commands, steps, depth }: SyncTest): SyncFault | null {
+export function syncTest({ straight, rolledBack, settings, commands, steps, depth }: SyncTest): SyncOutcome {
   const reference = new LiveModel(straight, settings);
   const tested = new LiveModel(rolledBack, settings);
   const codecs = new CommandCodecs(straight);
@@ -55,7 +61,7 @@ export function syncTest({ straight, rolledBack, settings, commands, steps, dept
       fault = faultAt(tested.step);
     }
   }
-  return fault;
+  return { fault, steps: reference.step };
 }
 
 function timelineOf(commands: readonly Command[], { players }: MatchSettings): Timeline {

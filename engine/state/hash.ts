@@ -55,3 +55,8 @@ export function mixWords(hash: number, words: Int32Array, start: number, count: 
   for (; index < end; index++) mixed = absorb(mixed, words[index]);
   return mixed;
 }
+
+/** A state's hash as results and messages give it. */
+export function hashAsText(hash: number): string {
+  return hash.toString(16).padStart(8, '0');
+}

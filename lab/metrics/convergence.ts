@@ -1,4 +1,12 @@
-import { type Game, matchRules, type Replay, stepAt, type Verification, verifyReplay } from '../../engine/internal.ts';
+import {
+  type Game,
+  hashAsText,
+  matchRules,
+  type Replay,
+  stepAt,
+  type Verification,
+  verifyReplay,
+} from '../../engine/internal.ts';
 import type { Desync } from '../../reports/index.ts';
 import type { MatchPlan, MatchRecord } from '../runners/runner.ts';
 
@@ -69,7 +77,7 @@ export function checkConvergence(plan: MatchPlan, record: MatchRecord, game: Gam
   const verification = outcome instanceof Error ? null : outcome;
   const hash = game ? verification?.finalHash : record.players[0]?.record?.hashes.at(-1)?.hash;
   return {
-    finalHash: isWhole && hash !== undefined ? hash.toString(16).padStart(8, '0') : null,
+    finalHash: isWhole && hash !== undefined ? hashAsText(hash) : null,
     hashChecks: hashChecksOf(plan, record, verification?.finalStep ?? -1),
     desync: desyncOf(record, verification),
     failure: outcome instanceof Error ? `the relay's log could not be replayed: ${outcome.message}` : null,

@@ -1,5 +1,6 @@
 import { Presets, SingleBar } from 'cli-progress';
 import type { Command } from 'commander';
+import { repeated } from '../cli/option-values.ts';
 import type { Progress } from './progress.ts';
 
 /** npm passes a Ctrl-C on that the terminal has already sent, so one press can arrive twice. */
@@ -11,11 +12,10 @@ export function terminalWidth(): number {
 
 /** The options with which every command reads an experiment file. */
 export function experimentOptions(command: Command): Command {
-  const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
   return command
     .argument('<file>', 'the experiment, in YAML or JSON')
     .option('--runner <names>', 'sim, browser or docker, or several with commas between')
-    .option('--set <path=value>', 'changes a setting, or narrows an axis to one value; may be repeated', collect)
+    .option('--set <path=value>', 'changes a setting, or narrows an axis to one value; may be repeated', repeated)
     .option('--base-dir <dir>', "where the file's relative paths start (default: its folder)");
 }
 
