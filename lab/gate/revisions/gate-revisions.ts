@@ -44,7 +44,7 @@ async function heatsOf(game: string, workloads: Workload[], revision: string, sc
   if (bundles[0] === bundles[1]) return [];
   const [base, current] = [join(scratch, 'base.mjs'), join(scratch, 'current.mjs')];
   await Promise.all([writeFile(base, bundles[0]), writeFile(current, bundles[1])]);
-  const [before, after] = await Promise.all(sources.map(loadGame));
+  const [before, after] = await Promise.all(sources.map((path) => loadGame(path)));
   return workloads.map(({ label, plan }) => {
     const whole = record(plan, after);
     const foreign = foreignCommands(whole, before);
