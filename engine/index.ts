@@ -1,7 +1,6 @@
 // The engine has no I/O, timers or clock: time and bytes are arguments, and what it sends goes to callbacks.
 // That is what lets the same code run in a page, in a Worker, on the relay and in virtual time.
 
-export type { MatchEvent } from './client.ts';
 export {
   type ArgsOf,
   type Channel,

@@ -21,7 +21,7 @@ test('a single player’s command shows at once, runs in the next step and confi
   match.frame(1001);
   match.issue('move', { to: 7 });
   match.issue('shoot', {});
-  expect([match.frame(1005).players.at(0).at, match.state.players.at(0).at]).toEqual([7, 0]);
+  expect([match.frame(1005).state.players.at(0).at, match.state.players.at(0).at]).toEqual([7, 0]);
   match.frame(1020);
   expect(match.state.players.at(0)).toMatchObject({ present: true, at: 7 });
   expect([match.step, fates]).toEqual([61, ['predicted', 'confirmed']]);

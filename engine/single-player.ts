@@ -1,5 +1,6 @@
 import type { ArgsOf, CommandDeclarations } from './command.ts';
 import type { Game, GameOptions } from './game.ts';
+import type { Scene } from './game-module.ts';
 import { LinearRun } from './linear-run.ts';
 import { JOIN } from './protocol/log-entry.ts';
 import { CommandCodecs } from './rules.ts';
@@ -55,11 +56,11 @@ export class SinglePlayer<State, Commands extends CommandDeclarations> {
     if (decoded) this.view.addOwn(decoded);
   }
 
-  /** Runs the steps that have ended by this many ms from the start. Returns the state to draw, smoothed up to it. */
-  frame(time: number): State {
+  /** Runs the steps that have ended by this many ms from the start. Returns what to draw, smoothed up to it. */
+  frame(time: number): Scene<State> {
     this.run.advanceTo(stepAt(this.settings, time));
     this.view.handleWave({ step: this.run.step, words: this.run.model.words, rewound: false });
     this.view.frame(this.isOver ? (1000 * this.run.step) / this.settings.stepRate : time);
-    return this.view.state;
+    return { state: this.view.state, player: 0, status: undefined, offsetOf: (id) => this.view.offsetOf(id) };
   }
 }

@@ -1,11 +1,19 @@
-import type { ArgsOf, CommandDeclarations, Game, GameOptions, Scene } from '../../engine/index.ts';
-import { Client, type FromSimulator, type MatchEvent, type MatchSettings } from '../../engine/internal.ts';
+import type { CommandDeclarations, Game, GameOptions } from '../../engine/index.ts';
+import { Client, type MatchEvent as EngineEvent, type FromSimulator } from '../../engine/internal.ts';
+import {
+  DEFAULT_PATIENCE,
+  eventsForGame,
+  type Match,
+  type MatchEvent,
+  matchOf,
+  SILENCE_BEFORE_REOPENING,
+} from '../match.ts';
 import type { Transport } from './connection.ts';
 import { RelayLine } from './relay-line.ts';
 import { batchedPerTask } from './simulator-port.ts';
 import { httpSignalling, webRtcTransport, webSocketTransport } from './transports.ts';
 
-export interface ConnectOptions {
+export interface ConnectOptions<Commands extends CommandDeclarations = CommandDeclarations> {
   /** The URL of the relay's port for players, such as `https://relay.example.com`. */
   readonly relay: string | URL;
   /** This player's token for this match. */
@@ -14,39 +22,33 @@ export interface ConnectOptions {
   readonly worker: Worker;
   /** `webrtc` by default. */
   readonly transport?: 'webrtc' | 'websocket' | Transport;
-  onEvent?(event: MatchEvent): void;
+  /** How long to keep trying to reconnect, in ms. Default: 60 s. */
+  readonly patience?: number;
+  onEvent?(event: MatchEvent<Commands>): void;
 }
 
-/** One player's end of a match. */
-export interface Match<State, Commands extends CommandDeclarations> {
-  readonly player: number;
-  readonly settings: MatchSettings;
-  /** Sends a command, and shows it on the next frame. False if the match is not on. */
-  issue<Name extends keyof Commands & string>(name: Name, args: ArgsOf<Commands[Name]>): boolean;
-  /** Brings the view to this moment and returns what to draw. Call it once a frame. */
-  frame(): Scene<State>;
-  /** Leaves in good order: `ended` settles once each command has its outcome. */
-  leave(): void;
-  /** Lets go of the connection and the Worker at once. */
-  close(): void;
-  /** Resolves when the player is out of the match: to null in good order, else to what went wrong. */
-  readonly ended: Promise<Error | null>;
-}
-
-const WELCOME_LIMIT = 15_000;
+/** For the relay's welcome, and then for the Worker's first word, in ms. */
+const ANSWER_LIMIT = { relay: 15_000, worker: 30_000 } as const;
+/** Timers that stood still for this many ms mean that the device slept, which is no silence of the relay's. */
+const SLEEP = 5000;
 
 /** Joins a match, and resolves once the relay has named the player. A lost connection is opened again by itself. */
-export function connect<State, Commands extends CommandDeclarations, Options extends GameOptions>(
+export async function connect<State, Commands extends CommandDeclarations, Options extends GameOptions>(
   game: Game<State, Commands, Options>,
-  options: ConnectOptions,
+  options: ConnectOptions<Commands>,
 ): Promise<Match<State, Commands>> {
-  return new Promise((resolve, reject) => {
-    const seat = new Seat(game as unknown as Game<State, Commands>, options, resolve);
-    seat.ended.then((error) => reject(error ?? new Error('the match is over')));
-  });
+  try {
+    return await new Promise((resolve, reject) => {
+      const seat = new Seat(game as unknown as Game<State, Commands>, options, resolve);
+      seat.ended.then((error) => reject(error ?? new Error('the match is over')));
+    });
+  } catch (error) {
+    options.worker.terminate();
+    throw error;
+  }
 }
 
-function transportOf({ transport = 'webrtc', relay, token }: ConnectOptions): Transport {
+function transportOf({ transport = 'webrtc', relay, token }: Omit<ConnectOptions, 'onEvent'>): Transport {
   if (transport === 'webrtc') return webRtcTransport(httpSignalling(relay, token));
   if (transport === 'websocket') return webSocketTransport(relay);
   if (typeof transport !== 'function') throw new TypeError(`transport must be webrtc or websocket, not ${transport}`);
@@ -61,12 +63,14 @@ class Seat<State, Commands extends CommandDeclarations> {
   private settle!: (error: Error | null) => void;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private timerDueAt = Number.NaN;
-  private welcomeLimit: ReturnType<typeof setTimeout> | undefined;
+  private answerLimit: ReturnType<typeof setTimeout> | undefined;
+  private awakeSince = 0;
+  private openedAt = 0;
   private isEnded = false;
 
   constructor(
     game: Game<State, Commands>,
-    private readonly options: ConnectOptions,
+    private readonly options: ConnectOptions<Commands>,
     private readonly onWelcomed: (match: Match<State, Commands>) => void,
   ) {
     const { token, worker } = options;
@@ -75,16 +79,25 @@ class Seat<State, Commands extends CommandDeclarations> {
     });
     this.line = new RelayLine(transportOf(options), {
       onPacket: (bytes) => this.drive((now) => this.client.session.handlePacket(bytes, now)),
-      onReconnected: () => this.drive((now) => this.client.session.reconnect(now)),
+      onReconnected: () =>
+        this.drive((now) => {
+          this.openedAt = now;
+          this.client.session.reconnect(now);
+        }),
+      onRefused: (error) => this.end(error),
     });
+    const tellGame = eventsForGame(game as unknown as Game, options.onEvent);
     this.client = new Client(game, {
       token,
       send: (bytes) => this.line.send(bytes),
       toSimulator: batchedPerTask((inputs) => worker.postMessage(inputs)),
-      // The game's handler may issue commands or throw, so it runs once the session is through.
-      onEvent: (event) => queueMicrotask(() => this.handleEvent(event)),
+      onEvent: (event) => {
+        this.handleEvent(event);
+        tellGame(event);
+      },
     });
     worker.addEventListener('message', ({ data }: MessageEvent<FromSimulator[]>) => {
+      clearTimeout(this.answerLimit);
       for (const output of data) this.drive(() => this.client.handleSimulator(output));
     });
     worker.addEventListener('error', ({ message }) => {
@@ -97,59 +110,60 @@ class Seat<State, Commands extends CommandDeclarations> {
   }
 
   private greet(): void {
-    this.welcomeLimit = setTimeout(() => this.end(new Error('the relay did not answer')), WELCOME_LIMIT);
+    this.awakeSince = performance.now();
+    this.expectAnswer(ANSWER_LIMIT.relay, 'the relay did not answer');
     this.drive((now) => this.client.session.handleTimer(now));
+  }
+
+  private expectAnswer(limit: number, failure: string): void {
+    clearTimeout(this.answerLimit);
+    if (!this.isEnded) this.answerLimit = setTimeout(() => this.end(new Error(failure)), limit);
   }
 
   private drive(act: (now: number) => void): void {
     if (this.isEnded) return;
     const { session } = this.client;
-    act(performance.now());
-    if (session.nextWakeAt === this.timerDueAt) return;
+    try {
+      act(performance.now());
+    } catch (error) {
+      // The view runs the game's `state` and `setup` as soon as the settings are known.
+      this.end(error as Error);
+    }
+    if (this.isEnded || session.nextWakeAt === this.timerDueAt) return;
     clearTimeout(this.timer);
     this.timerDueAt = session.nextWakeAt;
-    if (session.phase === 'closed') return;
-    const wake = (now: number): void => {
-      this.timerDueAt = Number.NaN;
-      session.handleTimer(now);
-    };
-    this.timer = setTimeout(() => this.drive(wake), Math.max(0, Math.ceil(session.nextWakeAt - performance.now())));
+    const pause = Math.max(0, Math.ceil(session.nextWakeAt - performance.now()));
+    this.timer = setTimeout(() => this.drive((now) => this.wake(now)), pause);
   }
 
-  private handleEvent(event: MatchEvent): void {
+  private wake(now: number): void {
+    const { session } = this.client;
+    const { patience = DEFAULT_PATIENCE } = this.options;
+    if (now - this.timerDueAt > SLEEP) this.awakeSince = now;
+    this.timerDueAt = Number.NaN;
+    session.handleTimer(now);
+    const silence = Math.min(session.silence(now), now - this.awakeSince);
+    if (silence > patience) this.end(new Error(`the relay has been silent for ${patience / 1000} s`));
+    else if (Math.min(silence, now - this.openedAt) > SILENCE_BEFORE_REOPENING) this.line.reopen();
+  }
+
+  private handleEvent(event: EngineEvent): void {
     if (event.kind === 'welcomed') {
-      clearTimeout(this.welcomeLimit);
-      this.onWelcomed(this.match(event.player, event.settings));
+      // A Worker that failed before `connect` was called fires no second error.
+      this.expectAnswer(ANSWER_LIMIT.worker, "the simulator's Worker is silent: its script must call hostSimulator");
+      this.onWelcomed(matchOf(this.client, { ended: this.ended, close: () => this.end(null) }));
     } else if (event.kind === 'closed') {
       this.end(event.rejection === null ? null : new Error(`the relay refused the player: ${event.rejection}`));
     }
-    this.options.onEvent?.(event);
-  }
-
-  private match(player: number, settings: MatchSettings): Match<State, Commands> {
-    const { client, ended } = this;
-    const view = client.view as NonNullable<typeof client.view>;
-    return {
-      player,
-      settings,
-      ended,
-      issue: (name, args) => !this.isEnded && client.issue(name, args, performance.now()) !== undefined,
-      frame: () => {
-        const now = performance.now();
-        client.frame(now);
-        return { state: view.state, player, status: client.status(now), offsetOf: (id) => view.offsetOf(id) };
-      },
-      leave: () => this.drive(() => client.session.leave()),
-      close: () => this.end(null),
-    };
   }
 
   private end(error: Error | null): void {
     this.isEnded = true;
     clearTimeout(this.timer);
-    clearTimeout(this.welcomeLimit);
+    clearTimeout(this.answerLimit);
+    // After the game has heard the last verdicts.
+    queueMicrotask(() => this.settle(error));
     this.line.close();
     this.options.worker.terminate();
-    this.settle(error);
   }
 }

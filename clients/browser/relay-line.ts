@@ -1,9 +1,12 @@
+import { RefusedError } from '../refused-error.ts';
 import type { Connection, Transport } from './connection.ts';
 
 export interface LineListener {
   onPacket(bytes: Uint8Array): void;
   /** A new connection has taken a lost one's place, and the relay must be told whose it is. */
   onReconnected(): void;
+  /** The relay turned a new connection away for good. The line keeps trying until it is closed. */
+  onRefused?(error: Error): void;
 }
 
 /** WebRTC takes this long to set up at 30% loss. */
@@ -29,7 +32,7 @@ export class RelayLine {
     const limit = setTimeout(() => attempt.abort(new Error(`no connection within ${OPEN_LIMIT / 1000} s`)), OPEN_LIMIT);
     try {
       this.connection = await this.transport(
-        { onPacket: (bytes) => this.listener.onPacket(bytes), onLost: () => this.reopenAfter(RETRY_PAUSE.first) },
+        { onPacket: (bytes) => this.listener.onPacket(bytes), onLost: () => this.reopen() },
         attempt.signal,
       );
       if (this.isClosed) this.connection.close();
@@ -40,6 +43,14 @@ export class RelayLine {
 
   send(bytes: Uint8Array<ArrayBuffer>): void {
     this.connection?.send(bytes);
+  }
+
+  /** Drops the connection and opens another. It does nothing while one is on its way. */
+  reopen(): void {
+    if (!this.connection) return;
+    this.connection.close();
+    this.connection = undefined;
+    this.reopenAfter(RETRY_PAUSE.first);
   }
 
   close(): void {
@@ -54,7 +65,10 @@ export class RelayLine {
     this.retry = setTimeout(() => {
       this.open().then(
         () => this.listener.onReconnected(),
-        () => this.reopenAfter(Math.min(2 * pause, RETRY_PAUSE.longest)),
+        (error) => {
+          if (error instanceof RefusedError) this.listener.onRefused?.(error);
+          this.reopenAfter(Math.min(2 * pause, RETRY_PAUSE.longest));
+        },
       );
     }, pause);
   }

@@ -1,3 +1,4 @@
+import { RefusedError } from '../refused-error.ts';
 import { adoptChannel, type Transport } from './connection.ts';
 
 /** An ordered stream: one lost packet holds up all that follow it. `relay` is the relay's `http(s)` or `ws(s)` URL. */
@@ -37,9 +38,13 @@ async function negotiate(peer: RTCPeerConnection, signalling: Signalling, signal
 export function httpSignalling(relay: string | URL, token: string): Signalling {
   const url = endpoint(relay, 'webrtc', 'http');
   return async (sdp, signal) => {
-    const response = await fetch(url, { method: 'POST', body: JSON.stringify({ token, sdp }), signal });
-    if (!response.ok) throw new Error(`the relay refused the connection: ${await response.text()}`);
-    return ((await response.json()) as { sdp: string }).sdp;
+    const request = { method: 'POST', body: JSON.stringify({ token, sdp }), signal };
+    const response = await fetch(url, request).catch((cause) => {
+      throw new Error(`the relay could not be reached at ${url}`, { cause });
+    });
+    if (response.ok) return ((await response.json()) as { sdp: string }).sdp;
+    const Refusal = response.status === 403 ? RefusedError : Error;
+    throw new Refusal(`the relay refused the connection: ${await response.text()}`);
   };
 }
 

@@ -1,3 +1,4 @@
-/** A player in Node, over UDP, WebSocket or WebRTC. */
-export { type JoinedMatch, type JoinOptions, joinMatch } from './join-match.ts';
+// `zerolag-lab/node`: a player in Node, over UDP, WebSocket or WebRTC.
+export type { Match, MatchEvent } from '../match.ts';
+export { type ConnectOptions, connect } from './connect.ts';
 export type { Endpoint, RelayLocation, TransportName } from './transport.ts';

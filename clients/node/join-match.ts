@@ -7,10 +7,10 @@ import {
   Simulator,
   type ToSimulator,
 } from '../../engine/internal.ts';
+import { DEFAULT_PATIENCE } from '../match.ts';
 import { SessionHost } from './session-host.ts';
 import type { RelayLocation, TransportName } from './transport.ts';
 
-const DEFAULT_PATIENCE = 60_000;
 /** Waves give way to packets and timers after this many ms. */
 const SLICE = 2;
 

@@ -1,11 +1,11 @@
 import type { Session } from '../../engine/internal.ts';
+import { SILENCE_BEFORE_REOPENING } from '../match.ts';
+import { RefusedError } from '../refused-error.ts';
 import { openTransport } from './open-transport.ts';
-import { RefusedError, type RelayLocation, type Transport, type TransportName } from './transport.ts';
+import type { RelayLocation, Transport, TransportName } from './transport.ts';
 
 const OPENING_TIME = 20_000;
 const RETRY_PAUSE = 500;
-/** A stream that is dead at the other end can look open for minutes, so this much silence opens another. */
-const SILENCE_BEFORE_REOPENING = 10_000;
 
 export interface SessionHostOptions {
   readonly relay: RelayLocation;
@@ -13,7 +13,7 @@ export interface SessionHostOptions {
   readonly token: string;
   /** How long it keeps trying to reconnect, in ms. */
   readonly patience: number;
-  /** The connection is gone for good. */
+  /** The connection is gone for good, or the game threw. */
   onLost(cause: Error): void;
 }
 
@@ -38,7 +38,12 @@ export class SessionHost {
     this.opening = opening;
     const deadline = setTimeout(() => opening.abort(new Error('the relay did not answer')), OPENING_TIME);
     const onPacket = (bytes: Uint8Array): void => {
-      this.session.handlePacket(bytes, performance.now());
+      try {
+        this.session.handlePacket(bytes, performance.now());
+      } catch (error) {
+        // The view runs the game's `state` and `setup` as soon as the settings are known.
+        this.options.onLost(error as Error);
+      }
       this.schedule();
     };
     const options = { relay, token, signal: opening.signal, onPacket, onClose: () => this.reopen() };

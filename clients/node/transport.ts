@@ -1,3 +1,5 @@
+import { RefusedError } from '../refused-error.ts';
+
 export type TransportName = 'webrtc' | 'websocket' | 'udp';
 
 export interface Endpoint {
@@ -30,11 +32,6 @@ export interface TransportOptions {
 export interface Transport {
   send(bytes: Uint8Array): void;
   close(): void;
-}
-
-/** The relay answered, and trying again will not help. */
-export class RefusedError extends Error {
-  override name = 'RefusedError';
 }
 
 export function endpointOf(relay: RelayLocation, name: 'websocket' | 'udp'): Endpoint {

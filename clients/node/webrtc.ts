@@ -3,7 +3,8 @@ import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { text } from 'node:stream/consumers';
 import { PeerConnection } from 'node-datachannel';
-import { authorityOf, type Endpoint, RefusedError, type Transport, type TransportOptions, urlOf } from './transport.ts';
+import { RefusedError } from '../refused-error.ts';
+import { authorityOf, type Endpoint, type Transport, type TransportOptions, urlOf } from './transport.ts';
 
 /** Closing the peer connection at once would lose the last packets, in ms. */
 const CLOSING_TIME = 50;

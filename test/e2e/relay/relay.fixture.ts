@@ -1,6 +1,5 @@
 import { onTestFinished, vi } from 'vitest';
-import { joinMatch } from '../../../clients/node/index.ts';
-import { openTransport } from '../../../clients/node/internal.ts';
+import { joinMatch, openTransport } from '../../../clients/node/internal.ts';
 import { command, defineGame, t } from '../../../engine/index.ts';
 import { decodeRelayPacket, encodeHello } from '../../../engine/internal.ts';
 import { RelayControl, startRelay } from '../../../relay/index.ts';
