@@ -1,4 +1,11 @@
 /** The relay, for a studio's own server process, and the client of its gRPC control, for a matchmaker. */
+export {
+  type AuthorityEvent,
+  type MatchRules,
+  matchRules,
+  matchSettings,
+  type PeerTraffic,
+} from '../engine/internal.ts';
 export { type ControlAccess, type MatchWatch, RelayControl } from './control/client.ts';
 export type { MatchOutcome } from './matches/hosted-match.ts';
 export { RelayUnavailableError } from './matches/match-table.ts';

@@ -8,6 +8,7 @@ import { runLoad } from '../../load/run-load.ts';
 import { bundleLoadScript } from '../../load/script.ts';
 import { summaryOf } from '../../run/summary.ts';
 import { interruptibly, terminalWidth } from '../../run/terminal.ts';
+import { repeated } from '../option-values.ts';
 
 const HELP = `
 Examples:
@@ -71,7 +72,6 @@ async function load(file: string | undefined, flags: Flags): Promise<void> {
 }
 
 export function define(command: Command): void {
-  const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
   const count = (text: string): number | string => (/^\d+$/.test(text) ? Number(text) : text);
   command
     .description('Load a relay with k6 or Node clients, and measure how many matches a core holds')
@@ -86,7 +86,7 @@ export function define(command: Command): void {
     .option('--game <game>', "a built-in game or a module's path (default: arena)")
     .option('--players <count>', 'players in each match (default: 2)', count)
     .option('--browser', 'real browsers also play one match in each stage')
-    .option('--threshold <sentence>', 'such as "forwardLatency.p99 < 20ms"; may be repeated', collect)
+    .option('--threshold <sentence>', 'such as "forwardLatency.p99 < 20ms"; may be repeated', repeated)
     .option('--control <host:port>', "a running relay's gRPC port (default: the lab starts a relay)")
     .option('--relay <host:port>', "that relay's WebSocket port, or with --transport udp its UDP port")
     .option('--tls', 'that relay uses TLS')

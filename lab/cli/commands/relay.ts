@@ -16,6 +16,7 @@ import {
 import { InputError } from '../../exit.ts';
 import { gamePath, loadGame } from '../../games/index.ts';
 import { parseSimulation } from '../../load/relay-settings.ts';
+import { repeated, wholeNumber } from '../option-values.ts';
 
 const HELP = `
 Examples:
@@ -43,13 +44,6 @@ interface Flags {
   idleTime: number;
   drainTime: number;
   logLevel: string;
-}
-
-function wholeNumber(least: number, most: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Write a whole number from ${least} to ${most}.`);
-  };
 }
 
 function parsed<Value>(parse: (text: string) => Value): (text: string) => Value {
@@ -129,7 +123,6 @@ async function serve(flags: Flags): Promise<void> {
 
 export function define(command: Command): void {
   const [port, count] = [wholeNumber(0, 65_535), wholeNumber(1, 1_000_000)];
-  const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
   const timeOption = (flag: string, description: string, ms: number): Option =>
     new Option(flag, description).argParser(time).default(ms, `${ms / 1000}s`);
   command
@@ -142,7 +135,7 @@ export function define(command: Command): void {
     .option('--control-host <address>', 'where control and metrics listen', LOOPBACK)
     .option('--control-port <port>', 'TCP: gRPC control and health', port, 7710)
     .option('--metrics-port <port>', 'TCP: Prometheus, at /metrics', port, 7711)
-    .option('--game <game>', "a built-in game or a module's path; may be repeated (default: arena)", collect)
+    .option('--game <game>', "a built-in game or a module's path; may be repeated (default: arena)", repeated)
     .option('--simulate <mode>', 'never, always, or a share of matches such as 10%', parsed(parseSimulation), 'never')
     .option('--tls-cert <file>', 'a certificate chain in PEM, for every TCP port')
     .option('--tls-key <file>', 'its key')
