@@ -12,6 +12,7 @@ import { calibrationText, costsPathOf, REFERENCE_SCORE } from '../../devices/ind
 import { ExitCode, InputError } from '../../exit.ts';
 import { gamePath, loadGame } from '../../games/index.ts';
 import { interruptibly } from '../../run/terminal.ts';
+import { repeated, wholeNumber } from '../option-values.ts';
 
 interface Options extends Pick<CostRequest, 'vary' | 'set'> {
   readonly out?: string;
@@ -37,11 +38,6 @@ function parseVary(text: string): CostRequest['vary'] {
     throw new InvalidArgumentError(`Write an option and 2 to ${MAX_VALUES} numbers, like entities=50,500.`);
   }
   return { option, values: values.sort((a, b) => a - b) };
-}
-
-function parsePort(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) < 2 ** 16) return Number(text);
-  throw new InvalidArgumentError('Write a whole number from 0 to 65535.');
 }
 
 /** Before the measuring, so that none is done in vain. */
@@ -105,15 +101,14 @@ async function calibrateDevice(options: Options, signal: AbortSignal): Promise<E
 }
 
 export function define(command: Command): void {
-  const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
   command
     .description("Measure a game's CPU costs for sim, or with --serve a real device's speed")
     .argument('[game]', "a game's module, or a built-in game (default: arena)")
     .option('--vary <option=values>', 'measures at several values of a game option, such as entities=50,500', parseVary)
-    .option('--set <path=value>', 'a setting of the matches, such as players=4 or duration=10s', collect)
+    .option('--set <path=value>', 'a setting of the matches, such as players=4 or duration=10s', repeated)
     .addOption(new Option('--serve', 'offers a page that measures the device that opens it').conflicts(['vary', 'set']))
     .option('--host <address>', 'where --serve listens', '127.0.0.1')
-    .option('--port <port>', 'its port; 0 takes a free one', parsePort, 0)
+    .option('--port <port>', 'its port; 0 takes a free one', wholeNumber(0, 65_535), 0)
     .option('--name <name>', 'what reports call the device')
     .option('--out <file>', 'the file to write (default: GAME.costs.json, or device.json)')
     .option('--overwrite', 'replaces that file')
