@@ -1,14 +1,17 @@
+import { formatAddress } from '../../relay/internal.ts';
 import { InputError } from '../exit.ts';
 import { digestOf } from '../experiment/digest.ts';
-import { type Load, readLoad } from '../load/read-load.ts';
+import { type GivenRelay, type Load, readLoad } from '../load/read-load.ts';
+import { playUrl } from '../load/relay-settings.ts';
 import { bundleLoadScript } from '../load/script.ts';
 import { checkCount, checkName, metadataOf, type Placement } from './objects.ts';
 
 export interface TestRunOptions extends Placement {
   /** `HOST:PORT` of the relay's control service, as pods reach it. */
   readonly control: string;
-  /** The URL that players connect to. */
+  /** `HOST:PORT` of its WebSocket port. */
   readonly relay: string;
+  readonly tls?: boolean;
   /** A Secret whose key `token` is the relay's control token. */
   readonly tokenSecret?: string;
   readonly parallelism: number;
@@ -20,16 +23,7 @@ export interface TestRunOptions extends Placement {
 
 const SCRIPT = 'load.js';
 
-function checkOptions(
-  { control, relay, tokenSecret, parallelism }: TestRunOptions,
-  { generator, written }: Load,
-): void {
-  if (!/^([\w.-]+|\[[\da-f:]+\]):\d+$/i.test(control)) {
-    throw new InputError(`--control ${control}: Write the HOST:PORT of the relay's control service.`);
-  }
-  if (!/^wss?:\/\/[\w.:[\]-]+\/[\w./-]*$/.test(relay)) {
-    throw new InputError(`--relay ${relay}: Write the URL that players connect to, such as ws://relay:7700/play.`);
-  }
+function checkOptions({ tokenSecret, parallelism }: TestRunOptions, { generator, written }: Load): void {
   if (tokenSecret !== undefined) checkName('--token-secret', tokenSecret, 253);
   // k6-operator refuses more pods than virtual users, and each match has one.
   checkCount('--parallelism', parallelism, written.matches);
@@ -37,11 +31,11 @@ function checkOptions(
     throw new InputError('A TestRun is k6, which sends no datagrams. Use the transport websocket.');
 }
 
-function environmentOf({ control, relay, tokenSecret }: TestRunOptions): object[] {
+function environmentOf({ control, players, tls }: GivenRelay, tokenSecret: string | undefined): object[] {
   const token = { name: 'ZEROLAG_CONTROL_TOKEN', valueFrom: { secretKeyRef: { name: tokenSecret, key: 'token' } } };
   return [
-    { name: 'ZEROLAG_CONTROL', value: control },
-    { name: 'ZEROLAG_RELAY', value: relay },
+    { name: 'ZEROLAG_CONTROL', value: formatAddress(control) },
+    { name: 'ZEROLAG_RELAY', value: playUrl(players, tls) },
     { name: 'K6_NO_USAGE_REPORT', value: 'true' },
     ...(tokenSecret === undefined ? [] : [token]),
   ];
@@ -52,8 +46,9 @@ export async function loadTestRun(
   file: string | undefined,
   options: TestRunOptions,
 ): Promise<{ objects: object[]; warnings: string[] }> {
-  const { matches, duration, profile, parallelism, image } = options;
-  const flags = Object.entries({ matches, duration, profile }).filter(([, value]) => value !== undefined);
+  const { matches, duration, profile, parallelism, image, control, tls } = options;
+  const relay = { control, players: options.relay, tls };
+  const flags = Object.entries({ matches, duration, profile, relay }).filter(([, value]) => value !== undefined);
   const load = await readLoad(file, Object.fromEntries(flags));
   checkOptions(options, load);
   const [{ plan }] = load.passes;
@@ -62,10 +57,10 @@ export async function loadTestRun(
   const spec = {
     parallelism,
     script: { configMap: { name: metadata.name, file: SCRIPT } },
-    runner: { image, env: environmentOf(options) },
+    runner: { image, env: environmentOf(load.relay as GivenRelay, options.tokenSecret) },
   };
   const warnings = [
-    load.written.simulate !== undefined && load.passes.length > 1 && 'A TestRun has one mode: the first in `simulate`.',
+    load.passes.length > 1 && 'A TestRun has one mode: the first in `simulate`.',
     load.thresholds.length > 0 && "A TestRun does not judge the file's thresholds.",
     load.written.browser !== false && "A TestRun plays no browser's match.",
   ];

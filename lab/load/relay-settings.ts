@@ -1,5 +1,5 @@
 import { parseShare, SettingError } from '../../netem/index.ts';
-import type { Address, Simulation } from '../../relay/index.ts';
+import { type Address, formatAddress, type Simulation } from '../../relay/internal.ts';
 
 /** Throws `SettingError`. */
 export function parseSimulation(written: string | number): Simulation {
@@ -13,7 +13,11 @@ export function parseSimulation(written: string | number): Simulation {
 
 /** Throws `SettingError`. */
 export function parseAddress(written: string): Address {
-  const [, bracketed, host = bracketed, port] = /^(?:\[(.+)\]|([^:/\s]+)):(\d+)$/.exec(written.trim()) ?? [];
+  const [, bracketed, host = bracketed, port] = /^(?:\[([\da-f:.]+)\]|([\w.-]+)):(\d+)$/i.exec(written.trim()) ?? [];
   if (Number(port) >= 1 && Number(port) <= 65_535) return { host, port: Number(port) };
   throw new SettingError(`"${written}" is not an address. Write HOST:PORT, such as 127.0.0.1:7700.`);
+}
+
+export function playUrl(players: Address, tls: boolean): string {
+  return `${tls ? 'wss' : 'ws'}://${formatAddress(players)}/play`;
 }

@@ -5,6 +5,7 @@ import { findK6 } from '../prerequisites/k6.ts';
 import type { NodeJob } from './generator/node.ts';
 import { endOf, type GeneratorLine, LINE_PREFIX, type LoadPlan, PATIENCE, slotCount } from './generator/plan.ts';
 import type { Load } from './read-load.ts';
+import { playUrl } from './relay-settings.ts';
 import { bundleLoadScript } from './script.ts';
 import type { Target } from './target.ts';
 
@@ -44,7 +45,7 @@ export async function startGenerator(
     ZEROLAG_LINES: '1',
     ZEROLAG_CONTROL: formatAddress(controlAddress),
     ZEROLAG_CONTROL_TOKEN: access.token,
-    ZEROLAG_RELAY: `${location.tls ? 'wss' : 'ws'}://${formatAddress(location.websocket)}/play`,
+    ZEROLAG_RELAY: playUrl(location.websocket, Boolean(location.tls)),
   };
   const flags = ['--quiet', '--no-usage-report', '--log-format=raw'];
   const input = await bundleLoadScript(plan);

@@ -81,7 +81,7 @@ it("real k6 runs the TestRun's script against a relay, in the segments that k6-o
   const relay = await spawnRelay({ controlToken: 'a secret of this test alone' });
   onTestFinished(() => relay.close());
   const { control, websocket } = relay.addresses;
-  const addresses = ['--control', `127.0.0.1:${control.port}`, '--relay', `ws://127.0.0.1:${websocket.port}/play`];
+  const addresses = ['--control', `127.0.0.1:${control.port}`, '--relay', `127.0.0.1:${websocket.port}`];
   const load = '--matches 4 --duration 3s --profile soak --parallelism 2 --token-secret relay'.split(' ');
   const { stdout } = await zerolag(folderWith(), 'kubernetes', 'load', ...addresses, ...load);
   const [configMap, { kind, spec }] = parseAllDocuments(stdout, { version: '1.1' }).map((document) => document.toJS());

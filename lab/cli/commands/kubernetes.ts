@@ -7,8 +7,7 @@ import { experimentOptions } from '../../run/terminal.ts';
 const JOB_EXAMPLE =
   'zerolag kubernetes job experiment.yaml --shards 8 --image my-registry/zerolag --claim results | kubectl create -f -';
 
-const LOAD_EXAMPLE =
-  'zerolag kubernetes load --matches 400 --parallelism 4 --control relay:7710 --relay ws://relay:7700/play';
+const LOAD_EXAMPLE = 'zerolag kubernetes load --matches 400 --parallelism 4 --control relay:7710 --relay relay:7700';
 
 function placed(command: Command): Command {
   return command
@@ -42,7 +41,8 @@ function defineLoad(command: Command): void {
   placed(command.description('Print a k6-operator TestRun that loads a running relay'))
     .argument('[file]', 'a load file, as for `zerolag load`')
     .requiredOption('--control <host:port>', "the relay's control service, as pods reach it")
-    .requiredOption('--relay <url>', 'the WebSocket URL that players connect to')
+    .requiredOption('--relay <host:port>', "the relay's WebSocket port")
+    .option('--tls', 'the relay uses TLS')
     .option('--token-secret <name>', "a Secret whose key `token` is the relay's control token")
     .option('--parallelism <count>', 'how many pods share the matches', Number, 1)
     .option('--image <name>', "k6's image (default: the operator's)")
