@@ -43,9 +43,11 @@ const errors = new Counter('load_errors');
 export default async function (): Promise<void> {
   const slot = execution.vu.idInTest - 1;
   const origin = execution.scenario.startTime;
+  // Each reading of `execution.instance` builds an object, at ten times the cost of its clock.
+  const { instance } = execution;
   // `Date.now` has whole milliseconds only.
-  const offset = execution.instance.currentTestRunDuration - (Date.now() - origin);
-  const now = (): number => execution.instance.currentTestRunDuration - offset;
+  const offset = instance.currentTestRunDuration - (Date.now() - origin);
+  const now = (): number => instance.currentTestRunDuration - offset;
   if (slot === 0) print({ origin });
   const endMatch = (id: string): Promise<unknown> => call('EndMatch', { id });
   // To `zerolag load` if that started k6, and else to k6's own metrics.
