@@ -26,6 +26,7 @@ export interface Tail {
 /** All that the page shows of one cell beyond its row. */
 export interface CloseUp
   extends Pick<Cell, 'conditions' | 'settings' | 'players' | 'desync' | 'warnings' | 'modelled'> {
+  /** None for a stage of a load, whose `matches` are slices of time. */
   readonly seeds: readonly number[];
   readonly tails: readonly Tail[];
   readonly timelines: readonly Timeline[];
@@ -78,7 +79,7 @@ export function closeUpOf(stored: StoredCell, baseline: StoredCell | null, chang
   });
   return {
     ...{ conditions, settings, players, desync, warnings, modelled, tails },
-    seeds: cell.matches.map(({ seed }) => seed),
+    seeds: cell.runner === 'load' ? [] : cell.matches.map(({ seed }) => seed),
     timelines: detail?.players.map(({ timeline }) => timeline) ?? [],
     match: detail?.timelineMatch ?? 0,
     worst: detail?.worst ?? null,

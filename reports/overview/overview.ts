@@ -45,7 +45,7 @@ export function overviewOf({ results: { cells, ...run }, comparison }: ReportInp
   for (const cell of cells) {
     const { id, runner, status, reasons } = cell;
     caveats.addCell(cell, rows.length);
-    matches += cell.matches.length;
+    if (runner !== 'load') matches += cell.matches.length;
     for (const { network, device } of cell.conditions.players) {
       networks.add(network);
       devices.add(device);

@@ -66,7 +66,10 @@ export function Conditions({ closeUp: { conditions, settings, players, seeds } }
             'Engine',
             `${stepRate} steps/s, timeout ${timeout} ms, input delay ${inputDelay} steps, deferring to the ${deferTo} step`,
           ],
-          ['Played', `${counted(seeds.length, 'match', 'matches')} of ${length}`],
+          [
+            'Played',
+            `${seeds.length > 0 ? counted(seeds.length, 'match', 'matches') : 'A stage of load'} of ${length}`,
+          ],
           ...conditions.events.map((event) => ['Event', event] as const),
         ]}
       />

@@ -107,7 +107,7 @@ export function Timeline({ closeUp: { timelines, worst, conditions, seeds, match
   return (
     <Panel
       title="Timeline"
-      note={`The match with seed ${seeds[match]}, from the end of the warm-up. All players share the scales.`}
+      note={`The match${seeds.length > 0 ? ` with seed ${seeds[match]}` : ''}, from the end of the warm-up. All players share the scales.`}
       tools={<Choice label="Timeline of" value={player} options={players} onChange={setPlayer} />}
     >
       {LANES.map((lane) => (
