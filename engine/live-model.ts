@@ -1,5 +1,5 @@
 import type { Command } from './command.ts';
-import { type Game, GameError, type GameOptions, type StepContext } from './game.ts';
+import { type Game, GameError, type GameOptions, type Place, type StepContext } from './game.ts';
 import { optionsOf, stateLayout } from './rules.ts';
 import type { MatchSettings } from './settings.ts';
 import type { Layout } from './state/model.ts';
@@ -27,7 +27,7 @@ export class LiveModel<State = unknown> {
       game.setup(this.state, this.context);
       game.enliven?.(this.state);
     } catch (error) {
-      throw new GameError(0, seed, error);
+      throw this.failure(error);
     }
   }
 
@@ -37,14 +37,18 @@ export class LiveModel<State = unknown> {
   }
 
   get isOver(): boolean {
-    return this.game.isOver?.(this.state) ?? false;
+    try {
+      return this.game.isOver?.(this.state) ?? false;
+    } catch (error) {
+      throw this.failure(error);
+    }
   }
 
   advance(commands: readonly Command[]): void {
     try {
       this.game.step(this.state, commands, this.context);
     } catch (error) {
-      throw new GameError(this.context.step, this.context.seed, error);
+      throw this.failure(error);
     }
     this.context.step++;
   }
@@ -53,15 +57,31 @@ export class LiveModel<State = unknown> {
     try {
       this.game.smooth?.(this.state, seconds, pending, this.context);
     } catch (error) {
-      throw new GameError(this.context.step, this.context.seed, error);
+      throw this.failure(error);
+    }
+  }
+
+  positions(place: Place): void {
+    try {
+      this.game.positions?.(this.state, place);
+    } catch (error) {
+      throw this.failure(error);
     }
   }
 
   /** Overwrites the model in place with a snapshot. */
   updateFrom(words: Int32Array, step: number): void {
-    this.game.mortify?.(this.state);
-    this.words.set(words);
-    this.context.step = step;
-    this.game.enliven?.(this.state);
+    try {
+      this.game.mortify?.(this.state);
+      this.words.set(words);
+      this.context.step = step;
+      this.game.enliven?.(this.state);
+    } catch (error) {
+      throw this.failure(error);
+    }
+  }
+
+  private failure(cause: unknown): GameError {
+    return new GameError(this.context.step, this.context.seed, cause);
   }
 }

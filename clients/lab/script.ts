@@ -1,4 +1,11 @@
-import { createRandom, type GameModule, mixHash, type Random, type ScriptLine } from '../../engine/internal.ts';
+import {
+  CommandCodecs,
+  createRandom,
+  type GameModule,
+  mixHash,
+  type Random,
+  type ScriptLine,
+} from '../../engine/internal.ts';
 import type { PlayerPlan, Span } from '../player-plan.ts';
 
 export interface ScriptedCommand {
@@ -10,16 +17,33 @@ export interface ScriptedCommand {
 
 /** All that a script issues in a match, in order. It depends on the seed alone, never on how the match goes. */
 export function scheduleScript(module: GameModule, { script, seed, player, measured }: PlayerPlan): ScriptedCommand[] {
+  const codecs = new CommandCodecs(module.game);
   const scheduled = script.flatMap((line, index) => {
     const lineSeed = mixHash(mixHash(mixHash(1, seed), player), index);
     const argsRandom = createRandom(mixHash(lineSeed, 1));
-    return timesOf(line, measured, createRandom(lineSeed)).map((at) => ({
-      at,
-      command: line.command,
-      args: line.args ?? module.randomArgs[line.command](argsRandom, { at, player }),
-    }));
+    return timesOf(line, measured, createRandom(lineSeed)).map((at) => {
+      const { command } = line;
+      try {
+        const args = line.args ?? module.randomArgs[command](argsRandom, { at, player });
+        codecs.encode(command, args);
+        return { at, command, args };
+      } catch (error) {
+        // A script is drawn before the first step, so its fault is placed by the time.
+        throw botError(
+          `the bot's "${command}" failed for player ${player} at ${Math.round(at)} ms with seed ${seed}`,
+          error,
+        );
+      }
+    });
   });
   return scheduled.sort((a, b) => a.at - b.at);
+}
+
+function botError(what: string, cause: unknown): Error {
+  const error = new Error(`${what}: ${String(cause)}`, { cause });
+  // As in a GameError, the stack that leads to the game's own line is the useful one.
+  if (cause instanceof Error) error.stack = `${error.message}\n${cause.stack}`;
+  return error;
 }
 
 function timesOf({ every, at, spread = 0 }: ScriptLine, { from, to }: Span, random: Random): number[] {

@@ -30,7 +30,7 @@ export class View<State = unknown> {
   private applied = 0;
 
   constructor(
-    private readonly game: Game<State>,
+    game: Game<State>,
     private readonly settings: MatchSettings,
   ) {
     this.model = new LiveModel(game, settings);
@@ -78,15 +78,15 @@ export class View<State = unknown> {
   }
 
   private correct(wave: Wave, time: number): void {
-    const { game, blend } = this;
+    const { blend } = this;
     blend.beginCorrection();
-    game.positions?.(this.state, blend.placeOld);
+    this.model.positions(blend.placeOld);
     this.model.updateFrom(wave.words, wave.step);
     this.time = wave.step * stepLength(this.settings);
     if (this.pending.length > 0) this.pending = this.pending.filter(({ step }) => step >= wave.step);
     this.applied = 0;
     this.smoothTo(time);
-    game.positions?.(this.state, blend.placeNew);
+    this.model.positions(blend.placeNew);
     if (this.hasRewound) this.corrections = blend.distances;
     this.wave = undefined;
     this.hasRewound = false;

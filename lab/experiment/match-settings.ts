@@ -1,6 +1,7 @@
 import type { GameModule } from '../../clients/internal.ts';
 import { type MatchSettings, matchRules, matchSettings } from '../../engine/internal.ts';
 import { formatDuration, parseDuration, parseShare, SettingError } from '../../netem/index.ts';
+import { describeGameError } from '../games/index.ts';
 import { LIMITS } from './limits.ts';
 import { at, type Path, suggest } from './problem.ts';
 import type { CellSettings } from './schema.ts';
@@ -45,7 +46,11 @@ function refusing<T>(path: Path, run: () => T): T {
   try {
     return run();
   } catch (error) {
-    throw new SettingError(`${error instanceof Error ? error.message : error}`.replace(/\.?$/, '.'), [...path]);
+    const message = error instanceof Error ? error.message : String(error);
+    // A RangeError about a value that was chosen is the user's to mend. Anything else is a fault in the game's code.
+    const isRefusal = error instanceof RangeError && path[0] !== 'game';
+    const reason = isRefusal ? message : describeGameError({ message, stack: (error as Error | undefined)?.stack });
+    throw new SettingError(reason.replace(/\.?$/, '.'), [...path]);
   }
 }
 
@@ -79,6 +84,15 @@ function countPlayers({ players }: CellSettings, { game, players: range }: GameM
   throw new SettingError(`${game.name} is for ${range.min} to ${range.max} players, not ${count}.`, ['players']);
 }
 
+function checkCosts({ costs }: GameModule, { options, players }: MatchSettings): void {
+  if (!costs) return;
+  const { step, copy, hash, wave = 0, view = 0, network = 0 } = costs(options, players);
+  for (const [name, cost] of Object.entries({ step, copy, hash, wave, view, network })) {
+    if (Number.isFinite(cost) && cost >= 0) continue;
+    throw new RangeError(`The game's \`costs\` gave ${cost} for ${name}. It must give a time in ms, of 0 or more`);
+  }
+}
+
 /** What the engine is given for a cell's first match. */
 export function settingsOf(
   cell: CellSettings,
@@ -92,5 +106,6 @@ export function settingsOf(
   const named = Object.keys(cell.gameOptions);
   const culprit = named.length === 0 ? ['game'] : ['gameOptions', ...(named.length === 1 ? named : [])];
   refusing(culprit, () => matchRules(module.game, settings));
+  refusing(['game'], () => checkCosts(module, settings));
   return settings;
 }

@@ -1,8 +1,21 @@
 import { basename } from 'node:path';
+import { unescape as decodePath } from 'node:querystring';
 
-/** One sentence with the step, the seed and the game's own file and line. It holds no path, so any host gives the same. */
+/** `at name (file:line:column)`, or the place alone. */
+const FRAME = /^\s+at (?:[^(\n]+ \((.+):(\d+):\d+\)|(?:async )?(.+):(\d+):\d+)$/gm;
+/** Node, generated accessors, and all of this package's build but the built-in game. */
+const LAB_CODE = /^node:|<anonymous>|<stdin>|(^|\/)dist\/(engine|lab|relay|netem|clients\/(?!arena\/))/;
+
+function pathOf(place: string): string {
+  return place.startsWith('file:') ? decodePath(place) : place.replaceAll('\\', '/');
+}
+
+/** The message, with the game's own file and line if the stack has them. It holds no path, so any host gives the same. */
 export function describeGameError({ message, stack = '' }: { message: string; stack?: string }): string {
-  const places = [...stack.matchAll(/^\s+at .*?([^\s()]+):(\d+):\d+\)?$/gm)];
-  const own = places.find(([, file]) => !/^node:|[\\/]engine[\\/](state|fixed)[\\/]|<anonymous>/.test(file));
-  return own ? `${message} (${basename(own[1])}, line ${own[2]})` : message;
+  const places = [...stack.matchAll(FRAME)]
+    .map((frame) => ({ file: pathOf(frame[1] ?? frame[3]), line: frame[2] ?? frame[4] }))
+    .filter(({ file }) => !LAB_CODE.test(file));
+  // The line that called a library says more than the library's own.
+  const own = places.find(({ file }) => !file.includes('node_modules/')) ?? places.at(0);
+  return own ? `${message} (${basename(own.file)}, line ${own.line})` : message;
 }

@@ -6,6 +6,7 @@ import { z } from 'zod';
 import type { Game, GameModule } from '../../engine/internal.ts';
 import { InputError } from '../exit.ts';
 import { bundleGameTo } from './bundle.ts';
+import { describeGameError } from './game-error.ts';
 
 const callable = z.custom((value) => typeof value === 'function', 'expected a function');
 const channel = z.enum(['allCost', 'stateUpdate', 'reliable']);
@@ -29,8 +30,12 @@ const moduleSchema = z.object({
     setup: callable,
     step: callable,
   }),
+  players: z.object({ min: z.int().min(1), max: z.int().min(1) }).optional(),
   bots: z.record(z.string(), z.array(scriptLine)),
   randomArgs: z.record(z.string(), callable),
+  costs: callable.optional(),
+  draw: callable.optional(),
+  control: callable.optional(),
 });
 
 type Exports = Readonly<Record<string, unknown>>;
@@ -74,17 +79,19 @@ async function importBundle(path: string, file: string): Promise<Exports> {
   try {
     return await import(pathToFileURL(file).href);
   } catch (error) {
-    const [what, where = ''] = String((error as Error).stack ?? error).split('\n    at ');
-    throw new InputError(`the game ${path} threw while loading: ${what}\n  at ${where}`);
+    const thrown = describeGameError({ message: String(error), stack: (error as Error | undefined)?.stack });
+    throw new InputError(`the game ${path} threw while loading: ${thrown}`);
   }
 }
 
 function checkedModule(path: string, exported: unknown): GameModule {
-  const parsed = moduleSchema.safeParse(exported);
-  if (!parsed.success) {
-    const remedy = 'end it with `export default defineGameModule({ game, bots, randomArgs })`';
-    throw new InputError(`${path} is not a game's module: ${remedy}\n${z.prettifyError(parsed.error)}`);
+  if (!z.object({ game: z.object({}) }).safeParse(exported).success) {
+    const cause = exported === undefined ? 'it has no default export' : 'its default export holds no `game`';
+    const remedy = 'End it with `export default defineGameModule({ game, bots, randomArgs })`.';
+    throw new InputError(`${path} is not a game's module: ${cause}. ${remedy}`);
   }
+  const parsed = moduleSchema.safeParse(exported);
+  if (!parsed.success) throw new InputError(`${path} is not a game's module:\n${z.prettifyError(parsed.error)}`);
   const { game, bots, randomArgs } = parsed.data;
   const undrawn = Object.keys(game.commands).find((name) => !Object.hasOwn(randomArgs, name));
   if (undrawn) throw new InputError(`${path}: add randomArgs.${undrawn}, which draws that command's arguments`);

@@ -8,6 +8,7 @@ import {
   verifyReplay,
 } from '../../engine/internal.ts';
 import type { Desync } from '../../reports/index.ts';
+import { describeGameError } from '../games/index.ts';
 import type { MatchPlan, MatchRecord } from '../runners/runner.ts';
 
 export type MatchDesync = Omit<Desync, 'match'>;
@@ -80,6 +81,6 @@ export function checkConvergence(plan: MatchPlan, record: MatchRecord, game: Gam
     finalHash: isWhole && hash !== undefined ? hashAsText(hash) : null,
     hashChecks: hashChecksOf(plan, record, verification?.finalStep ?? -1),
     desync: desyncOf(record, verification),
-    failure: outcome instanceof Error ? `the relay's log could not be replayed: ${outcome.message}` : null,
+    failure: outcome instanceof Error ? `the relay's log could not be replayed: ${describeGameError(outcome)}` : null,
   };
 }

@@ -1,4 +1,4 @@
-import type { GameModule } from '../../../engine/internal.ts';
+import { GameError, type GameModule } from '../../../engine/internal.ts';
 import type { Transport } from '../../browser/connection.ts';
 import { RelayLine } from '../../browser/relay-line.ts';
 import { webRtcTransport, webSocketTransport } from '../../browser/transports.ts';
@@ -161,7 +161,11 @@ export class PageThread {
   private frame(pacer: FramePacer, canvas: CanvasRenderingContext2D | null, start: number): void {
     if (!this.player.frame(start)) return;
     const scene = this.player.scene();
-    if (canvas && scene) this.module.draw?.(canvas, scene);
+    try {
+      if (canvas && scene) this.module.draw?.(canvas, scene);
+    } catch (error) {
+      throw new GameError(this.player.client.view?.step ?? 0, this.setUp.plan.seed, error);
+    }
     pacer.drew(start, this.book('view', start));
   }
 

@@ -38,19 +38,14 @@ class VirtualMatch {
   private hasStarted = false;
   private readonly relayEvents: AuthorityEvent[] = [];
   private readonly network: VirtualNetwork;
-  private readonly devices: VirtualDevice[];
+  private devices: VirtualDevice[] = [];
 
   constructor(
     private readonly plan: MatchPlan,
     private readonly module: GameModule,
     onPacket?: (packet: SimulatedPacket) => void,
   ) {
-    const costs = module.costs?.(optionsOf(module.game, plan.settings.options), plan.settings.players);
     this.network = new VirtualNetwork(plan, onPacket);
-    this.devices = plan.players.map(
-      ({ client }, player) =>
-        new VirtualDevice(module, client, costs, (bytes) => this.network.send(player, 'up', bytes, this.now)),
-    );
   }
 
   play(): MatchRecord {
@@ -76,6 +71,7 @@ class VirtualMatch {
   private playToEnd(): string | null {
     const { settings } = this.plan;
     try {
+      this.devices = this.openDevices();
       const authority = this.openAuthority();
       this.runUntil(authority, START_DEADLINE, () => this.hasStarted);
       if (!this.hasStarted)
@@ -89,8 +85,18 @@ class VirtualMatch {
       if (rejected >= 0) return `the relay turned player ${rejected} away: ${this.devices[rejected].player.rejection}`;
       return allClosed() ? null : `the drain did not end within ${DRAIN_DEADLINE / 1000} s`;
     } catch (error) {
-      return error instanceof GameError ? describeGameError(error) : `a client threw: ${String(error)}`;
+      const reason = describeGameError(error as Error);
+      return error instanceof GameError ? reason : `a client threw: ${reason}`;
     }
+  }
+
+  private openDevices(): VirtualDevice[] {
+    const { module, plan } = this;
+    const costs = module.costs?.(optionsOf(module.game, plan.settings.options), plan.settings.players);
+    return plan.players.map(
+      ({ client }, player) =>
+        new VirtualDevice(module, client, costs, (bytes) => this.network.send(player, 'up', bytes, this.now)),
+    );
   }
 
   private openAuthority(): Authority {
