@@ -1,0 +1,85 @@
+import { expect, test } from 'vitest';
+import { folderWith } from '../../lab/experiment/experiment.fixture.ts';
+import { packagePath } from '../../lab/package-root.ts';
+import { resultsIn, zerolag } from './zerolag.fixture.ts';
+
+const example = (name) => packagePath('examples', `${name}.yaml`);
+const gaps = (values) => values.slice(1).map((value, index) => value - values[index]);
+const least = (values) => Math.min(...values);
+
+/** Runs an example, whose own thresholds must hold. It gives a metric in each cell: of all players, or of one. */
+async function answerOf(name, ...args) {
+  const dir = folderWith();
+  const { exitCode, stdout, stderr } = await zerolag(dir, 'run', example(name), '--out', 'run', ...args);
+  expect(exitCode, stdout + stderr).toBe(0);
+  const { cells } = resultsIn(dir, 'run');
+  return (metric, player) => cells.map((cell) => (cell.players[player] ?? cell).metrics[metric]);
+}
+
+test('latency matrix: rollbacks are as deep as the round trip is long, and shots fail beyond twice the timeout', async () => {
+  const each = await answerOf('latency-matrix', '--runner', 'sim');
+  const roundTrips = [40, 40, 160, 160, 480, 480].map((ms) => (ms * 60) / 1000);
+  for (const cell of [0, 1, 2, 3]) expect(Math.abs(each('rollbackDepth.p50')[cell] - roundTrips[cell])).toBeLessThan(2);
+  expect(each('cancelRate')).toEqual([0, 0, 0, 0, 1, 1]);
+  const [desktop, oldPhone, distantDesktop] = each('cpuMsPerSecond');
+  expect(oldPhone).toBeGreaterThan(3 * desktop);
+  expect(distantDesktop).toBeGreaterThan(1.3 * desktop);
+});
+
+test('transports: alike on a clean link, but under loss a WebSocket delays commands and loses shots', async () => {
+  const each = await answerOf('transports');
+  const [cleanRtc, , lossyRtc, cleanSocket, , lossySocket] = each('deliveryLatency.p50');
+  expect(Math.abs(cleanSocket - cleanRtc)).toBeLessThan(5);
+  expect(lossyRtc - cleanRtc).toBeLessThan(10);
+  expect(lossySocket - cleanSocket).toBeGreaterThan(100);
+  expect(each('cancelRate').at(-1)).toBeGreaterThan(0.05);
+});
+
+test("laggy player: the others' rollbacks deepen up to the timeout, and only the laggy one loses shots", async () => {
+  const each = await answerOf('laggy-player');
+  const [none, some, most] = each('rollbackDepth.p99', 0);
+  expect(some).toBeGreaterThan(none + 4);
+  expect(most).toBeLessThanOrEqual(((200 + 40) * 60) / 1000 + 1);
+  expect([0, 1, 2, 3].map((player) => each('cancelRate', player).at(-1))).toEqual([0, 0, 0, 1]);
+});
+
+test("tunnel: the shots of those four seconds are lost, the other player's game goes on, and both end in sync", async () => {
+  const each = await answerOf('tunnel');
+  expect(Math.abs(each('commands.cancelled', 1)[0] - 4 * 4)).toBeLessThanOrEqual(2);
+  expect(each('rollbackDepth.max', 1)[0]).toBeGreaterThan(3 * 60);
+  expect(each('rollbackDepth.p99', 0)[0]).toBeLessThan(8);
+  expect(each('hashChecks', 1)[0]).toBeGreaterThan(0);
+});
+
+test("timeout: the shortest that keeps a player's shots is about that player's delay to the relay", async () => {
+  const range = ['--vary', 'engine.timeout', '--from', '10ms', '--to', '1s', '--precision', '10ms'];
+  const { stdout, exitCode } = await zerolag(
+    folderWith(),
+    'limit',
+    example('timeout'),
+    ...range,
+    '--set',
+    'duration=5s',
+    '--json',
+  );
+  const [near, far] = JSON.parse(stdout).map(({ passes }) => passes);
+  expect(Math.abs(near - 120 / 2)).toBeLessThanOrEqual(30);
+  expect(Math.abs(far - 400 / 2)).toBeLessThanOrEqual(30);
+  expect(exitCode).toBe(0);
+});
+
+test('fighter: each step of input delay takes back fewer hits, and makes the controls slower', async () => {
+  const each = await answerOf('fighter');
+  const revoked = each('revokedEffects');
+  expect(revoked[0]).toBeGreaterThan(10);
+  expect(least(gaps(revoked.toReversed()))).toBeGreaterThanOrEqual(0);
+  expect(revoked.at(-1)).toBe(0);
+  expect(least(gaps(each('inputLatency.p50')))).toBeGreaterThan(2 * (1000 / 60));
+});
+
+test('fighter: it is deterministic, and is played and drawn in a browser', async () => {
+  expect((await zerolag(folderWith(), 'synctest', packagePath('examples/fighter.ts'))).exitCode).toBe(0);
+  const each = await answerOf('fighter', '--runner', 'browser', '--set', 'duration=3s', '--set', 'engine.inputDelay=0');
+  expect(each('rollbackDepth.p50')[0]).toBeGreaterThan(5);
+  expect(each('frameTime.count')[0]).toBeGreaterThan(60);
+});

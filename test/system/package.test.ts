@@ -1,0 +1,125 @@
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, relative } from 'node:path';
+import { build } from 'esbuild';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { packagePath } from '../../lab/package-root.ts';
+import { resultsIn } from '../e2e/zerolag.fixture.ts';
+import { install, release, shellIn } from './package.fixture.ts';
+
+const scratch = mkdtempSync(join(tmpdir(), 'zerolag package '));
+const projects = {};
+let tarball;
+
+beforeAll(async () => {
+  const released = await release(scratch);
+  tarball = released.tarball;
+  // Nothing but the build from git may depend on install scripts, which npm asks users to approve.
+  projects.tarball = await install(join(scratch, 'from tarball'), tarball, '--ignore-scripts');
+  projects.git = await install(join(scratch, 'from git'), released.gitUrl);
+  for (const project of Object.values(projects)) await shellIn(project)`npx zerolag init`;
+}, 600_000);
+
+afterAll(() => rmSync(scratch, { recursive: true }));
+
+const installed = (origin, ...parts) => join(projects[origin], 'node_modules/zerolag-lab', ...parts);
+const tool = (name) => packagePath('node_modules/.bin', name);
+
+function filesIn(folder) {
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const paths = entries.map((entry) => relative(folder, join(entry.parentPath, entry.name)));
+  return paths.filter((path) => !path.startsWith('node_modules')).sort();
+}
+
+describe.each(['tarball', 'git'])('installed from %s', (origin) => {
+  test.each([
+    ['sim', [], 3],
+    ['browser', ['--set', 'duration=3s', '--set', 'network.rtt=120ms'], 1],
+  ])('the scaffold gives a report in %s', async (runner, shortened, cellCount) => {
+    await shellIn(projects[origin])`npx zerolag run experiment.yaml --runner ${runner} --out ${runner} ${shortened}`;
+    const results = resultsIn(projects[origin], runner);
+    expect(results.runner).toBe(runner);
+    expect(results.cells.map(({ status }) => status)).toEqual(Array(cellCount).fill('ok'));
+    expect(results.cells.at(-1).metrics['rollbackDepth.p50']).toBeGreaterThan(5);
+    expect(readFileSync(join(projects[origin], runner, 'report.html'), 'utf8')).toContain('coin rush');
+  });
+});
+
+test('git gives the same files as the tarball, with no tests, fixtures or benchmarks', () => {
+  const files = filesIn(installed('tarball'));
+  expect(filesIn(installed('git'))).toEqual(files);
+  expect(files.filter((path) => /\.(test|fixture)\.|^(dist\/)?(test|bench)\//.test(path))).toEqual([]);
+});
+
+test('it holds every file that its code names, and what Docker builds from', () => {
+  const files = filesIn(installed('tarball'));
+  const named = files
+    .filter((path) => path.endsWith('.js'))
+    .flatMap((path) => [
+      ...readFileSync(installed('tarball', path), 'utf8').matchAll(/(?:packagePath|ownFile)\('([^']+)'/g),
+    ])
+    .map(([, path]) => path);
+  expect(named).toContain('relay/control/relay.proto');
+  const needed = [...named, 'Dockerfile', '.dockerignore', 'docker-compose.yml', 'examples/docker.yaml'];
+  expect(needed.filter((path) => !files.some((file) => `${file}/`.startsWith(`${path}/`)))).toEqual([]);
+});
+
+test('every command and entry point loads without the development dependencies', async () => {
+  const $ = shellIn(projects.tarball);
+  expect((await $`npx zerolag --help`).stdout).toContain('calibrate');
+  const imports = ['', '/engine', '/client', '/node', '/relay'].map((entry) => `import('zerolag-lab${entry}')`);
+  const script = `for (const entry of await Promise.all([${imports}])) console.log(Object.keys(entry).length > 0)`;
+  expect((await $`node --input-type=module --eval ${script}`).stdout.split('\n')).toEqual(Array(5).fill('true'));
+});
+
+test.each([
+  ['engine', /^dist\/engine\//],
+  ['client', /^dist\/(engine\/|clients\/(index\.js|browser\/))/],
+])('a page that imports /%s gets nothing of Node, the lab or another package', async (entry, allowed) => {
+  const { metafile } = await build({
+    stdin: { contents: `export * from 'zerolag-lab/${entry}';`, resolveDir: projects.tarball },
+    absWorkingDir: installed('tarball'),
+    bundle: true,
+    platform: 'browser',
+    format: 'esm',
+    write: false,
+    metafile: true,
+  });
+  expect(Object.keys(metafile.inputs).filter((path) => !allowed.test(path))).toEqual(['<stdin>']);
+});
+
+test('publint finds nothing', async () => {
+  expect((await shellIn(scratch)`${tool('publint')} run --strict ${tarball}`).all).toContain('All good');
+});
+
+test('its types resolve for Node and for bundlers', async () => {
+  const { all } = await shellIn(scratch)`${tool('attw')} ${tarball} --profile esm-only --no-definitely-typed`;
+  expect(all).toContain('No problems found');
+});
+
+describe("a consumer's strict tsc", () => {
+  const tsc = (...args) =>
+    shellIn(projects.tarball)({ reject: false })`${tool('tsc')} --noEmit --strict --target es2022 ${args}`;
+
+  test.each(['nodenext', 'preserve'])('passes on the scaffold, with module %s', async (module) => {
+    expect(await tsc('--module', module, 'game.ts')).toMatchObject({ all: '', exitCode: 0 });
+  });
+
+  test('reads the types of every entry point, and finds a mistake with them', async () => {
+    const source = `
+      import { run } from 'zerolag-lab';
+      export * as client from 'zerolag-lab/client';
+      export * as node from 'zerolag-lab/node';
+      export * as relay from 'zerolag-lab/relay';
+      await run({ repeats: 'twice' });`;
+    writeFileSync(join(projects.tarball, 'use.ts'), source);
+    const nodeTypes = packagePath('node_modules/@types/node/index.d.ts');
+    const { all } = await tsc('--module', 'nodenext', nodeTypes, 'use.ts');
+    expect(all.match(/^\S+: error/gm)).toEqual([expect.stringMatching(/^use\.ts\(6,/)]);
+  });
+});
+
+test("the scaffold's workflow passes actionlint", async () => {
+  const { all } = await shellIn(projects.tarball)`actionlint .github/workflows/netcode.yml`;
+  expect(all).toBe('');
+});
