@@ -3,7 +3,7 @@ import { loadExperiment } from '../lab/experiment/experiment.ts';
 import type { ExperimentSettings } from '../lab/experiment/schema.ts';
 import { measureCell, measureMatch } from '../lab/metrics/index.ts';
 import { packagePath } from '../lab/package-root.ts';
-import { ATTEMPTS } from '../lab/run/runners.ts';
+import { ATTEMPTS } from '../lab/run/played-match.ts';
 import { openRunner } from '../lab/runners/index.ts';
 import { checkBound } from './engine/bound.ts';
 

@@ -8,6 +8,7 @@ import { type RunOptions, runExperiment } from './run/run.ts';
 export type { Cell, Comparison, Results } from '../reports/index.ts';
 export { InputError } from './exit.ts';
 export { type GateOptions, type GateResult, gate } from './gate/index.ts';
+export type { ScriptedPlayer } from './runners/foreign/stage.ts';
 export type { ExperimentSettings, RunOptions };
 
 export interface RunResult {

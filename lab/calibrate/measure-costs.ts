@@ -2,7 +2,7 @@ import type { CostTable } from '../../clients/internal.ts';
 import { REFERENCE_SCORE } from '../devices/index.ts';
 import { InputError } from '../exit.ts';
 import { loadExperiment } from '../experiment/experiment.ts';
-import { ATTEMPTS } from '../run/runners.ts';
+import { ATTEMPTS } from '../run/played-match.ts';
 import { openRunner } from '../runners/index.ts';
 import type { MatchPlan, Runner } from '../runners/runner.ts';
 import { fitCosts, type Workload, workloadOf } from './fit-costs.ts';

@@ -49,7 +49,10 @@ export async function carriedFiles(file: string, experiment: Experiment): Promis
     if (!isBuiltIn) carry(name, () => Buffer.from(bundle));
   }
   for (const { index } of experiment.cells) {
-    for (const written of dataFilesOf(await experiment.cell(index))) carry(written, (path) => readFileSync(path));
+    const cell = await experiment.cell(index);
+    if (cell.foreign)
+      throw new InputError(`${file}: The lab cannot tell which files the game's server needs. ${REMEDY}`);
+    for (const written of dataFilesOf(cell)) carry(written, (path) => readFileSync(path));
   }
   const bytes = [...contents.values()].reduce((sum, { length }) => sum + length, 0);
   if (bytes > MOST_BYTES) {

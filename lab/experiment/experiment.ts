@@ -4,6 +4,7 @@ import { InputError } from '../exit.ts';
 import type { RunnerName } from '../runners/runner.ts';
 import type { Assignment } from './assignment.ts';
 import { digestOf } from './digest.ts';
+import { checkForeignCell, gameName } from './foreign-game.ts';
 import { Inputs, type LoadedGame } from './inputs.ts';
 import type { Matrix } from './matrix.ts';
 import { Outline, type Overrides } from './outline.ts';
@@ -39,7 +40,9 @@ export interface Experiment {
   readonly thresholds: readonly Threshold[];
   /** Whether the `varied` setting took the place of an axis, and of thresholds for its values. */
   readonly displaced: { readonly axis: boolean; readonly thresholds: boolean };
-  /** By the name that the file gives each. */
+  /** As the file gives them. */
+  readonly gameNames: readonly string[];
+  /** Those on ZeroLag, by name. */
   readonly games: ReadonlyMap<string, LoadedGame>;
   readonly warnings: readonly string[];
   /** Equal for experiments whose cells play the same matches, on any host. */
@@ -63,25 +66,30 @@ async function planCell(outline: Outline, inputs: Inputs, index: number, change?
   const refusal = (problems: Problem[]): Refusal =>
     new Refusal(problems.map((problem) => outline.describe(problem, assignments)));
   try {
-    const { data, problems } = checkShape(experimentSchema, outline.tree(assignments));
+    const tree = outline.tree(assignments);
+    const { data, problems } = checkShape(experimentSchema, tree);
     if (!data) throw refusal(problems);
-    return new PlannedCell(outline.matrix.params(index), data, await inputs.game(data.game), inputs);
+    const { game } = data;
+    if (typeof game !== 'string') checkForeignCell(game, data, tree);
+    const loaded = typeof game === 'string' ? await inputs.game(game) : null;
+    return new PlannedCell(outline.matrix.params(index), data, loaded, inputs);
   } catch (error) {
     throw error instanceof SettingError ? refusal([error]) : error;
   }
 }
 
-type Survey = Pick<Experiment, 'cells' | 'warnings' | 'fingerprint'>;
+type Survey = Pick<Experiment, 'cells' | 'gameNames' | 'warnings' | 'fingerprint'>;
 
 /** Plans every cell once, so that no mistake waits for its turn in a long run. */
 async function survey(outline: Outline, inputs: Inputs): Promise<Survey> {
   const cells: CellEntry[] = [];
-  const [problems, warnings] = [new Set<string>(), new Set<string>()];
+  const [problems, warnings, gameNames] = [new Set<string>(), new Set<string>(), new Set<string>()];
   let fingerprint = '';
   for (let index = 0; index < outline.matrix.size && problems.size < MOST_PROBLEMS; index++) {
     try {
       const cell = await planCell(outline, inputs, index);
       const { id, conditions, warnings: own } = cell.asked();
+      gameNames.add(gameName(cell.written));
       const matchTime = cell.length * cell.written.repeats;
       cells.push({ index, id, runner: cell.written.runner, players: conditions.players.length, matchTime });
       for (const warning of own) if (warnings.size < MOST_WARNINGS) warnings.add(warning);
@@ -92,7 +100,7 @@ async function survey(outline: Outline, inputs: Inputs): Promise<Survey> {
     }
   }
   if (problems.size > 0) throw new InputError([...problems].slice(0, MOST_PROBLEMS).join('\n'));
-  return { cells, warnings: [...warnings], fingerprint };
+  return { cells, gameNames: [...gameNames], warnings: [...warnings], fingerprint };
 }
 
 /** Reads an experiment from a file or an object. Throws `InputError`, with a line for each mistake. */

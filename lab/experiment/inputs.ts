@@ -4,6 +4,7 @@ import { type DeviceProfile, type DeviceSetting, resolveDevice } from '../device
 import { InputError } from '../exit.ts';
 import { bundleGame, gamePath, loadGame } from '../games/index.ts';
 import { digestOf } from './digest.ts';
+import { playwrightScript } from './foreign-game.ts';
 import type { Timing } from './match-settings.ts';
 import type { ScriptSetting } from './schema.ts';
 import { resolveScript, type Script } from './script.ts';
@@ -25,7 +26,7 @@ export class Inputs {
   private readonly refusedGames = new Map<string, SettingError>();
   private readonly remembered = new Map<string, unknown>();
 
-  constructor(private readonly baseDir: string) {}
+  constructor(readonly baseDir: string) {}
 
   async game(name: string): Promise<LoadedGame> {
     const known = this.games.get(name);
@@ -53,7 +54,10 @@ export class Inputs {
     return this.once(['device', setting], () => resolveDevice(setting, { baseDir: this.baseDir }));
   }
 
-  script(setting: ScriptSetting | undefined, { path, module }: LoadedGame, player: number, timing: Timing): Script {
+  /** `game` is null for one on another netcode. */
+  script(setting: ScriptSetting | undefined, game: LoadedGame | null, player: number, timing: Timing): Script {
+    if (!game) return this.once(['playwright', setting], () => playwrightScript(setting, this.baseDir));
+    const { path, module } = game;
     const context = { module, player, timing, baseDir: this.baseDir };
     return this.once(['script', setting, path, player, timing], () => resolveScript(setting, context));
   }

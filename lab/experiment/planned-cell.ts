@@ -1,10 +1,13 @@
+import { resolve } from 'node:path';
 import type { MatchSettings } from '../../engine/internal.ts';
 import { describeLink, linkFingerprint, SettingError } from '../../netem/index.ts';
 import type { Cell, Conditions, Params } from '../../reports/index.ts';
 import { describeDevice, deviceFingerprint, deviceFor } from '../devices/index.ts';
-import type { MatchPlan } from '../runners/runner.ts';
+import { InputError } from '../exit.ts';
+import type { ForeignGame, MatchPlan } from '../runners/runner.ts';
 import { digestOf } from './digest.ts';
 import { describeEvent, type TimedEvent, timeEvents } from './events.ts';
+import { foreignSettings, gameName } from './foreign-game.ts';
 import type { Inputs, LoadedGame } from './inputs.ts';
 import { settingsOf, simulatedShare, type Timing, timingOf } from './match-settings.ts';
 import { cellId } from './matrix.ts';
@@ -18,17 +21,19 @@ export type Asked = Pick<Cell, 'id' | 'params' | 'runner' | 'conditions' | 'sett
 /** A cell whose settings have all been checked and read. */
 export class PlannedCell {
   readonly id: string;
+  /** Null for a game on ZeroLag. */
+  readonly foreign: ForeignGame | null;
   private readonly timing: Timing;
   private readonly settings: MatchSettings & { endStep: number };
   private readonly simulated: number;
   private readonly events: TimedEvent[];
   private readonly players: PlayerConditions[];
 
-  /** Throws `SettingError`. */
+  /** `loaded` is null for a game on another netcode. Throws `SettingError`. */
   constructor(
     readonly params: Params,
     readonly written: CellSettings,
-    readonly game: LoadedGame,
+    private readonly loaded: LoadedGame | null,
     inputs: Inputs,
   ) {
     if (written.transport === 'udp' && written.runner !== 'sim') {
@@ -36,11 +41,25 @@ export class PlannedCell {
     }
     this.id = cellId(params);
     this.timing = timingOf(written);
-    this.settings = settingsOf(written, game.module, this.timing);
+    this.settings = loaded ? settingsOf(written, loaded.module, this.timing) : foreignSettings(written, this.timing);
     this.simulated = simulatedShare(written);
     this.events = timeEvents(written.events, this.timing, this.settings.players);
-    const context = { cell: written, game, timing: this.timing, events: this.events, inputs };
+    const context = { cell: written, game: loaded, timing: this.timing, events: this.events, inputs };
     this.players = Array.from({ length: this.settings.players }, (_, player) => conditionsOf(player, context));
+    const { game } = written;
+    const scripts = this.players.flatMap(({ script }) => script.code ?? []);
+    this.foreign =
+      typeof game === 'string'
+        ? null
+        : { server: game.server, url: game.url, folder: resolve(inputs.baseDir), scripts };
+  }
+
+  /** For what needs the game's module. Throws `InputError` if it is on another netcode. */
+  get game(): LoadedGame {
+    if (this.loaded) return this.loaded;
+    throw new InputError(
+      'This needs a game on ZeroLag. For one on another netcode, use `zerolag run`, and `zerolag gate DIR --baseline DIR` to compare two runs.',
+    );
   }
 
   /** Of one match, in ms. */
@@ -51,7 +70,15 @@ export class PlannedCell {
   /** Equal for cells that play the same matches, wherever their files are. */
   fingerprint(): string {
     const { runner, transport, repeats } = this.written;
-    const played = [runner, transport, repeats, this.settings, this.simulated, this.timing, this.game.digest];
+    const played = [
+      runner,
+      transport,
+      repeats,
+      this.settings,
+      this.simulated,
+      this.timing,
+      this.loaded?.digest ?? this.written.game,
+    ];
     return digestOf([this.id, this.conditionsFingerprint(), played]);
   }
 
@@ -68,12 +95,14 @@ export class PlannedCell {
       params: this.params,
       runner,
       conditions: this.conditions(),
-      settings: {
-        game: this.game.module.game.name,
-        gameOptions: options,
-        transport,
-        engine: { ...engine, relaySimulates: relay.simulate },
-      },
+      settings: this.loaded
+        ? {
+            game: this.loaded.module.game.name,
+            gameOptions: options,
+            transport,
+            engine: { ...engine, relaySimulates: relay.simulate },
+          }
+        : { game: gameName(this.written), gameOptions: options, transport: 'websocket', engine: {} },
       warnings: [...new Set(warnings.flat())],
     };
   }
@@ -87,7 +116,8 @@ export class PlannedCell {
     const seed = matchSeed(this.written.seed, repeat);
     const measured = { from: this.timing.warmup, to: this.length };
     return {
-      game: this.game.path,
+      game: this.loaded?.path ?? '',
+      ...(this.foreign && { foreign: this.foreign }),
       settings: { ...this.settings, seed },
       transport: this.written.transport,
       relaySimulates: derivedSeed(seed, 'relay') / 2 ** 32 < this.simulated,

@@ -2,6 +2,7 @@ import type { Span } from '../../clients/internal.ts';
 import { type LinkPlan, type LinkSpec, type NetworkSetting, overlayNetwork, SettingError } from '../../netem/index.ts';
 import { DEVICE_KINDS, type DeviceProfile, type DeviceSetting, deviceFor, expandDevice } from '../devices/index.ts';
 import { freezesOf, linkChanges, type TimedEvent } from './events.ts';
+import { checkForeignDevice } from './foreign-game.ts';
 import type { Inputs, LoadedGame } from './inputs.ts';
 import type { Timing } from './match-settings.ts';
 import { at, type Path } from './problem.ts';
@@ -20,7 +21,8 @@ export interface PlayerConditions {
 
 export interface PlayerContext {
   readonly cell: CellSettings;
-  readonly game: LoadedGame;
+  /** Null for one on another netcode. */
+  readonly game: LoadedGame | null;
   readonly timing: Timing;
   readonly events: readonly TimedEvent[];
   readonly inputs: Inputs;
@@ -56,7 +58,8 @@ export function conditionsOf(player: number, { cell, game, timing, events, input
 
   const chosen = own.device === undefined ? cell.device : overlayDevice(cell.device, own.device);
   const device = at(pathOf('device'), () => inputs.device(chosen));
-  if (cell.runner === 'sim' && !game.module.costs && deviceFor(device).device.slowdown !== 1) {
+  if (!game) at(pathOf('device'), () => checkForeignDevice(device));
+  else if (cell.runner === 'sim' && !game.module.costs && deviceFor(device).device.slowdown !== 1) {
     throw new SettingError(
       `sim slows a device by the game's cost model, and ${game.module.game.name} has none. ` +
         'Add `costs` to its module (`zerolag calibrate` measures them), set stepCost, or use --runner browser.',

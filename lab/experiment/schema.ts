@@ -37,7 +37,9 @@ const script = z
   .union([z.string(), replayScript, z.array(scriptLine).max(LIMITS.scriptLines)], {
     error: "Write a bot's name, { replay: FILE }, or a list such as [{ command: shoot, every: 250ms }].",
   })
-  .describe("One of the game's bots, idle, { replay: FILE }, or a list of commands. The default is the first bot.");
+  .describe(
+    "One of the game's bots, idle, { replay: FILE }, or a list of commands. The default is the first bot. For a game on another netcode, the path of a Playwright script.",
+  );
 export type ScriptSetting = z.infer<typeof script>;
 
 const engine = map({
@@ -88,10 +90,22 @@ const event = map({
   freeze: z.boolean().default(false).describe('Stops the client, as a hidden tab is stopped'),
 });
 
+const foreignGame = map({
+  server: z
+    .string()
+    .regex(/\S/, { error: 'It is empty. Write a command, such as "npm start".' })
+    .describe('The shell command that starts the server, for each match'),
+  url: z.string().describe("The game's page, on this machine. It may hold $PORT and $PLAYER."),
+  name: z.string().optional().describe("For the report. The default is the server's command."),
+});
+
 /** The settings of one cell. */
 export const cellSchema = map({
   runner: z.enum(RUNNERS).default('sim'),
-  game: z.string().default('arena').describe("A built-in game, or the path of a game's module"),
+  game: z
+    .union([z.string(), foreignGame], { error: "Write the path of a game's module, or { server: COMMAND, url: URL }." })
+    .default('arena')
+    .describe("A built-in game, the path of a game's module, or the server and the page of a game on another netcode"),
   gameOptions: z
     .record(z.string(), z.union([z.number(), z.boolean(), z.string()], { error: 'Write a number, a word or true.' }))
     .default({}),

@@ -11,8 +11,10 @@ import type { ScriptSetting } from './schema.ts';
 
 export interface Script {
   readonly lines: readonly ScriptLine[];
+  /** A Playwright script has its bundle in place of lines. */
+  readonly code?: string;
   readonly description: string;
-  /** Of the lines. */
+  /** Of the lines or the bundle. */
   readonly digest: string;
 }
 

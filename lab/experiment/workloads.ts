@@ -14,7 +14,7 @@ export async function workloadsOf(experiment: Experiment): Promise<Workload[]> {
     const cell = await experiment.cell(index);
     const plan = cell.plan(0);
     const { options, stepRate } = plan.settings;
-    const key = JSON.stringify([plan.game, options, stepRate, plan.players.map(({ client }) => client.script)]);
+    const key = JSON.stringify([cell.game.path, options, stepRate, plan.players.map(({ client }) => client.script)]);
     if (!workloads.has(key)) workloads.set(key, { label: cellLabel(cell), plan });
   }
   const all = [...workloads.values()];

@@ -5,7 +5,7 @@ import { PROFILES } from './profiles.ts';
 
 const MOST_MATCHES = 10_000;
 const simulation = z.union([z.string(), z.number()]);
-const { game, gameOptions, engine, script, duration, seed, network, device } = cellSchema.shape;
+const { gameOptions, engine, script, duration, seed, network, device } = cellSchema.shape;
 
 /** A load file. What it shares with an experiment file means the same there. */
 export const loadSchema = map({
@@ -19,7 +19,7 @@ export const loadSchema = map({
   simulate: z.union([simulation, z.array(simulation).min(1)], { error: 'Write a mode, or a list of them.' }).optional(),
   transport: z.enum(['websocket', 'udp', 'webrtc']).default('websocket'),
   generator: z.enum(['k6', 'node']).optional(),
-  game,
+  game: z.string().default('arena'),
   gameOptions,
   engine,
   script,

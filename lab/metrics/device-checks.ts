@@ -19,7 +19,10 @@ export function deviceMiss({ slowdown, stepCost }: Device, time: SimulatorTime |
     return `a step took ${formatFigure(spent / time.steps, 'ms')} where ${formatFigure(stepCost, 'ms')} was asked`;
   }
   if (time.work === 0) return null;
-  const achieved = (time.work + time.waited) / time.work;
-  if (!misses(achieved, slowdown)) return null;
-  return `the simulator was slowed ${formatFigure(achieved, 'ratio')} where ${formatFigure(slowdown, 'ratio')} was asked`;
+  return slowdownMiss('simulator', (time.work + time.waited) / time.work, slowdown);
+}
+
+export function slowdownMiss(thread: 'simulator' | 'page', achieved: number, asked: number): string | null {
+  if (!misses(achieved, asked)) return null;
+  return `the ${thread} was slowed ${formatFigure(achieved, 'ratio')} where ${formatFigure(asked, 'ratio')} was asked`;
 }

@@ -41,13 +41,17 @@ function reportedSpan(events: PlayerEvents, measured: Span): Span | null {
   return last ? { from: measured.from, to: Math.min(measured.to, last.to) } : null;
 }
 
-function linkScalars(link: LinkAchieved | null): Tally['scalars'] {
+export function linkScalars(link: LinkAchieved | null): Tally['scalars'] {
   if (!link) return {};
   const sent = link.up.sent + link.down.sent;
   return {
     'link.loss': [link.up.lost + link.down.lost, sent],
     'link.overflow': [link.up.overflow + link.down.overflow, sent],
   };
+}
+
+export function withoutSeconds(link: LinkAchieved): LinkAchieved {
+  return { ...link, up: { ...link.up, seconds: [] }, down: { ...link.down, seconds: [] } };
 }
 
 /** Of the commands whose author never heard a verdict, those that the relay's log ran. */
@@ -79,7 +83,7 @@ export function measurePlayer(match: PlayedMatch, player: number, hashChecks: nu
       histograms: Object.assign({}, ...parts.map((part) => part.histograms)),
     },
     timeline: timelineOf(history),
-    link: link && { ...link, up: { ...link.up, seconds: [] }, down: { ...link.down, seconds: [] } },
+    link: link && withoutSeconds(link),
     moments: badMoments(history, player, stepLength(plan.settings)),
   };
 }

@@ -18,7 +18,7 @@ export interface PlayerHistory {
 
 type Readings = (number | null)[];
 
-function brief(value: number | null): number | null {
+export function brief(value: number | null): number | null {
   return value === null ? null : Math.round(value * 1000) / 1000;
 }
 
@@ -30,16 +30,25 @@ function linkSeconds(direction: DirectionAchieved | undefined, first: number, le
   ];
 }
 
-export function timelineOf({ measured, events, ledger, staleness, link }: PlayerHistory): Timeline {
+export function linkTimeline(
+  link: LinkAchieved | null,
+  measured: Span,
+): Pick<Timeline, 'delayUp' | 'delayDown' | 'lossUp' | 'lossDown'> {
   const length = Math.ceil(secondsOf(measured) - 1e-6);
-  const secondAt = (time: number): number => Math.min(length - 1, Math.floor((time - measured.from) / 1000));
-  const zeros = (): number[] => new Array(length).fill(0);
-  const unread = (): Readings => new Array(length).fill(null);
   const firstSecond = Math.round(measured.from / 1000);
   const [delayUp, lossUp] = linkSeconds(link?.up, firstSecond, length);
   const [delayDown, lossDown] = linkSeconds(link?.down, firstSecond, length);
+  return { delayUp, delayDown, lossUp, lossDown };
+}
+
+export function timelineOf({ measured, events, ledger, staleness, link }: PlayerHistory): Timeline {
+  const ofLink = linkTimeline(link, measured);
+  const { length } = ofLink.delayUp;
+  const secondAt = (time: number): number => Math.min(length - 1, Math.floor((time - measured.from) / 1000));
+  const zeros = (): number[] => new Array(length).fill(0);
+  const unread = (): Readings => new Array(length).fill(null);
   const line: Timeline = {
-    ...{ delayUp, delayDown, lossUp, lossDown },
+    ...ofLink,
     ...{ waves: zeros(), rollbacks: zeros(), depth: zeros(), cancelled: zeros(), deferred: zeros() },
     ...{ staleness: unread(), cpu: unread() },
   };

@@ -21,11 +21,12 @@ export class CellFolder {
     this.path = join(runDir, 'cells', id);
   }
 
-  /** Clears what an earlier attempt left, and stores what is about to be played. */
-  begin(plans: readonly MatchPlan[], game: LoadedGame): void {
+  /** Clears what an earlier attempt left, and stores what is about to be played, unless it is on another netcode. */
+  begin(plans: readonly MatchPlan[], game: LoadedGame | null): void {
     rmSync(this.file('cell.json'), { force: true });
     rmSync(this.path, { recursive: true, force: true });
     mkdirSync(this.path, { recursive: true });
+    if (!game) return;
     const code = this.share(`game-${game.digest}.mjs`, () => game.bundle);
     const stored = { format: 1, plans: plans.map((plan) => ({ ...plan, game: code })) };
     const text = JSON.stringify(stored, (key, value) => (isRecording(key, value) ? this.shareRecording(value) : value));

@@ -32,3 +32,28 @@ export function crashedMatch(plan: MatchPlan, cause: unknown): PlayedMatch {
   const reason = cause instanceof Error ? `The match crashed: ${cause.stack ?? cause.message}` : String(cause);
   return { measurement: failedMatch(plan, reason), replay: null, record: null };
 }
+
+/** How often a match is played before the host's disturbance makes it invalid. */
+export const ATTEMPTS = 3;
+
+/** Plays a match in real time, and again while the host disturbs it. */
+export async function playUndisturbed(
+  plan: MatchPlan,
+  signal: AbortSignal,
+  play: () => Promise<PlayedMatch>,
+): Promise<PlayedMatch> {
+  try {
+    for (let attempt = 1; ; attempt++) {
+      const played = await play();
+      if (played.measurement.disturbed && attempt < ATTEMPTS && !signal.aborted) continue;
+      if (attempt === 1) return played;
+      const warnings = [
+        ...played.measurement.warnings,
+        `It was played ${attempt} times, because the host disturbed it.`,
+      ];
+      return { ...played, measurement: { ...played.measurement, warnings } };
+    }
+  } catch (error) {
+    return crashedMatch(plan, error);
+  }
+}

@@ -81,8 +81,15 @@ export class StoredRun {
   /** One for each repeat, as played. Their `game` is the copy of the game's code that is stored with the run. */
   plans(id: string): MatchPlan[] {
     const plans = this.folder(id).plans();
-    if (!plans) throw new InputError(`${this.dir} has no matches of a cell "${id}". ${RESULTS} lists the cells' ids.`);
-    return plans;
+    if (plans) return plans;
+    // Only ZeroLag has settings of its engine.
+    const engine = this.folder(id).cell()?.settings.engine;
+    if (engine && Object.keys(engine).length === 0) {
+      throw new InputError(
+        `${this.dir} is of a game on another netcode, whose matches the lab cannot replay or explain. Its report has all that was measured.`,
+      );
+    }
+    throw new InputError(`${this.dir} has no matches of a cell "${id}". ${RESULTS} lists the cells' ids.`);
   }
 
   /** The shell command that runs one cell again. */

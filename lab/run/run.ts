@@ -62,7 +62,7 @@ function manifestOf(experiment: Experiment, cells: readonly CellEntry[], shard: 
       kind: 'matches',
       runner: [...new Set(experiment.cells.map(({ runner }) => runner))].join(','),
       name,
-      game: [...experiment.games.keys()].join(','),
+      game: experiment.gameNames.join(','),
       version: labVersion(),
       command: [],
       shard,
@@ -103,7 +103,7 @@ async function playAll(
       const planned = await experiment.cell(index);
       const folder = new CellFolder(dir, id);
       const { cell, detail } = await scheduler.play(planned, {
-        onPlans: (plans) => folder.begin(plans, planned.game),
+        onPlans: (plans) => folder.begin(plans, planned.foreign ? null : planned.game),
         onMatch: (match, played) => {
           folder.addMatch(match, played);
           meter.matchPlayed(name, planned.length, performance.now());

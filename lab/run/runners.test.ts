@@ -1,8 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { loadExperiment } from '../experiment/experiment.ts';
 import { simulateMatch } from '../runners/sim/index.ts';
+import { ATTEMPTS } from './played-match.ts';
 import { SHORT } from './run.fixture.ts';
-import { ATTEMPTS, measuring } from './runners.ts';
+import { measuring } from './runners.ts';
 
 /** Plays a real match, of which the host is said to have disturbed the first so many attempts. */
 async function playDisturbed(disturbed) {

@@ -4,8 +4,8 @@ import { InputError } from '../exit.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 import { loadGame } from '../games/index.ts';
 import { openRunner } from '../runners/index.ts';
-import type { MatchPlan, Runner, RunnerName } from '../runners/runner.ts';
-import { crashedMatch, type MeasuringRunner, type PlayedMatch, playedMatch } from './played-match.ts';
+import type { ForeignPlan, MatchPlan, Runner, RunnerName } from '../runners/runner.ts';
+import { type MeasuringRunner, type PlayedMatch, playedMatch, playUndisturbed } from './played-match.ts';
 import { openSimPool } from './sim-pool.ts';
 
 export interface RunnerOptions {
@@ -23,30 +23,15 @@ export function checkWorkers(workers = 1): void {
   }
 }
 
-/** How often a match is played before the host's disturbance makes it invalid. */
-export const ATTEMPTS = 3;
-
 /** Measures a real-time runner's matches, and plays again those that the host disturbed. */
 export function measuring(runner: Runner & { score?: number }, workers = runner.capacity): MeasuringRunner {
   const games = new Map<string, Game>();
-  async function play(plan: MatchPlan, signal: AbortSignal): Promise<PlayedMatch> {
-    try {
+  const play = (plan: MatchPlan, signal: AbortSignal): Promise<PlayedMatch> =>
+    playUndisturbed(plan, signal, async () => {
       const game = games.get(plan.game) ?? (await loadGame(plan.game)).game;
       games.set(plan.game, game);
-      for (let attempt = 1; ; attempt++) {
-        const played = playedMatch(plan, await runner.play(plan, signal), game, runner.name);
-        if (played.measurement.disturbed && attempt < ATTEMPTS && !signal.aborted) continue;
-        if (attempt === 1) return played;
-        const warnings = [
-          ...played.measurement.warnings,
-          `It was played ${attempt} times, because the host disturbed it.`,
-        ];
-        return { ...played, measurement: { ...played.measurement, warnings } };
-      }
-    } catch (error) {
-      return crashedMatch(plan, error);
-    }
-  }
+      return playedMatch(plan, await runner.play(plan, signal), game, runner.name);
+    });
   return { capacity: Math.min(workers, runner.capacity), score: runner.score, play, close: () => runner.close() };
 }
 
@@ -57,7 +42,16 @@ async function open(
 ): Promise<MeasuringRunner> {
   if (name === 'sim') return openSimPool(options.workers ?? availableParallelism());
   const { workers, ...rest } = options;
-  return measuring(await openRunner(name, await plans(), rest), workers);
+  const all = await plans();
+  // A script is either a bot or a file, so an experiment's games are all of one kind.
+  if (!all.every((plan): plan is ForeignPlan => plan.foreign !== undefined)) {
+    return measuring(await openRunner(name, all, rest), workers);
+  }
+  if (rest.profile)
+    throw new InputError(
+      "--profile records ZeroLag's Worker, which a game on another netcode does not have. Remove it.",
+    );
+  return (await import('./foreign-runner.ts')).openForeignRunner(name, all, rest.signal);
 }
 
 /** Opens every runner that the cells need before any is used, so that a missing prerequisite wastes no time. */

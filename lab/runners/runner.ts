@@ -14,7 +14,22 @@ export interface MatchPlan {
   readonly transport: TransportName;
   readonly relaySimulates: boolean;
   readonly players: readonly { readonly client: PlayerPlan; readonly link: LinkPlan }[];
+  /** Only for a game on another netcode. It has no module, and of `settings` only players, seed and options. */
+  readonly foreign?: ForeignGame;
 }
+
+/** A game on another netcode. */
+export interface ForeignGame {
+  /** A shell command, and the folder that it runs in. */
+  readonly server: string;
+  readonly folder: string;
+  /** With `$PORT` and `$PLAYER` still in it. */
+  readonly url: string;
+  /** Each player's Playwright script, as one CommonJS module. */
+  readonly scripts: readonly string[];
+}
+
+export type ForeignPlan = MatchPlan & { readonly foreign: ForeignGame };
 
 /** All that happened in a match. What a crashed part could not deliver is missing or null. */
 export interface MatchRecord {

@@ -55,6 +55,6 @@ export async function bundleClient(game: string): Promise<ClientBundles> {
 }
 
 /** One of the lab's browser modules as a classic script, which gives its exports as `script`. */
-export async function labScript(name: 'score' | 'device-page'): Promise<string> {
+export async function labScript(name: 'score' | 'device-page' | 'foreign-page'): Promise<string> {
   return (await bundle(`export * from ${labFile(`${name}.js`)};`, 'script')).text;
 }

@@ -23,7 +23,7 @@ function lateThread(what: string, lateness: Lateness | null, often: number): str
   return lateness.max > TOLERATED.once ? `${what} stalled for ${ms(lateness.max)}` : null;
 }
 
-function lateProxy(link: LinkAchieved | null): string | null {
+export function lateProxy(link: LinkAchieved | null): string | null {
   const worst = (figure: 'p99' | 'max'): number =>
     Math.max(link?.up.lateness?.[figure] ?? 0, link?.down.lateness?.[figure] ?? 0);
   if (worst('p99') > TOLERATED.proxy) return `its link sent packets ${ms(worst('p99'))} late or more, one in a hundred`;

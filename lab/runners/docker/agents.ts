@@ -1,6 +1,7 @@
 import { Agent } from './agent/client.ts';
 import type { HopPart } from './agent/hop.ts';
 import type { PlayerPart } from './agent/player.ts';
+import type { Part } from './agent/protocol.ts';
 import type { RelayAgentPart } from './agent/relay.ts';
 import type { Containers } from './containers.ts';
 import { unavailable } from './prerequisites.ts';
@@ -8,10 +9,10 @@ import { addressFacing } from './sides.ts';
 
 const CLOCK_PROBES = 8;
 
-export interface Agents {
-  readonly relay: Agent<RelayAgentPart>;
+export interface Agents<Relay extends Part = RelayAgentPart, Player extends Part = PlayerPart> {
+  readonly relay: Agent<Relay>;
   readonly hops: readonly Agent<HopPart>[];
-  readonly players: readonly Agent<PlayerPart>[];
+  readonly players: readonly Agent<Player>[];
   /** The relay's address on the hops' side. */
   readonly relayHost: string;
   /** How far the containers' clock is ahead of the lab's, in ms. */
@@ -40,10 +41,14 @@ function refuseKernel(error: Error): never {
 }
 
 /** Reaches each container's agent, and has each hop try netem. The containers are removed if that fails. */
-export async function reachAgents({ addresses, token, remove }: Containers): Promise<Agents> {
-  const relay = new Agent<RelayAgentPart>('relay', addresses.relay[0], token);
+export async function reachAgents<Relay extends Part = RelayAgentPart, Player extends Part = PlayerPart>({
+  addresses,
+  token,
+  remove,
+}: Containers): Promise<Agents<Relay, Player>> {
+  const relay = new Agent<Relay>('relay', addresses.relay[0], token);
   const hops = addresses.hop.map((address) => new Agent<HopPart>('hop', address, token));
-  const players = addresses.player.map((address) => new Agent<PlayerPart>('player', address, token));
+  const players = addresses.player.map((address) => new Agent<Player>('player', address, token));
   const all: Agent[] = [relay, ...hops, ...players];
   const close = async (): Promise<void> => {
     // Agents that Compose started are left to end with the lab's process, after its report is written.

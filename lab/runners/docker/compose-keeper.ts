@@ -3,10 +3,12 @@
 import { execa, sendMessage } from 'execa';
 import { packagePath } from '../../package-root.ts';
 import { AGENT_PORT, ROLES, type Role } from './agent/protocol.ts';
+import type { ServiceChanges } from './containers.ts';
 
 export type KeeperReport = { containers: { role: Role; address: string }[] } | { failure: string };
 
 const project = process.env.COMPOSE_PROJECT_NAME as string;
+const changes: ServiceChanges = JSON.parse(process.argv[2]);
 const released = new AbortController();
 const release = (): void => released.abort();
 process.on('disconnect', release).on('SIGTERM', release).on('SIGINT', release);
@@ -19,7 +21,9 @@ async function start(): Promise<KeeperReport> {
   await docker({ cancelSignal: released.signal })`docker ${compose} build lab`;
   released.signal.throwIfAborted();
   // Only a lab outside Docker needs ports. `up` is never cancelled: `down` could miss a container still being made.
-  const services = Object.fromEntries(ROLES.map((role) => [role, { ports: [`127.0.0.1::${AGENT_PORT}`] }]));
+  const services = Object.fromEntries(
+    ROLES.map((role) => [role, { ...changes[role], ports: [`127.0.0.1::${AGENT_PORT}`] }]),
+  );
   await docker({ input: JSON.stringify({ services }) })`docker ${compose} --file - up --detach ${ROLES}`;
   const format = '{{.Label "com.docker.compose.service"}} {{.Ports}}';
   const { stdout } = await docker`docker ps --filter label=com.docker.compose.project=${project} --format ${format}`;

@@ -4,7 +4,7 @@ import type { MatchNews } from './agent/relay.ts';
 import type { Agents } from './agents.ts';
 
 /** Docker often runs in a small virtual machine, and a link's capture takes a second to end. */
-const PATIENCE = 4;
+export const PATIENCE = 4;
 
 function onLabClock(event: AuthorityEvent, lead: number): AuthorityEvent {
   return { ...event, at: event.at - lead, ...(event.kind === 'started' && { origin: event.origin - lead }) };

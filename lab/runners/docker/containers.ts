@@ -18,6 +18,9 @@ export interface Containers {
   readonly remove?: () => Promise<void>;
 }
 
+/** What is laid over the services of docker-compose.yml. */
+export type ServiceChanges = Partial<Record<Role, object>>;
+
 function byRole(addressesOf: (role: Role) => string[]): Containers['addresses'] {
   return { relay: addressesOf('relay'), hop: addressesOf('hop'), player: addressesOf('player') };
 }
@@ -35,12 +38,12 @@ async function neighbours(players: number): Promise<Containers> {
 }
 
 /** A Compose project with a name, networks, image and ports of its own, so that runs at once do not collide. */
-async function ownProject(players: number, signal?: AbortSignal): Promise<Containers> {
+async function ownProject(players: number, changes: ServiceChanges, signal?: AbortSignal): Promise<Containers> {
   await engineVersion();
   await composeVersion();
   const project = `zerolag-${randomBytes(4).toString('hex')}`;
   const token = randomBytes(16).toString('hex');
-  const keeper = execaNode(packagePath('dist/lab/runners/docker/compose-keeper.js'), {
+  const keeper = execaNode(packagePath('dist/lab/runners/docker/compose-keeper.js'), [JSON.stringify(changes)], {
     env: { COMPOSE_PROJECT_NAME: project, ZEROLAG_PLAYERS: String(players), ZEROLAG_AGENT_TOKEN: token },
     ipc: true,
     nodeOptions: [],
@@ -77,6 +80,10 @@ async function ownProject(players: number, signal?: AbortSignal): Promise<Contai
 }
 
 /** One relay, and a hop and a browser's container for each player. */
-export function startContainers(players: number, signal?: AbortSignal): Promise<Containers> {
-  return process.env.ZEROLAG_IN_COMPOSE ? neighbours(players) : ownProject(players, signal);
+export function startContainers(
+  players: number,
+  signal?: AbortSignal,
+  changes: ServiceChanges = {},
+): Promise<Containers> {
+  return process.env.ZEROLAG_IN_COMPOSE ? neighbours(players) : ownProject(players, changes, signal);
 }

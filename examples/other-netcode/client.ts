@@ -1,0 +1,65 @@
+// The lines with `probe` are all that this game has for the lab. Without them it still gets frames, CPU, bytes and the link.
+import { createSession, type Session } from 'rollback-netcode';
+import { probe } from 'zerolag-lab/probe';
+import { FIELD, inputOf, PLAYERS, Tag } from './tag.ts';
+import { SocketTransport } from './transport.ts';
+
+const STEP_MS = 1000 / 60;
+/** Steps between a key and its effect. More of them hide latency from the other player, and make the controls heavy. */
+const INPUT_DELAY = 0;
+const KEYS = ['ArrowRight', 'ArrowDown', 'ArrowLeft', 'ArrowUp'];
+
+const status = document.querySelector('output') as HTMLOutputElement;
+const canvas = document.querySelector('canvas')?.getContext('2d') as CanvasRenderingContext2D;
+const game = new Tag();
+const turnsShown = [0, 0];
+
+function draw(): void {
+  canvas.clearRect(0, 0, FIELD.width, FIELD.height);
+  for (const [index, player] of PLAYERS.entries()) {
+    const { x, y, turns, isChaser } = game.runner(index);
+    canvas.fillStyle = isChaser ? 'crimson' : 'steelblue';
+    canvas.fillRect(x - 5, y - 5, 10, 10);
+    while (turnsShown[index] < turns) probe.shown(`${player} ${++turnsShown[index]}`);
+  }
+}
+
+function play(session: Session): void {
+  status.value = 'Playing';
+  let turns = 0;
+  let input = inputOf(0, turns);
+  addEventListener('keydown', ({ key }) => {
+    if (!KEYS.includes(key)) return;
+    input = inputOf(KEYS.indexOf(key), ++turns);
+    probe.issued(`${session.localPlayerId} ${turns}`);
+  });
+
+  const delayed = Array.from({ length: INPUT_DELAY }, () => input);
+  const began = performance.now();
+  let steps = 0;
+  let hashed = 0;
+  requestAnimationFrame(function frame() {
+    requestAnimationFrame(frame);
+    for (; steps < (performance.now() - began) / STEP_MS; steps++) {
+      delayed.push(input);
+      probe.rollback(session.tick(delayed.shift()).rollbackTicks ?? 0);
+    }
+    for (; hashed < session.confirmedTick; hashed++) {
+      probe.hash(hashed, game.hashes.get(hashed) as number);
+      game.hashes.delete(hashed);
+    }
+    draw();
+  });
+}
+
+async function join(): Promise<void> {
+  status.value = 'Waiting for the other player';
+  const transport = await SocketTransport.open();
+  const session = createSession({ game, transport, config: { maxPlayers: 2 } });
+  session.on('gameStart', () => play(session));
+  if (transport.localPeerId === 'guest') return session.joinRoom('tag', 'host');
+  session.on('playerJoined', () => session.start());
+  await session.createRoom();
+}
+
+document.querySelector('button')?.addEventListener('click', join, { once: true });

@@ -1,0 +1,48 @@
+import type { Span } from '../../../clients/internal.ts';
+import type { PageReport } from '../../runners/foreign/stage.ts';
+import { isIn } from '../player-events.ts';
+
+/** What one page showed of the commands that were issued in the measured time. */
+export interface Latencies {
+  /** Null if the game does not report it. */
+  readonly own: readonly number[] | null;
+  readonly others: readonly number[] | null;
+  /** Those that it never showed, and that so have no latency. */
+  readonly unshown: number;
+}
+
+export interface Commands {
+  readonly byPlayer: readonly Latencies[];
+  /** An id that two commands had. */
+  readonly reused: string | null;
+}
+
+/** Follows each command from the page that issued it to those that showed it. */
+export function followCommands(pages: readonly Pick<PageReport, 'issued' | 'shown'>[], measured: Span): Commands {
+  const commands = new Map<string, { author: number; at: number }>();
+  let reused: string | null = null;
+  for (const [author, { issued }] of pages.entries()) {
+    for (const { id, at } of issued) {
+      if (commands.has(id)) reused ??= id;
+      commands.set(id, { author, at });
+    }
+  }
+  const byPlayer = pages.map(({ shown }, player): Latencies => {
+    const shownAt = new Map(shown.map(({ id, at }) => [id, at]));
+    let unshown = 0;
+    const latencies = (isOwn: boolean): number[] | null => {
+      const such = [...commands].filter(([, { author }]) => (author === player) === isOwn);
+      if (!such.some(([id]) => shownAt.has(id))) return null;
+      return such.flatMap(([id, { at }]) => {
+        if (!isIn(measured, at)) return [];
+        const seen = shownAt.get(id);
+        if (seen === undefined) unshown++;
+        // Two pages' clocks may disagree by a hair.
+        return seen === undefined ? [] : [Math.max(0, seen - at)];
+      });
+    };
+    const [own, others] = [latencies(true), latencies(false)];
+    return { own, others, unshown };
+  });
+  return { byPlayer, reused };
+}

@@ -1,0 +1,27 @@
+import { measureForeignMatch } from '../metrics/foreign/measure-match.ts';
+import { conductForeign } from '../runners/foreign/conductor.ts';
+import { localForeignStage } from '../runners/foreign/local-stage.ts';
+import type { ForeignPlan } from '../runners/runner.ts';
+import { type MeasuringRunner, playUndisturbed } from './played-match.ts';
+
+/** For a game on another netcode. It plays one match at a time, since the server's port may be fixed. */
+export async function openForeignRunner(
+  name: 'browser' | 'docker',
+  plans: readonly ForeignPlan[],
+  signal?: AbortSignal,
+): Promise<MeasuringRunner> {
+  const stage =
+    name === 'browser'
+      ? await localForeignStage()
+      : await (await import('../runners/docker/foreign-stage.ts')).containerForeignStage(plans, signal);
+  return {
+    capacity: 1,
+    score: stage.score,
+    play: (plan, signal) =>
+      playUndisturbed(plan, signal, async () => {
+        const record = await conductForeign(stage, plan as ForeignPlan, signal);
+        return { measurement: measureForeignMatch(plan, record), replay: null, record: null };
+      }),
+    close: () => stage.close(),
+  };
+}
