@@ -70,6 +70,8 @@ export interface GameModule<
   draw?(canvas: CanvasRenderingContext2D, scene: Scene<State>): void;
   /** For a person at the keyboard: returns what is called every frame, with the time in ms. */
   control?(issue: Issue<Commands>): (controls: Controls, scene: Scene<State>, now: number) => void;
+  /** A line that tells that person which keys do what. */
+  readonly instructions?: string;
 }
 
 /** Infers the types of a game's module from its game. */

@@ -31,4 +31,5 @@ export default defineGameModule({
   costs,
   draw,
   control,
+  instructions: 'WASD or arrows move, a click fires, Space dashes',
 });

@@ -100,6 +100,11 @@ export class LabPlayer {
     else this.held.push(() => this.takeFromSimulator(message));
   }
 
+  /** A person's command, which is due the moment it is given. */
+  issue(command: string, args: unknown, now: number): void {
+    if (this.wake(now)) this.issueScripted({ at: this.at, command, args });
+  }
+
   /** Moves the view on. False if there is nothing to draw: the match is not on, or the client is frozen. */
   frame(now: number): boolean {
     const { view, session } = this.client;
@@ -151,17 +156,20 @@ export class LabPlayer {
   private runScript(): void {
     this.isScriptHeld = false;
     for (; this.scripted < this.script.length && this.script[this.scripted].at <= this.at; this.scripted++) {
-      const { at: scheduledAt, command, args } = this.script[this.scripted];
-      const issued = this.client.issue(command, args, this.deviceTime);
-      if (!issued) {
-        this.isScriptHeld = true;
-        return;
-      }
-      const { sequence, step } = issued;
-      const { late } = this.module.game.commands[command];
-      this.recorder.issued(issued);
-      this.host.emit({ kind: 'issued', at: this.at, sequence, command, late, step, scheduledAt });
+      if (this.issueScripted(this.script[this.scripted])) continue;
+      this.isScriptHeld = true;
+      return;
     }
+  }
+
+  private issueScripted({ at: scheduledAt, command, args }: ScriptedCommand): boolean {
+    const issued = this.client.issue(command, args, this.deviceTime);
+    if (!issued) return false;
+    const { sequence, step } = issued;
+    const { late } = this.module.game.commands[command];
+    this.recorder.issued(issued);
+    this.host.emit({ kind: 'issued', at: this.at, sequence, command, late, step, scheduledAt });
+    return true;
   }
 
   private handleEvent(event: MatchEvent): void {

@@ -1,4 +1,4 @@
-import { GameError, type GameModule } from '../../../engine/internal.ts';
+import { GameError, type GameModule, type Scene } from '../../../engine/internal.ts';
 import type { Transport } from '../../browser/connection.ts';
 import { RelayLine } from '../../browser/relay-line.ts';
 import { webRtcTransport, webSocketTransport } from '../../browser/transports.ts';
@@ -38,6 +38,8 @@ export class PageThread {
     private readonly module: GameModule,
     private readonly setUp: PlayerSetUp,
     private readonly notify: (notice: PlayerNotice) => void,
+    /** Draws for a person, in place of the canvas that nobody sees. */
+    private readonly show?: (scene: Scene<unknown>, now: number) => void,
   ) {
     const { plan, token } = setUp;
     this.timers = new LatenessMeter(plan.measured);
@@ -73,6 +75,22 @@ export class PageThread {
     if (order.kind === 'answer') this.takeAnswer?.(order.sdp);
     else if (order.kind === 'join') this.drive((now) => this.player.handleTimer(now));
     else this.start(order.origin);
+  }
+
+  /** Call it from `show`, whose work is booked as the frame's. */
+  issue(command: string, args: unknown): void {
+    this.player.issue(command, args, performance.now());
+  }
+
+  /** The events that no notice has carried yet. */
+  takeEvents(): ClientEvent[] {
+    return this.events.splice(0);
+  }
+
+  /** For a page that stays open: stops both threads and lets go of the connection. */
+  close(): void {
+    this.finish();
+    this.line.close();
   }
 
   crash(reason: string): void {
@@ -162,7 +180,8 @@ export class PageThread {
     if (!this.player.frame(start)) return;
     const scene = this.player.scene();
     try {
-      if (canvas && scene) this.module.draw?.(canvas, scene);
+      if (scene && this.show) this.show(scene, start);
+      else if (canvas && scene) this.module.draw?.(canvas, scene);
     } catch (error) {
       throw new GameError(this.player.client.view?.step ?? 0, this.setUp.plan.seed, error);
     }

@@ -29,13 +29,13 @@ async function bundle(contents: string, globalName?: string): Promise<{ text: st
   return { text: script.text, map: new SourceMap(JSON.parse(map.text)) };
 }
 
-/** The lab's page and Worker, each with the game's module in it. */
-export async function bundleClient(game: string): Promise<ClientBundles> {
+/** The lab's page and Worker, each with the game's module in it. `pageFile` is a quoted path that exports `runPage`. */
+export async function bundleClient(game: string, pageFile = labFile('page.js')): Promise<ClientBundles> {
   const entry = (file: string, run: string): string =>
-    `import module from ${JSON.stringify(game)}; import { ${run} } from ${labFile(file)}; ${run}(module);`;
+    `import module from ${JSON.stringify(game)}; import { ${run} } from ${file}; ${run}(module);`;
   const [page, worker] = await Promise.all([
-    bundle(entry('page.js', 'runPage')),
-    bundle(entry('worker.js', 'runWorker')),
+    bundle(entry(pageFile, 'runPage')),
+    bundle(entry(labFile('worker.js'), 'runWorker')),
   ]);
   const inSource = (place: string, script: string, line: string, column: string): string => {
     const entry = (script === 'page' ? page : worker).map.findEntry(Number(line) - 1, Number(column) - 1);

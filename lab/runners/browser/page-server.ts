@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 
 /** They give the page `SharedArrayBuffer`, for the throttle's sleep, and a clock that ticks in 5 µs and not in 100. */
-const ISOLATING_HEADERS = {
+export const ISOLATING_HEADERS = {
   'Cross-Origin-Opener-Policy': 'same-origin',
   'Cross-Origin-Embedder-Policy': 'require-corp',
 };

@@ -1,0 +1,58 @@
+import type { GameModule, Scene } from '../../../engine/internal.ts';
+import { onCrash } from '../browser/crashes.ts';
+import { PageThread } from '../browser/page-thread.ts';
+import { measureScore } from '../browser/score.ts';
+import { Alone } from './alone.ts';
+import { watchControls } from './controls.ts';
+import type { FromPlayPage, ToPlayPage } from './messages.ts';
+import { Screen } from './screen.ts';
+
+/** In ms. */
+const SCORING_TIME = 300;
+const REPORT_PERIOD = 500;
+
+/** The page of `zerolag play`: the lab's client, with a person in place of a script. */
+export function runPage(module: GameModule): void {
+  // The lab's client wakes by `scheduler.postTask`, which Safari lacks.
+  const postTask = (task: () => void, { delay }: { delay: number }): unknown => setTimeout(task, delay);
+  if (!('scheduler' in globalThis)) Object.assign(globalThis, { scheduler: { postTask } });
+  const screen = new Screen();
+  const lab = new WebSocket(`ws://${location.host}/lab`);
+  const player = Number(new URLSearchParams(location.search).get('player'));
+  let match: PageThread | Alone | undefined;
+
+  const send = (message: FromPlayPage): void => {
+    if (lab.readyState === WebSocket.OPEN) lab.send(JSON.stringify(message));
+  };
+  const canvas = screen.canvas.getContext('2d') as CanvasRenderingContext2D;
+  const readControls = watchControls(screen.canvas);
+  const control = module.control?.((command, args) => match?.issue(command, args));
+  const show = (scene: Scene<unknown>, now: number): void => {
+    control?.(readControls(), scene, now);
+    module.draw?.(canvas, scene);
+    screen.showPlay(scene.status);
+  };
+
+  const handle = (message: ToPlayPage): void => {
+    if (message.kind === 'alone') {
+      screen.brief(message.briefing, player);
+      match = new Alone(module, message, show, () => send({ kind: 'finished' }));
+    } else if (message.kind === 'seated') {
+      screen.brief(message.briefing, player);
+      match = new PageThread(module, message.setUp, send, show);
+    } else if (message.kind === 'readings') screen.showReadings(message.readings, message.seconds);
+    else if (message.kind === 'warning') screen.warn(message.text);
+    else if (message.kind === 'over') screen.end(message.reason);
+    else if (match instanceof PageThread) match.obey(message);
+  };
+
+  onCrash((reason) => send({ kind: 'crashed', reason }));
+  const reports = setInterval(() => match && send({ kind: 'events', events: match.takeEvents() }), REPORT_PERIOD);
+  lab.addEventListener('open', () => send({ kind: 'seat', player, score: measureScore(SCORING_TIME) }));
+  lab.addEventListener('message', ({ data }) => handle(JSON.parse(data)));
+  lab.addEventListener('close', () => {
+    clearInterval(reports);
+    screen.end('zerolag play has ended.');
+    if (match instanceof PageThread) match.close();
+  });
+}

@@ -1,0 +1,54 @@
+import { once } from 'node:events';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { PRESETS } from '../../../netem/index.ts';
+import { DEVICE_PRESETS } from '../../devices/index.ts';
+import { OPPONENTS, type PlayOptions, planPlay } from '../../play/plan-play.ts';
+import { servePlay } from '../../play/serve-play.ts';
+
+function parsePort(text: string): number {
+  if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('Use a port from 0 to 65535.');
+  return Number(text);
+}
+
+async function runPlay(options: PlayOptions & { port: number }): Promise<void> {
+  const play = await planPlay(options);
+  const server = await servePlay(play, options.port, console.error);
+  try {
+    const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+    for (const player of play.people)
+      console.log(`Player ${player}: ${server.url}${player ? `?player=${player}` : ''}`);
+    console.log(
+      `Open ${play.people.length > 1 ? 'each in a window of its own' : 'it in a browser'}. Ctrl-C ends this.`,
+    );
+    await stopped;
+  } finally {
+    await server.close();
+  }
+}
+
+export function define(command: Command): void {
+  const names = (presets: object): string => Object.keys(presets).join(', ');
+  command
+    .description('Play a game in your browser, under a chosen link and device, with live metrics')
+    .option('--game <module>', "the path of a game's module (default: arena)")
+    .addOption(new Option('--against <opponent>', 'nobody is linear mode').choices(OPPONENTS).default('bot'))
+    .option('--network <preset>', `each player's link, one of: ${names(PRESETS)}`)
+    .addOption(new Option('--netem <arguments>', "tc netem's arguments, for each direction").conflicts('network'))
+    .option('--rtt <time>', 'the round trip to the relay, such as 120ms')
+    .option('--jitter <time>', 'plus or minus this much each way, such as 10ms')
+    .option('--loss <share>', 'packets lost each way, such as 2%')
+    .option('--device <device>', `a calibration file, or one of: ${names(DEVICE_PRESETS)}`)
+    .addOption(new Option('--transport <name>', 'webrtc by default').choices(['webrtc', 'websocket']))
+    .option('--set <path=value>', 'another setting of an experiment; may be repeated', (one, all: string[] = []) => [
+      ...all,
+      one,
+    ])
+    .option('--port <port>', 'of the page, on 127.0.0.1; 0 takes a free one', parsePort, 0)
+    .addHelpText(
+      'after',
+      '\nExamples:\n  zerolag play --network 3g --device old-phone\n' +
+        '  zerolag play --against tab --rtt 150ms --loss 2% --set engine.inputDelay=3\n' +
+        '  zerolag play --game game.ts --against nobody',
+    )
+    .action(runPlay);
+}

@@ -1,0 +1,147 @@
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { WebSocket } from 'ws';
+import { packagePath } from '../../lab/package-root.ts';
+import { launchBrowser } from '../../lab/prerequisites/browser.ts';
+import { arenaWith, scratchFolder } from './browser.fixture.ts';
+import { zerolag } from './zerolag.fixture.ts';
+
+const SOON = { timeout: 30_000, interval: 100 };
+const COLOURS = [0x56b4e9, 0xe69f00];
+
+let browser;
+beforeAll(async () => {
+  browser = await launchBrowser();
+});
+afterAll(() => browser.close());
+
+async function play(...args) {
+  const child = zerolag('.', 'play', ...args);
+  const [printed] = await Promise.race([once(child.stdout, 'data'), child.then(({ stderr }) => expect.fail(stderr))]);
+  return { child, url: /http:\S+/.exec(printed)[0] };
+}
+
+async function open(url) {
+  const page = await browser.newPage({ viewport: { width: 640, height: 480 } });
+  onTestFinished(() => page.close());
+  await page.goto(url);
+  return page;
+}
+
+const playing = (page) => page.locator('#veil').waitFor({ state: 'hidden' });
+const text = (page, selector) => expect.poll(() => page.textContent(selector), SOON);
+const reading = (page, name) =>
+  expect.poll(async () => JSON.parse(await page.getAttribute(`[data-metric="${name}"] .value`, 'data-value')), SOON);
+
+/** Where a player's colour is on the canvas below the scores, as a share of its width. */
+function drawnAt(page, player) {
+  return page.evaluate((colour) => {
+    const canvas = document.querySelector('canvas');
+    const top = Math.ceil(canvas.height / 10);
+    const { data, width } = canvas.getContext('2d').getImageData(0, top, canvas.width, canvas.height - top);
+    const columns = [];
+    for (let at = 0; at < data.length; at += 4) {
+      if (((data[at] << 16) | (data[at + 1] << 8) | data[at + 2]) === colour) columns.push((at / 4) % width);
+    }
+    return columns.reduce((sum, column) => sum + column, 0) / columns.length / width;
+  }, COLOURS[player]);
+}
+
+/** Holds a key on one page until each of the others shows that player at the nearer wall. Returns that wall. */
+async function runToWall(page, player, watchers = [page]) {
+  await expect.poll(() => drawnAt(page, player), SOON).toBeGreaterThan(0);
+  const wall = Math.round(await drawnAt(page, player));
+  expect(await drawnAt(page, player)).not.toBeCloseTo(wall, 1);
+  await page.keyboard.down(wall === 0 ? 'ArrowLeft' : 'KeyD');
+  for (const watcher of watchers) await expect.poll(() => drawnAt(watcher, player), SOON).toBeCloseTo(wall, 1);
+  return wall;
+}
+
+test('alone, a key moves the player of a game given by its path', async () => {
+  const { url } = await play('--against', 'nobody', '--game', packagePath('lab/init/scaffold/game.ts'));
+  const page = await open(url);
+  await playing(page);
+  await runToWall(page, 0);
+  await text(page, '#status').toBe('Linear mode');
+  await reading(page, 'frameTime.p50').toBeGreaterThan(0);
+});
+
+test('against a bot, the panel shows the link and the device, a reload rejoins, and Ctrl-C ends all', async () => {
+  const unarmed = 'script=[{ command: move, every: 50ms }]';
+  const { child, url } = await play('--rtt', '240ms', '--set', 'device.stepCost=1ms', '--set', unarmed);
+  const page = await open(url);
+  await playing(page);
+  const wall = await runToWall(page, 0);
+  await reading(page, 'link.rtt.p50').toBeGreaterThan(230);
+  await reading(page, 'rollbackDepth.p95').toBeGreaterThan(12);
+  await reading(page, 'deliveryLatency.p50').toBeGreaterThan(230);
+  await reading(page, 'cpuMsPerSecond').toBeGreaterThan(120);
+  await reading(page, 'hashChecks').toBeGreaterThan(0);
+  await text(page, '#status').toBe('Connection poor: long round trip');
+
+  await page.reload();
+  await expect.poll(() => drawnAt(page, 0), SOON).toBeCloseTo(wall, 1);
+  await reading(page, 'hashChecks').toBeGreaterThan(0);
+  expect(await page.textContent('#warnings')).toBe('');
+
+  process.kill(-child.pid, 'SIGINT');
+  expect(await child).toMatchObject({ exitCode: 0, stderr: '' });
+  expect(() => process.kill(-child.pid, 0)).toThrow(/ESRCH/);
+  await text(page, '#notice').toBe('zerolag play has ended.');
+});
+
+test('two tabs see each other move, and a third that takes a seat ends the one that had it', async () => {
+  const { url } = await play('--against', 'tab', '--netem', 'delay 20ms loss 10%', '--transport', 'websocket');
+  const first = await open(url);
+  await text(first, '#notice').toBe('Waiting for the other players');
+  const second = await open(new URL(await first.getAttribute('#others a', 'href'), url).href);
+  await Promise.all([playing(first), playing(second)]);
+  await Promise.all([runToWall(first, 0, [first, second]), runToWall(second, 1, [first, second])]);
+  await reading(second, 'link.loss').toBeGreaterThan(0.02);
+  await open(url);
+  await text(first, '#notice').toBe('Player 0 was opened in another tab.');
+});
+
+test('an outage shows as unplayable, and the end of a match leads to a new one', async () => {
+  const outage = 'events=[{ at: 500ms, for: 2500ms, player: 0, network: { loss: 100% } }]';
+  const page = await open((await play('--set', 'duration=3s', '--set', outage)).url);
+  await text(page, '#status').toBe('Connection unplayable: relay silent');
+  await text(page, '#notice').toBe('The match is over.');
+  await page.click('#again');
+  await text(page, '#status').toMatch(/^Connection/);
+});
+
+test("a game that throws is named on the page, with the game's own line", async () => {
+  const game = arenaWith({ onStep: "if (context.step === 5) throw new Error('boom');" });
+  const page = await open((await play('--against', 'nobody', '--game', game)).url);
+  await text(page, '#notice').toMatch(/step 5.*boom \(variant\.ts, line 4\)/);
+});
+
+test('a page of another origin gets no seat', async () => {
+  const { url } = await play('--against', 'nobody');
+  const [error] = await once(new WebSocket(`${url}lab`, { origin: 'http://localhost:1' }), 'error');
+  expect(error.message).toMatch(/403/);
+});
+
+test('bad input names the option and the remedy', async () => {
+  const taken = createServer().listen(0, '127.0.0.1');
+  await once(taken, 'listening');
+  onTestFinished(() => void taken.close());
+  const blind = join(scratchFolder(), 'blind.ts');
+  const arena = JSON.stringify(packagePath('dist/clients/arena/index.js'));
+  writeFileSync(blind, `import arena from ${arena}; export default { ...arena, draw: undefined };`);
+  const cases = [
+    [['--rtt', '100'], /^--rtt 100: .*100ms/],
+    [['--device', 'old-fone'], /^--device old-fone: .*old-phone/],
+    [['--against', 'nobody', '--loss', '1%'], /^--loss 1%: Alone there is no link/],
+    [['--set', 'repeats=2'], /play takes only/],
+    [['--game', blind], /add draw to its module/],
+    [['--port', String(taken.address().port)], /EADDRINUSE.*another --port/],
+  ];
+  for (const [args, message] of cases) {
+    expect(await zerolag('.', 'play', ...args)).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(message) });
+  }
+});
