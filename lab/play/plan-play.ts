@@ -88,7 +88,7 @@ export function briefingOf({ against, cell, people }: PlayPlan, player: number, 
     other === player ? [] : [people.includes(other) ? `player ${other}` : `a bot (${script})`],
   );
   const networked: [string, string][] = [
-    ['Link', `${network}, over ${settings?.transport}`],
+    [`Link (${settings?.transport})`, network],
     ['Device', device],
     ['Against', opponents.join(', ')],
     ['Events', conditions.events.join('; ')],

@@ -25,7 +25,7 @@ export class Panel {
       value.dataset.value = String(reading.value);
       if (reading.value !== null && history.push(reading.value) > HISTORY) history.shift();
       const top = Math.max(...history) || 1;
-      const points = history.map((each, index) => `${HISTORY - history.length + index},${1 - each / top}`);
+      const points = history.map((each, index) => `${index / Math.max(1, history.length - 1)},${1 - each / top}`);
       line.setAttribute('points', points.join(' '));
     }
   }

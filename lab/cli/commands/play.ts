@@ -1,14 +1,10 @@
 import { once } from 'node:events';
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { PRESETS } from '../../../netem/index.ts';
 import { DEVICE_PRESETS } from '../../devices/index.ts';
 import { OPPONENTS, type PlayOptions, planPlay } from '../../play/plan-play.ts';
 import { servePlay } from '../../play/serve-play.ts';
-
-function parsePort(text: string): number {
-  if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('Use a port from 0 to 65535.');
-  return Number(text);
-}
+import { repeated, wholeNumber } from '../option-values.ts';
 
 async function runPlay(options: PlayOptions & { port: number }): Promise<void> {
   const play = await planPlay(options);
@@ -39,11 +35,8 @@ export function define(command: Command): void {
     .option('--loss <share>', 'packets lost each way, such as 2%')
     .option('--device <device>', `a calibration file, or one of: ${names(DEVICE_PRESETS)}`)
     .addOption(new Option('--transport <name>', 'webrtc by default').choices(['webrtc', 'websocket']))
-    .option('--set <path=value>', 'another setting of an experiment; may be repeated', (one, all: string[] = []) => [
-      ...all,
-      one,
-    ])
-    .option('--port <port>', 'of the page, on 127.0.0.1; 0 takes a free one', parsePort, 0)
+    .option('--set <path=value>', 'another setting of an experiment; may be repeated', repeated)
+    .option('--port <port>', 'of the page, on 127.0.0.1; 0 takes a free one', wholeNumber(0, 65_535), 0)
     .addHelpText(
       'after',
       '\nExamples:\n  zerolag play --network 3g --device old-phone\n' +
