@@ -1,0 +1,125 @@
+import { once } from 'node:events';
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { execa } from 'execa';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { packagePath } from '../../lab/package-root.ts';
+import { launchBrowser } from '../../lab/prerequisites/browser.ts';
+import { scratchFolder } from './browser.fixture.ts';
+import { resultsIn } from './zerolag.fixture.ts';
+
+const SOON = { timeout: 30_000, interval: 50 };
+const COLOURS = ['56b4e9', 'e69f00'];
+const manual = ['guide', 'client'].map((name) => readFileSync(packagePath('docs', `${name}.md`), 'utf8')).join('');
+
+let browser;
+beforeAll(async () => {
+  browser = await launchBrowser();
+});
+afterAll(() => browser.close());
+
+/** The folder of a reader who has typed in every file, with this package installed. */
+function typeIn() {
+  const folder = scratchFolder();
+  const placed = (path) => {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    return join(folder, path);
+  };
+  for (const [, language, first, rest] of manual.matchAll(/^```(\w+)\n(.*?)\n(.*?)^```/gms)) {
+    if (language !== 'sh') writeFileSync(placed(/^(?:\/\/|#|<!--) (\S+\.\w+)/.exec(first)[1]), rest);
+  }
+  symlinkSync(packagePath(), placed('node_modules/zerolag-lab'));
+  symlinkSync(packagePath('dist/lab/cli/main.js'), placed('node_modules/.bin/zerolag'));
+  for (const tool of ['.bin/esbuild', '.bin/tsc', '@types/node']) {
+    symlinkSync(packagePath('node_modules', tool), placed(`node_modules/${tool}`));
+  }
+  const run = (command, options = {}) =>
+    execa(command, { shell: true, cwd: folder, env: { PORT: '0', npm_config_offline: 'true' }, ...options });
+  const follow = (command, options) => {
+    expect(manual).toContain(command);
+    return run(command, options);
+  };
+  return { folder, run, follow };
+}
+
+async function start({ follow }) {
+  const server = follow('npm start', { detached: true, reject: false });
+  onTestFinished(() => void process.kill(-server.pid, 'SIGKILL'));
+  for (;;) {
+    const [text] = await Promise.race([once(server.stdout, 'data'), server.then(({ stderr }) => expect.fail(stderr))]);
+    if (/http:/.test(text)) return /http:\S+/.exec(text)[0];
+  }
+}
+
+async function open(url, policy?: string) {
+  const page = await browser.newPage({ viewport: { width: 640, height: 720 } });
+  onTestFinished(() => page.close());
+  await page.route(/\/(page\.js|worker\.js)?$/, async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, headers: { ...response.headers(), 'content-security-policy': policy ?? '' } });
+  });
+  await page.goto(url);
+  return page;
+}
+
+const text = (page, selector) => expect.poll(() => page.textContent(selector), SOON);
+const click = (page, x, y) => page.click('canvas', { position: { x, y } });
+
+function colourAt(page, x, y) {
+  const read = ([column, row]) => [
+    ...document.querySelector('canvas').getContext('2d').getImageData(column, row, 1, 1).data,
+  ];
+  return expect.poll(async () => Buffer.from(await page.evaluate(read, [x, y])).toString('hex', 0, 3), SOON);
+}
+
+test("two tabs play the guide's game to its end, through a reload", async () => {
+  const reader = typeIn();
+  await reader.follow('npm run build');
+  const url = await start(reader);
+  const first = await open(url);
+  await text(first, '#status').toBe('Player 0: unplayable, connecting');
+  const second = await open(url);
+  for (const page of [first, second]) await text(page, '#news').toBe('Click to walk. Space shoves.');
+
+  await Promise.all([click(first, 270, 100), click(second, 330, 100)]);
+  await colourAt(second, 270, 100).toBe(COLOURS[0]);
+  await colourAt(first, 330, 100).toBe(COLOURS[1]);
+  await expect
+    .poll(() => first.keyboard.press('Space').then(() => second.textContent('#news')), { ...SOON, interval: 500 })
+    .toBe('Player 0 shoves!');
+  await colourAt(second, 540, 300).toBe(COLOURS[1]);
+
+  await second.reload();
+  await colourAt(second, 270, 100).toBe(COLOURS[0]);
+  await click(second, 300, 300);
+  for (const page of [first, second]) {
+    await text(page, '#status').toBe('The match is over. Reload to play again.');
+    await text(page, '#news').toBe('Player 1 wins.');
+  }
+});
+
+test('a strict policy stops the game and names the remedy, after which a page plays a bot in Node', async () => {
+  const policy = "script-src 'self'";
+  const reader = typeIn();
+  await reader.follow('npm run build');
+  await text(await open(await start(reader), policy), '#status').toMatch(/^Stopped: .*Run `zerolag codegen`/);
+
+  await reader.follow('npx zerolag codegen game.ts --out generated.js');
+  await reader.follow('npm run build -- --inject:./generated.js');
+  await reader.run('npx esbuild bot.ts alone.ts --bundle --format=esm --packages=external --outdir=dist');
+  const url = await start(reader);
+  const page = await open(url, policy);
+  await text(page, '#status').toMatch(/^Player 0/);
+  expect((await reader.run(`node dist/bot.js ${url}`, { timeout: 60_000 })).stdout).toMatch(/^walk \w+\nPlayer 1 won$/);
+  await text(page, '#news').toBe('Player 1 wins.');
+  expect((await reader.run('node dist/alone.js')).stdout).toBe('Player 1 won');
+});
+
+test("the lab measures the guide's game", async () => {
+  const { folder, follow } = typeIn();
+  await follow('npx zerolag synctest lab.ts');
+  await follow('npx zerolag run experiment.yaml --out run');
+  const [near, far] = resultsIn(folder, 'run').cells.map(({ metrics }) => metrics['rollbackDepth.mean']);
+  // 120 ms more are 7.2 steps, give or take one.
+  expect(Math.abs(far - near - 7.2)).toBeLessThan(1);
+});
