@@ -52,6 +52,10 @@ export interface Game<
   isOver?(state: State): boolean;
 }
 
+/** Takes a game of any types. `Game` does not, since a game's `step` accepts only its own state and commands. */
+export type AnyGame = Pick<Game, 'name' | 'options' | 'commands'> &
+  Record<'state' | 'setup' | 'step', (...args: never[]) => unknown>;
+
 /** Infers the types of a game from its declarations. */
 export function defineGame<State, Commands extends CommandDeclarations, Options extends GameOptions>(
   game: Game<State, Commands, Options>,

@@ -3,6 +3,7 @@ export { Authority, type AuthorityOptions } from './authority/authority.ts';
 export type { AuthorityEvent, PeerTraffic, Refusal } from './authority/events.ts';
 export { ByteReader, ByteWriter, DecodeError } from './bytes.ts';
 export { Client, type ClientOptions, type MatchEvent } from './client.ts';
+export type { AnyGame } from './game.ts';
 export * from './index.ts';
 export { LinearRun } from './linear-run.ts';
 export { LiveModel } from './live-model.ts';

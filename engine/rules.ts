@@ -1,6 +1,6 @@
 import { ByteReader, ByteWriter, DecodeError } from './bytes.ts';
 import { type Command, type CommandDeclaration, command, type Delivery } from './command.ts';
-import type { Game, GameOptions } from './game.ts';
+import type { AnyGame, Game, GameOptions } from './game.ts';
 import { type EncodedCommand, MAX_COMMAND_BYTES } from './protocol/log-entry.ts';
 import type { MatchSettings } from './settings.ts';
 import { codecOf, layoutOf } from './state/compile.ts';
@@ -47,7 +47,8 @@ export function declarationsOf(game: Game, options: GameOptions): { state: Decla
   return { state: game.state(optionsOf(game, options)), commands: allCommands(game).map(([, { args }]) => args) };
 }
 
-export function matchRules(game: Game, settings: MatchSettings): MatchRules {
+export function matchRules(anyGame: AnyGame, settings: MatchSettings): MatchRules {
+  const game = anyGame as Game;
   const declared = allCommands(game);
   const commands = declared.map(([name, { channel, downChannel, late }]) => ({ name, channel, downChannel, late }));
   // Only what decides the simulation: replays store this hash, and must outlive settings added later.

@@ -1,5 +1,5 @@
 import type { Logger } from 'pino';
-import type { Game } from '../engine/index.ts';
+import type { AnyGame } from '../engine/internal.ts';
 
 export interface Address {
   readonly host: string;
@@ -64,7 +64,7 @@ export interface RelayOptions {
   /** Turns TLS on for every TCP port. */
   readonly tls?: Certificate;
   /** The games that it can simulate, and create matches of by name. */
-  readonly games?: readonly Game[];
+  readonly games?: readonly AnyGame[];
   /** For matches that do not choose. Default: never. */
   readonly simulate?: Simulation;
   readonly limits?: Partial<RelayLimits>;

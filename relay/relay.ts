@@ -1,4 +1,5 @@
 import { pino } from 'pino';
+import type { Game } from '../engine/index.ts';
 import type { Entrance } from './connection.ts';
 import { checkExposure } from './control/access.ts';
 import { listenControl } from './control/server.ts';
@@ -45,7 +46,7 @@ export async function startRelay(options: RelayOptions = {}): Promise<Relay> {
   checkSimulation(simulate);
   const limits = limitsOf(options.limits);
   const counters = new Counters();
-  const matches = new MatchTable(limits, counters, logger, games, simulate);
+  const matches = new MatchTable(limits, counters, logger, games as readonly Game[], simulate);
   const waitingRoom = new WaitingRoom(limits.halfOpen, counters);
   const entrance: Entrance = { limits, counters, logger, waitingRoom, seatOf: (token) => matches.seatOf(token) };
   const vitals = new Vitals(counters, matches, waitingRoom);
