@@ -1,5 +1,6 @@
 import { parseShare, SettingError } from '../../netem/index.ts';
 import { type Address, formatAddress, type Simulation } from '../../relay/internal.ts';
+import { InputError } from '../exit.ts';
 
 /** Throws `SettingError`. */
 export function parseSimulation(written: string | number): Simulation {
@@ -20,4 +21,11 @@ export function parseAddress(written: string): Address {
 
 export function playUrl(players: Address, tls: boolean): string {
   return `${tls ? 'wss' : 'ws'}://${formatAddress(players)}/play`;
+}
+
+/** Trimmed, since a secret made from a file ends in a line break, which no header can carry. */
+export function controlToken(): string | undefined {
+  const token = process.env.ZEROLAG_CONTROL_TOKEN?.trim();
+  if (token === undefined || /^[ -~]*$/.test(token)) return token;
+  throw new InputError('ZEROLAG_CONTROL_TOKEN travels in a header, so it must be one line of printable ASCII.');
 }

@@ -7,6 +7,7 @@ import { InputError } from '../exit.ts';
 import { bundleGameTo } from '../games/index.ts';
 import { type LoadPlan, slotCount } from './generator/plan.ts';
 import type { GivenRelay } from './read-load.ts';
+import { controlToken } from './relay-settings.ts';
 
 /** The relay under load. */
 export interface Target {
@@ -34,7 +35,7 @@ export async function ownTarget(game: string, plan: LoadPlan): Promise<Target> {
 
 /** Throws `InputError` unless the relay takes a match of each plan. */
 export async function givenTarget(relay: GivenRelay, plans: readonly LoadPlan[]): Promise<Target> {
-  const access = { token: process.env.ZEROLAG_CONTROL_TOKEN, tls: relay.tls };
+  const access = { token: controlToken(), tls: relay.tls };
   const control = new RelayControl(relay.control, access);
   try {
     for (const { settings, rules, game, simulate } of plans) {

@@ -137,7 +137,7 @@ describe('on a given relay', () => {
     const [cert, key] = [join(dir, 'cert.pem'), join(dir, 'key.pem')];
     const subject = ['-subj', '/CN=localhost', '-addext', 'subjectAltName=DNS:localhost'];
     await execa`openssl req -x509 -newkey rsa:2048 -nodes -days 1 ${subject} -out ${cert} -keyout ${key}`;
-    vi.stubEnv('ZEROLAG_CONTROL_TOKEN', 'a secret of this test alone');
+    vi.stubEnv('ZEROLAG_CONTROL_TOKEN', 'a secret of this test alone\n');
     const relay = await serveRelay('--tls-cert', cert, '--tls-key', key);
     const flags = `${ONE_STAGE} --tls ${flagsFor(relay).replaceAll('127.0.0.1', 'localhost')}`;
     expect((await expectExit(load(dir, flags), 2)).stderr).toMatch(/takes no match.*self.signed/s);

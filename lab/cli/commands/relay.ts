@@ -15,7 +15,7 @@ import {
 } from '../../../relay/internal.ts';
 import { InputError } from '../../exit.ts';
 import { gamePath, loadGame } from '../../games/index.ts';
-import { parseSimulation } from '../../load/relay-settings.ts';
+import { controlToken, parseSimulation } from '../../load/relay-settings.ts';
 import { repeated, wholeNumber } from '../option-values.ts';
 
 const HELP = `
@@ -83,7 +83,7 @@ async function optionsOf(flags: Flags): Promise<RelayOptions> {
   const modules = await Promise.all(game.map((name) => loadGame(gamePath(name, '.'))));
   return {
     ...{ host, publicIp, controlHost, simulate },
-    controlToken: process.env.ZEROLAG_CONTROL_TOKEN,
+    controlToken: controlToken(),
     ports: {
       websocket: flags.port,
       webrtc: flags.webrtcPort,

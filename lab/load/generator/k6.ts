@@ -71,7 +71,7 @@ function addToMetrics(tally: Tally): void {
 let isConnected = false;
 
 async function call(method: string, request: object): Promise<unknown> {
-  const metadata = ZEROLAG_CONTROL_TOKEN ? { authorization: `Bearer ${ZEROLAG_CONTROL_TOKEN}` } : {};
+  const metadata = ZEROLAG_CONTROL_TOKEN ? { authorization: `Bearer ${ZEROLAG_CONTROL_TOKEN.trim()}` } : {};
   const plaintext = !ZEROLAG_RELAY.startsWith('wss:');
   if (!isConnected) control.connect(ZEROLAG_CONTROL, { plaintext, reflect: true, timeout: PATIENCE });
   isConnected = true;
