@@ -2,6 +2,7 @@ import { greatest } from 'd3-array';
 import { type Cell, cellLabel } from '../../reports/index.ts';
 import { InputError } from '../exit.ts';
 import { loadGame } from '../games/index.ts';
+import { measureMatch } from '../metrics/index.ts';
 import { openRun, type StoredRun } from '../run/run-folder.ts';
 import type { MatchPlan, MatchRecord } from '../runners/runner.ts';
 import { type SimulatedPacket, simulateMatch } from '../runners/sim/index.ts';
@@ -18,6 +19,8 @@ export interface Explanation extends Story {
   readonly cell: string;
   readonly label: string;
   readonly match: number;
+  /** Set if the match that is told of is not the one that was stored. */
+  readonly warning: string | null;
 }
 
 const MOST_IDS_LISTED = 10;
@@ -34,15 +37,28 @@ function chooseCell(run: StoredRun, id: string | undefined): Cell {
   throw new InputError(`${run.dir} has no cell "${id}". It has ${ids.slice(0, MOST_IDS_LISTED).join(', ')}${more}.`);
 }
 
-/** `sim` gives the same match again, this time with every packet followed. */
-async function playAgain(plan: MatchPlan): Promise<[MatchRecord, SimulatedPacket[]]> {
-  const packets: SimulatedPacket[] = [];
-  return [simulateMatch(plan, await loadGame(plan.game), (packet) => packets.push(packet)), packets];
+interface Evidence {
+  readonly record: MatchRecord;
+  readonly packets: readonly SimulatedPacket[] | null;
+  readonly warning: string | null;
 }
 
-function recorded(run: StoredRun, cell: Cell, match: number): [MatchRecord, null] {
+const UNLIKE =
+  'played again, this match ends in another state than the stored one, so the story may differ from what was measured. ' +
+  'The game is not deterministic, or another release of the lab stored the run.';
+
+/** `sim` gives the same match again, this time with every packet followed. */
+async function playAgain(plan: MatchPlan, finalHash: string | null): Promise<Evidence> {
+  const module = await loadGame(plan.game);
+  const packets: SimulatedPacket[] = [];
+  const record = simulateMatch(plan, module, (packet) => packets.push(packet));
+  const isAlike = measureMatch(plan, record, module.game, 'sim').finalHash === finalHash;
+  return { record, packets, warning: isAlike ? null : UNLIKE };
+}
+
+function recorded(run: StoredRun, cell: Cell, match: number): Evidence {
   const record = run.record(cell.id, match);
-  if (record) return [record, null];
+  if (record) return { record, packets: null, warning: null };
   const kept = cell.matches.flatMap((_, index) => (run.record(cell.id, index) ? [index] : []));
   const remedy = kept.length > 0 ? `Try --match ${kept.join(' or ')}.` : `Run it again: ${run.reproduce(cell.id)}`;
   throw new InputError(
@@ -54,11 +70,13 @@ function recorded(run: StoredRun, cell: Cell, match: number): [MatchRecord, null
 export async function explain(dir: string, options: ExplainOptions = {}): Promise<Explanation> {
   const run = openRun(dir);
   const cell = chooseCell(run, options.cell);
+  if (cell.runner === 'load') throw new InputError(`${dir} is a load run, which keeps no single commands.`);
   const plans = run.plans(cell.id);
   const match = options.match ?? run.detail(cell.id)?.worst?.match ?? 0;
   const plan = plans[match];
   if (!plan) throw new InputError(`There is no match ${match}. This cell's are numbered 0 to ${plans.length - 1}.`);
-  const [record, packets] = cell.runner === 'sim' ? await playAgain(plan) : recorded(run, cell, match);
+  const { record, packets, warning } =
+    cell.runner === 'sim' ? await playAgain(plan, cell.finalHashes[match]) : recorded(run, cell, match);
   const story = storyOf(plan, record, packets, chooseCommand(plan, record, options));
-  return { cell: cell.id, label: cellLabel(cell), match, ...story };
+  return { cell: cell.id, label: cellLabel(cell), match, warning, ...story };
 }

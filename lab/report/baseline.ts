@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import type { Change, Comparison, StoredCell } from '../../reports/index.ts';
-import { compareRuns, readResults } from '../gate/index.ts';
+import { type CompareOptions, compareRuns, readResults } from '../gate/index.ts';
 import { StoredRun } from '../run/run-folder.ts';
 
 export interface Baseline {
@@ -10,9 +10,9 @@ export interface Baseline {
 }
 
 /** `path` is a run's folder, or a copy of its `results.json` alone, which has no histograms. */
-export function compareWithBaseline(run: StoredRun, path: string, tolerance: number | undefined): Baseline {
+export function compareWithBaseline(run: StoredRun, path: string, rules: CompareOptions): Baseline {
   const results = readResults(path);
-  const comparison = compareRuns(run.results(), results, { tolerance });
+  const comparison = compareRuns(run.results(), results, rules);
   const folder = statSync(path).isDirectory() ? new StoredRun(path, { results }) : null;
   const cells = new Map(results.cells.map((cell) => [cell.id, cell]));
   const pairs = new Map(comparison.cells.map((pair) => [pair.id, pair]));

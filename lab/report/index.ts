@@ -9,6 +9,7 @@ import {
   renderJUnit,
   renderMarkdown,
 } from '../../reports/index.ts';
+import type { CompareOptions } from '../gate/index.ts';
 import { openRun, type StoredRun } from '../run/run-folder.ts';
 import { type Baseline, compareWithBaseline } from './baseline.ts';
 import { cellAttachments } from './cell-attachments.ts';
@@ -17,11 +18,9 @@ import { bundlePage } from './page-bundle.ts';
 export const REPORT_FORMATS = ['html', 'markdown', 'junit', 'csv'] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
 
-export interface ReportOptions {
+export interface ReportOptions extends CompareOptions {
   /** The run to compare with: its folder, or a copy of its `results.json`. */
   readonly baseline?: string | undefined;
-  /** The change that counts as none, as a fraction of the baseline's figure. By default, as in the gate. */
-  readonly tolerance?: number | undefined;
 }
 
 const TEXT_FORMATS = { markdown: renderMarkdown, junit: renderJUnit, csv: renderCsv };
@@ -33,8 +32,7 @@ async function htmlOf(run: StoredRun, input: ReportInput, baseline: Baseline | n
 }
 
 async function render(run: StoredRun, format: ReportFormat, options: ReportOptions): Promise<string> {
-  const baseline =
-    options.baseline === undefined ? null : compareWithBaseline(run, options.baseline, options.tolerance);
+  const baseline = options.baseline === undefined ? null : compareWithBaseline(run, options.baseline, options);
   const input = { results: { ...run.header(), cells: run.cells() }, comparison: baseline?.comparison };
   return format === 'html' ? htmlOf(run, input, baseline) : TEXT_FORMATS[format](input);
 }

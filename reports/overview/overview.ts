@@ -1,4 +1,12 @@
-import { type Cell, type Comparison, cellLabel, FIGURES, type Results, reproduceCommand } from '../results/index.ts';
+import {
+  type Cell,
+  type Comparison,
+  cellLabel,
+  FIGURES,
+  type Results,
+  reproduceCommand,
+  shellLine,
+} from '../results/index.ts';
 import { type Agreement, agreementOf } from './agreement.ts';
 import { type Axis, AxisIndex } from './axes.ts';
 import { type Caveat, Caveats } from './caveats.ts';
@@ -19,6 +27,8 @@ export interface ReportInput {
 /** A run, judged and ranked. It is plain JSON. */
 export interface Overview {
   readonly run: RunHeader;
+  /** The shell command that made the run. */
+  readonly command: string;
   readonly verdict: Verdict;
   readonly caveats: readonly Caveat[];
   readonly axes: readonly Axis[];
@@ -66,6 +76,7 @@ export function overviewOf({ results: { cells, ...run }, comparison }: ReportInp
   caveats.addRun(run, rows.length, comparison);
   return {
     run,
+    command: shellLine(['zerolag', ...run.command]),
     verdict: verdictOf(run, rows, comparison),
     caveats: caveats.list(),
     axes: index.axes,

@@ -56,7 +56,7 @@ export function missText({ expect, metric, value }: Miss): string {
 
 const STANDING_WORDS: Readonly<Record<Standing, string>> = {
   playable: 'Playable',
-  unplayable: 'Not playable',
+  unplayable: 'Unplayable',
   unjudged: 'No data',
   desync: 'Desync',
   invalid: 'Invalid',

@@ -69,7 +69,9 @@ export function CellLink({ row }: { row: number }): VNode {
   const { at, label } = rows[row];
   const values = axes.map(({ name, values }, axis) => {
     const value = values[at[axis]];
-    return /^\d/.test(value) ? `${name.replace(/^(network|engine|gameOptions)\./, '')} ${value}` : value;
+    return /^\d/.test(value) && name !== 'network'
+      ? `${name.replace(/^(network|engine|gameOptions)\./, '')} ${value}`
+      : value;
   });
   return (
     <button type="button" class="link" title={label} onClick={() => open(row)}>

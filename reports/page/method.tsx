@@ -23,7 +23,7 @@ function List({ title, texts }: { title: string; texts: readonly string[] }): VN
 }
 
 export function Method(): VNode {
-  const { run, networks, devices, caveats } = useReport();
+  const { run, command, networks, devices, caveats } = useReport();
   const { cpu, cores, platform, node, browser } = run.host;
   const modelled = caveats.filter(({ kind }) => kind === 'modelled').map(({ text }) => text);
   const definitions = METRICS.filter(({ kind }) => kind === run.kind).map(({ name, definition }) => [
@@ -42,7 +42,7 @@ export function Method(): VNode {
         <Panel title="This run">
           <Facts
             facts={[
-              ['Command', <code key="command">zerolag {run.command.join(' ')}</code>],
+              ['Command', <code key="command">{command}</code>],
               ['Host', `${cpu}, ${cores} cores, ${platform}`],
               ['Software', [`ZeroLag Lab ${run.version}`, `Node ${node}`, browser ?? []].flat().join(', ')],
               ['Took', `${formatFigure(run.timing.elapsed / 1000, 'count')} s`],

@@ -25,3 +25,9 @@ export function storedCellCount(...dir) {
 export function untilStored(count, ...dir) {
   return vi.waitUntil(() => storedCellCount(...dir) >= count, { timeout: 120_000, interval: 10 });
 }
+
+/** Runs lines of bash in which `zerolag` and `npx zerolag` are this build, as when a user pastes a printed command. */
+export function inShell(cwd, lines, env = {}) {
+  const script = `zerolag() { node "$MAIN" "$@"; }\nnpx() { "$@"; }\n${lines}`;
+  return execa('bash', ['-eo', 'pipefail', '-c', script], { cwd, reject: false, env: { MAIN, ...env } });
+}

@@ -1,8 +1,9 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { parseDuration } from '../../../netem/index.ts';
 import { type ExplainOptions, explain } from '../../explain/explain.ts';
 import { formatStory } from '../../explain/story.ts';
 import { asInput } from '../as-input.ts';
+import { wholeNumber } from '../option-values.ts';
 
 const HELP = `
 With no options it tells of the command that fared worst, in the match with the run's worst moment.
@@ -11,27 +12,23 @@ Examples:
   zerolag explain runs/today
   zerolag explain runs/today --player 1 --command shoot --at 5.2s`;
 
-function index(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Give a whole number, counted from 0.');
-  return Number(text);
-}
-
 export function define(command: Command): void {
   command
     .description("Tell one command's story: its packets, its verdict, its rollbacks, and the timeout it needed")
     .argument('<dir>', "a run's folder")
     .option('--cell <id>', 'the cell')
-    .option('--match <n>', "which of the cell's repeats, counted from 0", index)
-    .option('--player <n>', "the command's author, counted from 0", index)
+    .option('--match <n>', "which of the cell's repeats, counted from 0", wholeNumber())
+    .option('--player <n>', "the command's author, counted from 0", wholeNumber())
     .option('--command <name>', 'only commands of this name, such as shoot')
     .option('--at <time>', 'the command scheduled nearest to this time after the warm-up', (text) =>
       asInput(() => parseDuration(text)),
     )
-    .option('--sequence <n>', "the command's number among its author's", index)
+    .option('--sequence <n>', "the command's number among its author's", wholeNumber())
     .option('--json', 'prints the story as JSON')
     .addHelpText('after', HELP)
     .action(async (dir: string, options: ExplainOptions & { json?: boolean }) => {
       const story = await explain(dir, options);
+      if (story.warning) console.error(`Warning: ${story.warning}`);
       console.log(options.json ? JSON.stringify(story) : `${story.label}, match ${story.match}\n${formatStory(story)}`);
     });
 }

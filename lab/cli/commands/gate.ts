@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { parseDocument } from 'yaml';
-import { parseDuration, parseShare } from '../../../netem/index.ts';
+import { parseDuration } from '../../../netem/index.ts';
 import { type Params, renderJUnit, renderMarkdown, shellLine } from '../../../reports/index.ts';
 import { type ExitCode, InputError } from '../../exit.ts';
 import { formatGate } from '../../gate/gate-text.ts';
@@ -8,6 +8,8 @@ import { type GateResult, gate, gateRevisions } from '../../gate/index.ts';
 import { formatRevisions } from '../../gate/revisions/revisions-text.ts';
 import { interruptibly } from '../../run/terminal.ts';
 import { asInput } from '../as-input.ts';
+import { comparisonOptions, refuseIdleOptions } from '../comparison-options.ts';
+import { repeated } from '../option-values.ts';
 
 const HELP = `
 Examples:
@@ -38,26 +40,13 @@ const WRITERS = {
   json: ({ results, ...verdict }: GateResult): string => JSON.stringify({ ...verdict, thresholds: results.thresholds }),
 };
 
-/** Each option that does nothing without one of some others. */
-const NEEDS: Partial<Record<keyof Options, (keyof Options)[]>> = {
+const NEEDS = {
   tolerance: ['baseline', 'base'],
   metric: ['baseline'],
   where: ['expect'],
   budget: ['base'],
   set: ['base'],
 };
-
-function collect(text: string, earlier: string[] = []): string[] {
-  return [...earlier, text];
-}
-
-function refuseIdleOptions(options: Options): void {
-  for (const [name, needs] of Object.entries(NEEDS)) {
-    if (name in options && !needs.some((other) => other in options)) {
-      throw new InputError(`--${name} has no effect without ${needs.map((other) => `--${other}`).join(' or ')}.`);
-    }
-  }
-}
 
 function parseWhere(texts: readonly string[]): Params {
   const entries = texts.map((text) => {
@@ -96,25 +85,20 @@ async function gateCost(file: string, base: string, options: Options, signal: Ab
 export function define(command: Command): void {
   const base = new Option('--base <git-ref>', "compares the real CPU cost of the experiment's game with this revision");
   const format = new Option('--format <format>', 'what to print').choices(Object.keys(WRITERS)).default('text');
-  command
+  comparisonOptions(command)
     .description('Judge a stored run against its thresholds and a baseline, or a game against a git revision')
     .argument('<path>', "a run's folder or results file; with --base, an experiment file")
-    .option('--baseline <path>', 'the run to compare with: its folder, or a copy of its results.json')
-    .option('--tolerance <share>', 'how much worse still counts as the same (default: 5%)', (text) =>
-      asInput(() => parseShare(text)),
-    )
-    .option('--metric <name>', 'compares only this figure with the baseline; may be repeated', collect)
-    .option('--expect <threshold>', "judges one more threshold, beside the run's own; may be repeated", collect)
-    .option('--where <axis=value>', 'applies --expect to some cells only; may be repeated', collect)
+    .option('--expect <threshold>', "judges one more threshold, beside the run's own; may be repeated", repeated)
+    .option('--where <axis=value>', 'applies --expect to some cells only; may be repeated', repeated)
     .addOption(base.conflicts(['baseline', 'expect']))
     .option('--budget <duration>', 'the most time to spend on --base (default: 100s)', (text) =>
       asInput(() => parseDuration(text)),
     )
-    .option('--set <path=value>', 'with --base, changes a setting of the experiment; may be repeated', collect)
+    .option('--set <path=value>', 'with --base, changes a setting of the experiment; may be repeated', repeated)
     .addOption(format)
     .addHelpText('after', HELP)
     .action(async (path: string, options: Options) => {
-      refuseIdleOptions(options);
+      refuseIdleOptions(options, NEEDS);
       const { base } = options;
       process.exitCode =
         base === undefined

@@ -1,16 +1,18 @@
 import { type Command, Option } from 'commander';
 import { REPORT_FORMATS, type ReportFormat, renderReport, writeReport } from '../../report/index.ts';
+import { comparisonOptions, refuseIdleOptions } from '../comparison-options.ts';
 
 interface Options {
   readonly baseline?: string;
+  readonly tolerance?: number;
+  readonly metric?: string[];
   readonly format: ReportFormat;
 }
 
 export function define(command: Command): void {
-  command
+  comparisonOptions(command)
     .description('Draw a stored run again: HTML goes to DIR/report.html, the other formats to standard output')
     .argument('<dir>', "a run's folder")
-    .option('--baseline <dir>', 'the run to compare with: its folder, or a copy of its results.json')
     .addOption(new Option('--format <format>', 'what to draw').choices(REPORT_FORMATS).default('html'))
     .addHelpText(
       'after',
@@ -21,7 +23,10 @@ Examples:
   zerolag report runs/new --baseline runs/main
   zerolag report runs/new --format markdown >> "$GITHUB_STEP_SUMMARY"`,
     )
-    .action(async (dir: string, { format, ...options }: Options) => {
+    .action(async (dir: string, given: Options) => {
+      refuseIdleOptions(given, { tolerance: ['baseline'], metric: ['baseline'] });
+      const { format, baseline, tolerance, metric: metrics } = given;
+      const options = { baseline, tolerance, metrics };
       if (format === 'html') console.log(await writeReport(dir, options));
       else process.stdout.write(await renderReport(dir, format, options));
     });

@@ -16,15 +16,17 @@ interface Lane {
   /** Bars of several series stand side by side. */
   readonly shape: 'lines' | 'bars';
   readonly series: readonly (readonly [key: keyof Seconds, label: string])[];
+  /** The first series' colour, where the ledger has given it one. */
+  readonly colour?: number;
 }
 
 // biome-ignore format: one lane a line
 const LANES: readonly Lane[] = [
   { title: 'Link delay', unit: 'ms', shape: 'lines', series: [['delayUp', 'up'], ['delayDown', 'down']] },
   { title: 'Loss', unit: 'share', shape: 'bars', series: [['lossUp', 'up'], ['lossDown', 'down']] },
-  { title: 'Waves', unit: 'count', shape: 'lines', series: [['waves', 'all'], ['rollbacks', 'rollbacks']] },
+  { title: 'Waves', unit: '/s', shape: 'lines', series: [['waves', 'all'], ['rollbacks', 'rollbacks']] },
   { title: 'Deepest rollback', unit: 'steps', shape: 'bars', series: [['depth', '']] },
-  { title: 'Timeouts', unit: 'count', shape: 'bars', series: [['deferred', 'deferred'], ['cancelled', 'cancelled']] },
+  { title: 'Timeouts', unit: 'count', shape: 'bars', series: [['deferred', 'deferred'], ['cancelled', 'cancelled']], colour: 1 },
   { title: 'Staleness', unit: 'ms', shape: 'bars', series: [['staleness', '']] },
   { title: 'CPU cost', unit: 'ms/s', shape: 'lines', series: [['cpu', '']] },
 ];
@@ -47,7 +49,8 @@ function outline(values: readonly (number | null)[], span: number, y: (value: nu
   return values.map(stroke).join('');
 }
 
-function LaneView({ lane: { title, unit, shape, series }, seconds, top, cursor, onPoint }: LaneProps): VNode {
+function LaneView({ lane, seconds, top, cursor, onPoint }: LaneProps): VNode {
+  const { title, unit, shape, series, colour = 0 } = lane;
   const [box, width] = useWidth();
   const count = seconds.waves.length;
   const span = width / count;
@@ -67,7 +70,7 @@ function LaneView({ lane: { title, unit, shape, series }, seconds, top, cursor, 
         <strong>{title}</strong>
         {series.map(([key, label], index) => (
           <span key={key} class="reading">
-            {label && <i class="swatch" style={{ background: colourOf(index) }} />}
+            {label && <i class="swatch" style={{ background: colourOf(colour + index) }} />}
             {label} {formatFigure(seconds[key][cursor], unit)}
           </span>
         ))}
@@ -80,7 +83,7 @@ function LaneView({ lane: { title, unit, shape, series }, seconds, top, cursor, 
             shape === 'lines' ? (
               <path key={key} class="line" d={outline(seconds[key], span, y)} {...strokeOf(index)} />
             ) : (
-              <path key={key} d={bars(seconds[key], index)} fill={colourOf(index)} />
+              <path key={key} d={bars(seconds[key], index)} fill={colourOf(colour + index)} />
             ),
           )}
           <text x={width} y="10" text-anchor="end">

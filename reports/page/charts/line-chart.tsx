@@ -28,14 +28,19 @@ interface Props {
 
 /** Of the charts' type, in pixels, at its widest. */
 const LETTER = 6.2;
+const GAP = 10;
+/** A label is cut to fit its place, but to no less than this: then some are left out. */
+const FEWEST_LETTERS = 8;
 /** A longer line is a curve, and its points are not marked. */
 const MOST_DOTS = 14;
 
 function ticksOf(along: Along, width: number): readonly Tick[] {
   if ('ticks' in along) return along.ticks;
-  const room = LETTER * (max(along.labels, ({ length }) => length) ?? 1) + 10;
-  const every = Math.ceil((along.labels.length * room) / width);
-  return range(0, along.labels.length, every).map((x) => [x, along.labels[x]]);
+  const letters = Math.max(FEWEST_LETTERS, Math.floor((width / along.labels.length - GAP) / LETTER));
+  const labels = along.labels.map((text) => (text.length > letters ? `${text.slice(0, letters - 1)}…` : text));
+  const room = LETTER * (max(labels, ({ length }) => length) ?? 1) + GAP;
+  const every = Math.ceil((labels.length * room) / width);
+  return range(0, labels.length, every).map((x) => [x, labels[x]]);
 }
 
 export function LineChart({ figure, lines, along, height = 220, bare }: Props): VNode {

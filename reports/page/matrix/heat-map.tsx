@@ -1,4 +1,4 @@
-import { max } from 'd3-array';
+import { extent } from 'd3-array';
 import type { VNode } from 'preact';
 import { isMeasured } from '../../overview/headline-figures.ts';
 import { figureIn, figureLabel, figureText, isTrusted } from '../../overview/row.ts';
@@ -19,8 +19,12 @@ export function HeatMap({ grid, name }: { grid: Grid; name: string }): VNode {
   const report = useReport();
   const { rows } = report;
   const isModelled = /^cpu/.test(name) && rows.some(({ runner }) => runner === 'sim');
-  const highest = max(rows, (row) => (isTrusted(row) ? figureIn(row, name) : null)) ?? 0;
-  const top = Math.max(highest, LEAST_SPAN * (FIGURES.get(name)?.floor ?? 1));
+  const [lowest = 0, highest = 0] = extent(rows, (row) => (isTrusted(row) ? figureIn(row, name) : null));
+  const { better, floor = 1 } = FIGURES.get(name) ?? {};
+  const neutral = better === 'neither' ? 'neutral' : '';
+  // Such a figure, as waves a second, is far from zero everywhere: only its differences tell.
+  const bottom = neutral ? lowest : 0;
+  const top = Math.max(highest, bottom + LEAST_SPAN * floor);
   const faceOf = (members: readonly number[]): Face => {
     const { row, value, isPartial } = readingOf(rows, members, grid.expected, name);
     const { status } = rows[row];
@@ -34,8 +38,9 @@ export function HeatMap({ grid, name }: { grid: Grid; name: string }): VNode {
         {figure}
       </span>
     );
-    const look = `heat${value / top > HOT ? ' hot' : ''}${flaw ? ' flawed' : ''}`;
-    return { row, look, heat: value / top, text: flaw ? `${figure} (${flaw})` : figure, content };
+    const heat = (value - bottom) / (top - bottom);
+    const look = `heat ${neutral}${heat > HOT ? ' hot' : ''}${flaw ? ' flawed' : ''}`;
+    return { row, look, heat, text: flaw ? `${figure} (${flaw})` : figure, content };
   };
   if (!isMeasured(report, name)) {
     return (
@@ -45,8 +50,8 @@ export function HeatMap({ grid, name }: { grid: Grid; name: string }): VNode {
     );
   }
   const scale = (
-    <span class="scale" aria-hidden="true">
-      0 <i /> {figureText(name, top)}
+    <span class={`scale ${neutral}`} aria-hidden="true">
+      {bottom && figureText(name, bottom)} <i /> {figureText(name, top)}
     </span>
   );
   return (

@@ -78,7 +78,7 @@ export function TileGrid({ grid: { down, across, tiles }, label, faceOf }: Props
       <table class={`tiles${tiles.length > 8 ? ' dense' : ''}`} aria-label={label}>
         <thead>
           <tr>
-            <td class="corner">{down.title && `${down.title} ↓`}</td>
+            <td class="corner">{down.title && `${down.title}\u00a0↓`}</td>
             {across.labels.map((text, column) => (
               <th key={column} scope="col" style={{ width: `${100 / across.labels.length}%` }}>
                 {text}

@@ -27,7 +27,7 @@ export function Caveats(): VNode {
           <li key={text}>
             <Badge tone={TONES[kind]}>{kind}</Badge>
             <p>
-              <Sentence text={text} />{' '}
+              <Sentence text={text} />
               {count > 0 && count < rows.length && (
                 <span class="note">
                   {count > 1 && `In ${cellsOf(count, rows.length)}${row === null ? '.' : ', such as '}`}

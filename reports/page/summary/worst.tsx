@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { type BaselineSummary, worstChanges } from '../../overview/changes.ts';
 import { headlineFigures } from '../../overview/headline-figures.ts';
-import { figureIn, figureLabel, figureText, isTrusted, missText, type Row } from '../../overview/row.ts';
+import { figureIn, figureLabel, figureText, missText, type Row } from '../../overview/row.ts';
 import { effectText } from '../../overview/wording.ts';
 import { useReport } from '../context.ts';
 import { Panel } from '../layout.tsx';
@@ -41,14 +41,14 @@ function trouble(row: Row, figures: readonly string[]): string {
   return measured.map((name) => `${figureLabel(name)}: ${figureText(name, figureIn(row, name))}`).join(' · ');
 }
 
-export function WorstCells(): VNode | null {
+export function WorstCells(): VNode {
   const report = useReport();
   const { ranking, rows } = report;
-  const worst = ranking.filter((row) => isTrusted(rows[row])).slice(0, COUNT);
+  const troubled = ranking.filter((row) => rows[row].standing !== 'playable');
+  const worst = (troubled.length > 0 ? troubled : ranking).slice(0, COUNT);
   const figures = headlineFigures(report);
-  if (worst.length === 0) return null;
   return (
-    <Panel title="Worst cells">
+    <Panel title={troubled.length > 0 ? 'Worst cells' : 'Hardest cells'}>
       <ol class="entries">
         {worst.map((row) => (
           <li key={row}>
