@@ -36,11 +36,13 @@ function reportUnchanged(name: string, verdicts: readonly ChangeVerdict[]): void
 }
 
 async function costTrials(experiment: string): Promise<ChangeVerdict[]> {
-  const trials: { verdict: ChangeVerdict; took: number; step: number }[] = [];
+  const trials: { verdict: ChangeVerdict; took: number; step: number | undefined }[] = [];
   while (trials.length < tries) {
     const started = performance.now();
     const { verdict, workloads } = await gateRevisions(experiment, { base: 'HEAD', set: ['game=./game.js'] });
-    trials.push({ verdict, took: performance.now() - started, step: workloads[0].changes[0].relative });
+    const [{ rounds, changes }] = workloads;
+    trials.push({ verdict, took: performance.now() - started, step: changes[0]?.relative });
+    console.error(`  try ${trials.length}: ${verdict} after ${rounds} rounds`);
   }
   const [low, high] = extent(trials, ({ step }) => step).map((share = 0) => (100 * share).toFixed(1));
   const [usual = 0, longest = 0] = [median(trials, ({ took }) => took), max(trials, ({ took }) => took)];
@@ -83,6 +85,7 @@ async function sim(folder: string): Promise<void> {
     const run = await play(`seed=${seed}`);
     reseeded.push((['same', 'worse', 'worse', 'inconclusive'] as const)[gate(run, { baseline }).exitCode]);
     halved.push(compareRuns(await play(`seed=${seed}`, 'engine.timeout=100ms'), baseline).verdict);
+    console.error(`  try ${reseeded.length}: another seed ${reseeded.at(-1)}, half the timeout ${halved.at(-1)}`);
     baseline = run;
   }
   reportUnchanged('sim, another seed', reseeded);

@@ -3,14 +3,19 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { packagePath } from '../../lab/package-root.ts';
 
-/** Arena, with a step that runs twice whenever `again` holds: a known share more of the game's own work. */
+/** Arena, with a step that is run, undone and run again whenever `again` holds: the same match, at a known extra cost. */
 function arenaSteppingAgain(again: string): string {
   return `import arena from './arena/index.ts';
 const { game } = arena;
-const none = [];
+let before;
 function step(world, commands, context) {
+  if (${again}) {
+    const { words } = world.drones;
+    (before ??= words.slice()).set(words);
+    game.step(world, commands, context);
+    words.set(before);
+  }
   game.step(world, commands, context);
-  if (${again}) game.step(world, none, context);
 }
 export default { ...arena, game: { ...game, step } };
 `;

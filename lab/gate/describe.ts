@@ -1,4 +1,4 @@
-import { type Change, FIGURES, formatFigure, type Unit } from '../../reports/index.ts';
+import { type Change, differenceText, FIGURES, formatFigure, intervalText, type Unit } from '../../reports/index.ts';
 
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
@@ -20,11 +20,8 @@ export function describeChange(change: Change): string {
 
 /** The change, its interval and its margin. */
 export function describeEvidence(change: Change): string {
-  const { difference, interval, margin } = change;
-  const unit = unitOf(change);
+  const { metric, difference, margin } = change;
   if (difference === null) return describeChange(change);
-  const range = interval
-    ? interval.map((bound) => signed(bound, unit)).join(' to ')
-    : 'too few matches for an interval';
-  return `${describeChange(change)}: ${signed(difference, unit)} (${range}), where ${formatFigure(margin, unit)} is allowed`;
+  const [size, allowed] = [difference, margin].map((value) => differenceText(metric, value));
+  return `${describeChange(change)}: ${size} (interval: ${intervalText(change)}; margin: ${allowed})`;
 }

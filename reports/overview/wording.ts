@@ -33,7 +33,9 @@ export function effectText({ metric, difference, relative }: Change): string {
 }
 
 export function intervalText({ metric, interval }: Change): string {
-  return interval ? interval.map((end) => differenceText(metric, end)).join(' to ') : 'too few matches';
+  if (!interval) return 'too few matches';
+  const [low, high] = interval.map((end) => differenceText(metric, end));
+  return low === high ? 'alike in every match' : `${low} to ${high}`;
 }
 
 /** `every cell`, or `network.rtt=20ms`. */

@@ -1,9 +1,6 @@
 import { type Command, type Game, LiveModel, Timeline } from '../../../engine/internal.ts';
+import type { PhaseCosts } from './phases.ts';
 import type { Recording } from './workload.ts';
-
-export const PHASES = ['step', 'copy', 'hash', 'view'] as const;
-export type Phase = (typeof PHASES)[number];
-export type PhaseCosts = Record<Phase, number>;
 
 const NO_COMMANDS: readonly Command[] = [];
 

@@ -2,11 +2,13 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { group } from 'd3-array';
+import { build } from 'esbuild';
 import type { ChangeVerdict } from '../../../reports/index.ts';
 import { ExitCode } from '../../exit.ts';
 import { loadExperiment } from '../../experiment/experiment.ts';
 import { type Workload, workloadsOf } from '../../experiment/workloads.ts';
 import { bundleGame, loadGame } from '../../games/index.ts';
+import { packagePath } from '../../package-root.ts';
 import { DEFAULT_TOLERANCE } from '../compare-runs.ts';
 import { worstVerdict } from '../estimate.ts';
 import { EXIT_CODE_OF } from '../gate.ts';
@@ -44,13 +46,20 @@ async function heatsOf(game: string, workloads: Workload[], revision: string, sc
   if (bundles[0] === bundles[1]) return [];
   const [base, current] = [join(scratch, 'base.mjs'), join(scratch, 'current.mjs')];
   await Promise.all([writeFile(base, bundles[0]), writeFile(current, bundles[1])]);
+  const harness = join(scratch, 'harness.mjs');
+  await build({
+    entryPoints: [packagePath('dist/lab/gate/revisions/contestant.js')],
+    outfile: harness,
+    bundle: true,
+    format: 'esm',
+  });
   const [before, after] = await Promise.all(sources.map((path) => loadGame(path)));
   return workloads.map(({ label, plan }) => {
     const whole = record(plan, after);
     const foreign = foreignCommands(whole, before);
     const recording = { ...whole, commands: whole.commands.filter(({ type }) => !foreign.includes(type)) };
     const notes = foreign.map((name) => `${revision} cannot run today's "${name}" commands, so both go without them.`);
-    return { label, base, current, recording, notes };
+    return { label, base, current, harness, recording, notes };
   });
 }
 

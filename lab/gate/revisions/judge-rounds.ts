@@ -1,11 +1,21 @@
 import { median } from 'd3-array';
 import type { ChangeVerdict } from '../../../reports/index.ts';
 import { pairedEstimate, reach, verdictOn } from '../estimate.ts';
-import { PHASES, type Phase, type PhaseCosts } from './contestant.ts';
+import { costsBy, PHASES, type Phase, type PhaseCosts } from './phases.ts';
 
 export interface Round {
   readonly base: PhaseCosts;
   readonly current: PhaseCosts;
+}
+
+/**
+ * V8 runs the second of two like bundles some 7% slower, so a round is played in both orders. The geometric mean
+ * cancels that, however the machine's speed differed between the two.
+ */
+export function inBothOrders(one: Round, other: Round): Round {
+  const mean = (side: keyof Round): PhaseCosts =>
+    costsBy((phase) => Math.sqrt(Math.max(0, one[side][phase] * other[side][phase])));
+  return { base: mean('base'), current: mean('current') };
 }
 
 /** One phase of one workload. Costs are CPU time per step of play, in µs. */
@@ -20,7 +30,7 @@ export interface CostChange {
 }
 
 /** The rounds are judged only at these counts and when time runs out, since each look is another chance to err. */
-export const LOOKS: readonly number[] = [5, 8, 12, 18, 27, 40, 60, 90, 135];
+export const LOOKS: readonly number[] = [3, 5, 8, 12, 18, 27, 40, 60, 90];
 const RISK_PER_LOOK = 0.05 / (LOOKS.length + 1);
 
 export function judgeRounds(rounds: readonly Round[], tolerance: number, workloads: number): CostChange[] {

@@ -2,7 +2,7 @@ import { execa } from 'execa';
 import type { ChangeVerdict } from '../../../reports/index.ts';
 import { packagePath } from '../../package-root.ts';
 import { worstVerdict } from '../estimate.ts';
-import { type CostChange, judgeRounds, LOOKS, type Round } from './judge-rounds.ts';
+import { type CostChange, inBothOrders, judgeRounds, LOOKS, type Round } from './judge-rounds.ts';
 import type { RoundOrder, RoundResult } from './round.ts';
 import type { Recording } from './workload.ts';
 
@@ -11,6 +11,7 @@ export interface Heat {
   readonly label: string;
   readonly base: string;
   readonly current: string;
+  readonly harness: string;
   readonly recording: Recording;
   readonly notes: readonly string[];
 }
@@ -29,14 +30,22 @@ export interface RaceRules {
   readonly signal: AbortSignal;
 }
 
+type PlayedRound = Round & Pick<RoundResult, 'alike'>;
+
 const UNLIKE = 'The revisions end these commands in different states, so they did not do quite the same work.';
 
-/** Null if it was cut short. */
-async function playRound(heat: Heat, swapped: boolean, signal: AbortSignal): Promise<(Round & RoundResult) | null> {
-  const { base, current, recording } = heat;
-  const order: RoundOrder = { bundles: swapped ? [current, base] : [base, current], recording };
+const V8_FLAGS = [
   // On one thread, the process's CPU time is the game's, its garbage collection included.
-  const child = await execa(process.execPath, ['--single-threaded', packagePath('dist/lab/gate/revisions/round.js')], {
+  '--single-threaded',
+  // Else the two sides would share the accessors that are generated from one source, and what V8 learns of them.
+  '--no-compilation-cache',
+];
+
+/** Null if it was cut short. */
+async function playHalf(heat: Heat, swapped: boolean, signal: AbortSignal): Promise<PlayedRound | null> {
+  const { base, current, harness, recording } = heat;
+  const order: RoundOrder = { bundles: swapped ? [current, base] : [base, current], harness, recording };
+  const child = await execa(process.execPath, [...V8_FLAGS, packagePath('dist/lab/gate/revisions/round.js')], {
     ipcInput: order,
     cancelSignal: signal,
     reject: false,
@@ -45,12 +54,18 @@ async function playRound(heat: Heat, swapped: boolean, signal: AbortSignal): Pro
   if (child.failed) throw new Error(`A revision crashed on the commands of ${heat.label}:\n${child.stderr}`);
   const result = child.ipcOutput[0] as unknown as RoundResult;
   const [first, second] = result.costs;
-  return { ...result, base: swapped ? second : first, current: swapped ? first : second };
+  return { alike: result.alike, base: swapped ? second : first, current: swapped ? first : second };
+}
+
+async function playRound(heat: Heat, signal: AbortSignal): Promise<PlayedRound | null> {
+  const one = await playHalf(heat, false, signal);
+  const other = one && (await playHalf(heat, true, signal));
+  return one && other && { ...inBothOrders(one, other), alike: one.alike && other.alike };
 }
 
 /** Plays rounds of each undecided workload in turn, until all are decided, one is worse, or the signal fires. */
 export async function race(heats: readonly Heat[], { tolerance, signal }: RaceRules): Promise<WorkloadComparison[]> {
-  const entries = heats.map((heat) => ({ heat, rounds: [] as (Round & RoundResult)[] }));
+  const entries = heats.map((heat) => ({ heat, rounds: [] as PlayedRound[] }));
   const judge = ({ heat, rounds }: (typeof entries)[number]): WorkloadComparison => {
     const changes = judgeRounds(rounds, tolerance, heats.length);
     const verdict = rounds.length < LOOKS[0] ? 'inconclusive' : worstVerdict(changes.map((change) => change.verdict));
@@ -60,7 +75,7 @@ export async function race(heats: readonly Heat[], { tolerance, signal }: RaceRu
   let undecided = entries;
   for (let count = 1; undecided.length > 0; count++) {
     for (const { heat, rounds } of undecided) {
-      const round = await playRound(heat, count % 2 === 0, signal);
+      const round = await playRound(heat, signal);
       if (!round) return entries.map(judge);
       rounds.push(round);
     }

@@ -1,14 +1,17 @@
-// A process of its own for each round: the compiler's luck differs between processes, and must count as noise.
+// A process of its own for each half of a round: the compiler's luck differs between processes, and must count as noise.
 import { pathToFileURL } from 'node:url';
 import { median } from 'd3-array';
 import { getOneMessage, sendMessage } from 'execa';
 import type { GameModule } from '../../../engine/internal.ts';
-import { Contestant, PHASES, type PhaseCosts } from './contestant.ts';
+import type { Contestant } from './contestant.ts';
+import { costsBy, type PhaseCosts } from './phases.ts';
 import type { Recording } from './workload.ts';
 
 export interface RoundOrder {
   /** The two bundles, in the order in which to load them. */
   readonly bundles: readonly [string, string];
+  /** `contestant.ts`, bundled with the engine. */
+  readonly harness: string;
   readonly recording: Recording;
 }
 
@@ -51,10 +54,6 @@ function warmUp(contestants: Contestants): number {
   return slice;
 }
 
-function costsBy(costOf: (phase: keyof PhaseCosts) => number): PhaseCosts {
-  return Object.fromEntries(PHASES.map((phase) => [phase, costOf(phase)])) as PhaseCosts;
-}
-
 function measure(contestants: Contestants, slice: number): RoundResult['costs'] {
   const passes: PhaseCosts[][] = [];
   for (let left = TIMES.measured; left > 0; ) {
@@ -67,13 +66,15 @@ function measure(contestants: Contestants, slice: number): RoundResult['costs'] 
   return [costsBy((phase) => middle[phase] - half[phase]), costsBy((phase) => middle[phase] + half[phase])];
 }
 
-const { bundles, recording } = (await getOneMessage()) as unknown as RoundOrder;
+const { bundles, harness, recording } = (await getOneMessage()) as unknown as RoundOrder;
 
-async function enter(bundle: string): Promise<Contestant> {
-  const module: GameModule = (await import(pathToFileURL(bundle).href)).default;
-  return new Contestant(module.game, recording);
+/** Each side gets its own copy of the engine: what V8 learns from one must not shape the other's code. */
+async function enter(side: 0 | 1): Promise<Contestant> {
+  const own: { Contestant: typeof Contestant } = await import(`${pathToFileURL(harness).href}?side=${side}`);
+  const module: GameModule = (await import(pathToFileURL(bundles[side]).href)).default;
+  return new own.Contestant(module.game, recording);
 }
 
-const contestants: Contestants = [await enter(bundles[0]), await enter(bundles[1])];
+const contestants: Contestants = [await enter(0), await enter(1)];
 const costs = measure(contestants, warmUp(contestants));
 await sendMessage({ costs, alike: contestants[0].hash === contestants[1].hash } satisfies RoundResult);
