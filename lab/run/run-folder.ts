@@ -89,7 +89,9 @@ export class StoredRun {
         `${this.dir} is of a game on another netcode, whose matches the lab cannot replay or explain. Its report has all that was measured.`,
       );
     }
-    throw new InputError(`${this.dir} has no matches of a cell "${id}". ${RESULTS} lists the cells' ids.`);
+    throw new InputError(
+      `${this.dir} holds no matches of a cell "${id}". They are in a run's cells/ folder, not in ${RESULTS}.`,
+    );
   }
 
   /** The shell command that runs one cell again. */
