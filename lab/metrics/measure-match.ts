@@ -2,6 +2,7 @@ import { greatest, sum } from 'd3-array';
 import { type Game, stepLength } from '../../engine/internal.ts';
 import type { Status } from '../../reports/index.ts';
 import type { MatchPlan, MatchRecord, RunnerName } from '../runners/runner.ts';
+import { outsideCheckedRange } from '../runners/sim/index.ts';
 import { type Convergence, checkConvergence, describeDesync, type MatchDesync } from './convergence.ts';
 import { measurePlayer, type PlayedMatch, type PlayerMeasurement, playedMatch } from './measure-player.ts';
 import { type Findings, findingsOf } from './validity.ts';
@@ -22,14 +23,15 @@ export interface MatchMeasurement {
   readonly players: readonly PlayerMeasurement[];
 }
 
-function modelledIn({ record, runner, events }: PlayedMatch): string[] {
+function modelledIn({ plan, record, runner, events }: PlayedMatch): string[] {
   const approximations = record.players.flatMap(({ link }) => link?.approximations ?? []);
   if (runner !== 'sim') return [...new Set(approximations)];
   const costed = events.some(({ simulatorWindow }) => simulatorWindow.some(({ work }) => work !== null));
   const cpu = costed
     ? "CPU cost is modelled from the game's cost model, not measured."
     : 'The game has no cost model, so its work takes no time and CPU cost is not reported.';
-  return [...new Set(['Time is virtual, and the link and the transport are modelled.', cpu, ...approximations])];
+  const time = 'Time is virtual, and the link and the transport are modelled.';
+  return [...new Set([time, cpu, ...approximations, ...outsideCheckedRange(plan)])];
 }
 
 function statusOf({ desync, failure }: Convergence, { failed, invalid }: Findings): Status {

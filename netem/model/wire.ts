@@ -70,6 +70,15 @@ export class Wire {
     return arrival;
   }
 
+  /** When a transport's acknowledgement that is sent at `now` arrives, or never. It is neither queued nor booked. */
+  acknowledge(now: number): number {
+    if (!this.impaired) return now;
+    const time = now - this.origin;
+    const conditions = this.conditionsAt(time);
+    const isLost = conditions.inOutage(time) || (conditions.failure > 0 && this.spare.next() < conditions.failure);
+    return isLost ? Number.POSITIVE_INFINITY : now + conditions.steadyDelay(time);
+  }
+
   /** Books a packet. `delay` is the wire's own, without a stream's waiting. */
   book(now: number, bytes: number, outcome: Outcome, delay: number, arrivals: readonly number[]): void {
     const { tally } = this;

@@ -5,7 +5,7 @@ const ARENA = 1 << 20;
 const SLICE_MS = 20;
 
 /** Turns rounds per ms into Lighthouse's `benchmarkIndex`; docs/devices.md tells how it was found. */
-const SCORE_PER_ROUND_RATE = 26;
+const SCORE_PER_ROUND_RATE = 49;
 
 /** What a rollback engine does all day: integer arithmetic with branches over a flat state, a copy and a hash. */
 function round(state: Int32Array, snapshot: Int32Array): void {

@@ -1,20 +1,25 @@
 /** What tells two SCTP stacks apart here. Times are in ms. */
 export interface SctpStack {
-  readonly minTimeout: number;
-  readonly maxTimeout: number;
   /** The least that the timeout exceeds the round trip by. */
   readonly minMargin: number;
+  readonly maxTimeout: number;
+  /** The least that a loss leaves of the window, in packets. */
+  readonly packetsAfterLoss: number;
+  /** The most holes that the other end's acknowledgements can name. Packets beyond them go unanswered. */
+  readonly holesNamed: number;
 }
 
 /** Chromium's dcSCTP. */
-export const BROWSER_STACK: SctpStack = { minTimeout: 400, maxTimeout: 3000, minMargin: 220 };
-/** usrsctp, as libdatachannel sets it up. Its margin comes of delayed acknowledgements. */
-export const RELAY_STACK: SctpStack = { minTimeout: 200, maxTimeout: 10_000, minMargin: 40 };
+export const BROWSER_STACK: SctpStack = { minMargin: 220, maxTimeout: 3000, packetsAfterLoss: 4, holesNamed: 280 };
+/** usrsctp, as libdatachannel sets it up. */
+export const RELAY_STACK: SctpStack = { minMargin: 10, maxTimeout: 10_000, packetsAfterLoss: 2, holesNamed: 20 };
 
 /** The room for chunks in one packet. */
 export const MTU = 1172;
-const WINDOW = { first: 10 * MTU, afterLoss: 4 * MTU, afterTimeout: MTU } as const;
-const FIRST_TIMEOUT = 1000;
+const FIRST_WINDOW = 10 * MTU;
+const TIMEOUT = { first: 1000, min: 200 } as const;
+/** A packet counts as lost once this many later ones are answered. */
+const STRIKES = 3;
 const NEVER = Number.POSITIVE_INFINITY;
 
 interface Flight {
@@ -23,99 +28,140 @@ interface Flight {
   readonly isLost: boolean;
   /** Never, if it or its acknowledgement is lost. A later one's then speaks for it. */
   readonly answeredAt: number;
+  strikes: number;
 }
 
 /**
- * An SCTP sender's congestion control (RFC 9260) on a channel that never resends. Such a channel still holds messages
- * back while too many bytes are unacknowledged: under loss, and after an outage until a timeout has passed.
+ * An SCTP sender's congestion control (RFC 9260) on a channel that never resends (RFC 3758). Such a channel still holds
+ * messages back while too many bytes are unacknowledged: under loss, and after an outage until a timeout has passed.
  */
 export class CongestionWindow {
-  private readonly flights: Flight[] = [];
+  private flights: Flight[] = [];
   private inFlight = 0;
-  private size: number = WINDOW.first;
+  private size = FIRST_WINDOW;
   private threshold = NEVER;
-  private recoversAt = 0;
+  /** The window is cut once for all that was sent until this time, and does not grow before that is settled. */
+  private recoversPast: number | null = null;
   private roundTrip = Number.NaN;
   private variation = 0;
-  private timeout = FIRST_TIMEOUT;
+  private backOff = 1;
   private timesOutAt = NEVER;
-  /** When the receiver will have confirmed that it skips each lost packet. Until then, answers are no progress. */
-  private readonly skips: number[] = [];
+  /** Packets that were given up. The receiver is told to skip them one run at a time, each taking a round trip. */
+  private readonly holes: { sentAt: number; skippedAt: number }[] = [];
+  private skippedAt = 0;
 
   constructor(private readonly stack: SctpStack) {}
 
   /** When the room may next change. */
   get nextChangeAt(): number {
-    return Math.min(this.firstAnswered()?.answeredAt ?? NEVER, this.skips[0] ?? NEVER, this.timesOutAt);
+    const at = this.holes.length > 0 ? Math.min(this.holes[0].skippedAt, this.timesOutAt) : this.timesOutAt;
+    if (this.holes.length >= this.stack.holesNamed) return at;
+    for (const { answeredAt } of this.flights) {
+      if (answeredAt < NEVER) return Math.min(at, Math.max(answeredAt, this.skippedAt));
+    }
+    return at;
   }
 
   /** How many bytes may be sent now. */
   roomAt(now: number): number {
     for (let at = this.nextChangeAt; at <= now; at = this.nextChangeAt) {
       if (at === this.timesOutAt) this.timeOut(at);
-      else if (at === this.skips[0]) this.progress(this.skips.shift() as number);
-      else this.answer();
+      else if (this.holes.length > 0 && at === this.holes[0].skippedAt) this.skip(at);
+      else this.answer(at);
     }
     return this.size - this.inFlight;
   }
 
-  sent(flight: Flight): void {
-    this.flights.push(flight);
-    this.inFlight += flight.bytes;
-    if (this.timesOutAt === NEVER) this.timesOutAt = flight.sentAt + this.timeout;
+  sent(sentAt: number, bytes: number, isLost: boolean, answeredAt: number): void {
+    this.flights.push({ sentAt, bytes, isLost, answeredAt, strikes: 0 });
+    this.inFlight += bytes;
+    if (this.timesOutAt === NEVER) this.timesOutAt = sentAt + this.timeout;
   }
 
-  private firstAnswered(): Flight | undefined {
-    for (const flight of this.flights) if (flight.answeredAt < NEVER) return flight;
-    return undefined;
-  }
-
-  private answer(): void {
+  private answer(at: number): void {
+    const { flights } = this;
     const wasFull = this.inFlight + MTU >= this.size;
-    let hasLost = false;
-    let flight: Flight;
-    do {
-      flight = this.flights.shift() as Flight;
+    let missing = 0;
+    let givenUp: Flight | undefined;
+    for (;;) {
+      const flight = flights[missing];
+      if (flight.isLost && ++flight.strikes < STRIKES) {
+        missing++;
+        continue;
+      }
+      if (missing === 0) flights.shift();
+      else flights.splice(missing, 1);
       this.inFlight -= flight.bytes;
-      hasLost ||= flight.isLost;
-    } while (flight.answeredAt === NEVER);
-    const { sentAt, bytes, answeredAt: at } = flight;
-    this.measure(at - sentAt);
-    if (hasLost) this.lose(at);
-    else if (wasFull && at >= this.recoversAt)
-      this.size += this.size <= this.threshold ? bytes : (MTU * bytes) / this.size;
-    if (this.skips.length === 0) this.progress(at);
+      if (flight.isLost) givenUp = flight;
+      if (flight.answeredAt === NEVER) continue;
+      const roundTrip = flight.answeredAt - flight.sentAt;
+      this.measure(roundTrip);
+      if (givenUp) this.lose(givenUp, roundTrip, at);
+      else if (missing + this.holes.length === 0) this.progress(flight.sentAt, wasFull ? flight.bytes : 0, at);
+      return;
+    }
   }
 
   private measure(roundTrip: number): void {
-    const { minTimeout, maxTimeout, minMargin } = this.stack;
     if (Number.isNaN(this.roundTrip)) this.roundTrip = roundTrip;
     this.variation += (Math.abs(roundTrip - this.roundTrip) - this.variation) / 4;
     this.roundTrip += (roundTrip - this.roundTrip) / 8;
-    const timeout = this.roundTrip + Math.max(minMargin, 4 * this.variation);
-    this.timeout = Math.min(Math.max(timeout, minTimeout), maxTimeout);
+    this.backOff = 1;
   }
 
-  private lose(at: number): void {
-    this.skips.push(at + this.roundTrip);
-    if (at < this.recoversAt) return;
-    this.threshold = Math.max(this.size / 2, WINDOW.afterLoss);
+  private get timeout(): number {
+    return Math.min(this.backOff * Math.max(this.patience, TIMEOUT.min), this.stack.maxTimeout);
+  }
+
+  /** How long an answer may take. */
+  private get patience(): number {
+    if (Number.isNaN(this.roundTrip)) return TIMEOUT.first;
+    return this.roundTrip + Math.max(this.stack.minMargin, 4 * this.variation);
+  }
+
+  private lose({ sentAt }: Flight, roundTrip: number, at: number): void {
+    this.holes.push({ sentAt, skippedAt: Math.max(at, this.holes.at(-1)?.skippedAt ?? 0) + roundTrip });
+    if (this.recoversPast !== null) return;
+    this.threshold = Math.max(this.size / 2, this.stack.packetsAfterLoss * MTU);
     this.size = this.threshold;
-    this.recoversAt = at + this.roundTrip;
-  }
-
-  private progress(at: number): void {
-    this.timesOutAt = this.flights.length + this.skips.length > 0 ? at + this.timeout : NEVER;
-  }
-
-  /** All that is in flight is given up. */
-  private timeOut(at: number): void {
-    this.threshold = Math.max(this.size / 2, WINDOW.afterLoss);
-    this.size = WINDOW.afterTimeout;
-    this.flights.length = 0;
-    this.inFlight = 0;
-    this.timeout = Math.min(2 * this.timeout, this.stack.maxTimeout);
+    this.recoversPast = at;
     this.timesOutAt = at + this.timeout;
-    if (this.skips.length === 0) this.timesOutAt = NEVER;
+  }
+
+  private skip(at: number): void {
+    const wasBlind = this.holes.length >= this.stack.holesNamed;
+    this.holes.shift();
+    this.skippedAt = at;
+    this.backOff = 1;
+    // A skip takes a round trip and so does the timer, which then often wins and frees what could not be answered.
+    if (wasBlind) return;
+    this.progress(this.holes[0]?.sentAt ?? this.flights[0]?.sentAt ?? at, 0, at);
+  }
+
+  /** All that was sent before `settled` is settled. Only this grows the window, and puts the timeout off. */
+  private progress(settled: number, bytes: number, at: number): void {
+    if (settled >= (this.recoversPast ?? 0)) {
+      this.recoversPast = null;
+      this.size += this.size <= this.threshold ? bytes : (MTU * bytes) / this.size;
+    }
+    this.restartTimer(at);
+  }
+
+  private timeOut(at: number): void {
+    const recent = this.flights.filter(({ sentAt }) => sentAt + this.patience > at);
+    if (recent.length < this.flights.length) {
+      this.threshold = Math.max(this.size / 2, 4 * MTU);
+      this.size = MTU;
+    }
+    // The browser's timeout is so long that it may give up all; the relay's spares what is still under way.
+    this.flights = this.stack === BROWSER_STACK ? [] : recent;
+    this.inFlight = this.flights.reduce((total, { bytes }) => total + bytes, 0);
+    this.recoversPast = null;
+    this.backOff *= 2;
+    this.restartTimer(at);
+  }
+
+  private restartTimer(at: number): void {
+    this.timesOutAt = this.flights.length + this.holes.length > 0 ? at + this.timeout : NEVER;
   }
 }

@@ -131,7 +131,7 @@ class VirtualMatch {
       let device = devices[0];
       for (const other of devices) if (other.nextWakeAt < device.nextWakeAt) device = other;
       const arrivalAt = network.nextArrivalAt;
-      const next = Math.min(arrivalAt, authority.nextWakeAt, device.nextWakeAt);
+      const next = Math.min(arrivalAt, network.nextReleaseAt, authority.nextWakeAt, device.nextWakeAt);
       this.now = Math.max(this.now, Math.min(next, deadline));
       if (next > deadline) return;
       if (next === arrivalAt) {
@@ -139,6 +139,7 @@ class VirtualMatch {
         if (side === 'up') authority.handlePacket(player, bytes, this.now);
         else devices[player].handlePacket(bytes, this.now);
       } else if (next === device.nextWakeAt) device.wake(this.now);
+      else if (next === network.nextReleaseAt) network.release(this.now);
       else authority.handleTimer(this.now);
     }
   }

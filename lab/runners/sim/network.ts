@@ -1,8 +1,7 @@
 import TinyQueue from 'tinyqueue';
-import { Link, type LinkAchieved } from '../../../netem/index.ts';
-import type { MatchPlan, TransportName } from '../runner.ts';
-
-type Side = 'up' | 'down';
+import { Link, type LinkAchieved, type Side } from '../../../netem/index.ts';
+import type { MatchPlan } from '../runner.ts';
+import { DataChannel } from './data-channel.ts';
 
 /** One packet of the engine's, in match time. */
 export interface SimulatedPacket {
@@ -23,12 +22,16 @@ export interface InFlight {
   readonly bytes: Uint8Array;
 }
 
-/** What each transport wraps around a message above UDP or TCP: DTLS and SCTP; a masked frame; nothing. */
-const WRAPPING_BYTES: Record<TransportName, number> = { webrtc: 65, websocket: 6, udp: 0 };
+/** What a transport wraps around a message above UDP or TCP: a masked frame, or nothing. */
+const WRAPPING_BYTES = { websocket: 6, udp: 0 } as const;
 
 /** Every player's link, and the packets under way. */
 export class VirtualNetwork {
+  /** When a data channel that holds messages back may let some go. */
+  nextReleaseAt = Number.POSITIVE_INFINITY;
   private readonly links: Link[];
+  /** Empty unless the transport is WebRTC. */
+  private readonly channels: Record<Side, DataChannel>[];
   private readonly inFlight = new TinyQueue<InFlight>([], (a, b) => a.at - b.at || a.order - b.order);
   private sent = 0;
 
@@ -38,6 +41,14 @@ export class VirtualNetwork {
   ) {
     this.links = plan.players.map(({ link }) => new Link(link, plan.transport === 'websocket' ? 'stream' : 'datagram'));
     for (const link of this.links) link.impair();
+    const channel = (player: number, side: Side): DataChannel =>
+      new DataChannel(this.links[player], side, (bytes, sentAt, arrivals) =>
+        this.launch(player, side, bytes, sentAt, arrivals),
+      );
+    this.channels =
+      plan.transport === 'webrtc'
+        ? this.links.map((_, player) => ({ up: channel(player, 'up'), down: channel(player, 'down') }))
+        : [];
   }
 
   get nextArrivalAt(): number {
@@ -49,9 +60,22 @@ export class VirtualNetwork {
   }
 
   send(player: number, side: Side, bytes: Uint8Array, now: number): void {
-    const arrivals = this.links[player][side].send(now, bytes.length + WRAPPING_BYTES[this.plan.transport]);
-    for (const at of arrivals) this.inFlight.push({ at, order: this.sent++, player, side, bytes });
-    this.onPacket?.({ player, side, sentAt: now, bytes, arrivedAt: Number.isFinite(arrivals[0]) ? arrivals[0] : null });
+    const { transport } = this.plan;
+    if (transport === 'webrtc') {
+      this.nextReleaseAt = Math.min(this.nextReleaseAt, this.channels[player][side].send(bytes, now));
+    } else {
+      this.launch(
+        player,
+        side,
+        bytes,
+        now,
+        this.links[player][side].send(now, bytes.length + WRAPPING_BYTES[transport]),
+      );
+    }
+  }
+
+  release(now: number): void {
+    this.nextReleaseAt = Math.min(...this.channels.flatMap(({ up, down }) => [up.release(now), down.release(now)]));
   }
 
   start(origin: number): void {
@@ -68,5 +92,10 @@ export class VirtualNetwork {
 
   achieved(player: number): LinkAchieved {
     return this.links[player].achieved();
+  }
+
+  private launch(player: number, side: Side, bytes: Uint8Array, sentAt: number, arrivals: readonly number[]): void {
+    for (const at of arrivals) this.inFlight.push({ at, order: this.sent++, player, side, bytes });
+    this.onPacket?.({ player, side, sentAt, bytes, arrivedAt: Number.isFinite(arrivals[0]) ? arrivals[0] : null });
   }
 }
