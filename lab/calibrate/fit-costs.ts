@@ -39,6 +39,9 @@ export function workloadOf(
 
 type Row = readonly [units: number, waves: number, time: number];
 
+/** Noise in the waves' cost can make a light game's units look free. They get at least this share of the time. */
+const LEAST_SHARE = 0.1;
+
 /** Least squares for time = unit × units + wave × waves, with neither below 0. */
 function fit(rows: readonly Row[]): { unit: number; wave: number } {
   const dot = (a: 0 | 1 | 2, b: 0 | 1 | 2): number => sum(rows, (row) => row[a] * row[b]);
@@ -48,7 +51,8 @@ function fit(rows: readonly Row[]): { unit: number; wave: number } {
   // With no rollbacks, steps and waves come one for one and cannot be told apart.
   const isDistinct = determinant > 0.01 * dot(0, 0) * dot(1, 1);
   if (!isDistinct || wave < 0) return { unit: dot(0, 2) / dot(0, 0), wave: 0 };
-  return unit < 0 ? { unit: 0, wave: dot(1, 2) / dot(1, 1) } : { unit, wave };
+  const least = (LEAST_SHARE * dot(0, 2)) / dot(0, 0);
+  return unit < least ? { unit: least, wave: (dot(1, 2) - least * dot(0, 1)) / dot(1, 1) } : { unit, wave };
 }
 
 /**

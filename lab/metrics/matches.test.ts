@@ -36,7 +36,7 @@ test("a choke is a valid result, and shows in that player's staleness alone", ()
 
 test('an outage is valid, and the timeline lines its loss up with its timeouts', () => {
   const changes = [{ from: 4000, to: 6000, network: { rtt: '40ms', loss: '100%' } }];
-  const { cell, detail } = cellOf(play({ network: { rtt: '40ms' }, players: [{}, { changes }] }));
+  const { cell, detail } = cellOf(play({ transport: 'udp', network: { rtt: '40ms' }, players: [{}, { changes }] }));
   const { lossUp, cancelled } = detail.players[1].timeline;
   expect(cell.status).toBe('ok');
   expect(lossUp).toEqual([0, 0, 0, 1, 1, 0, 0, 0, 0, 0]);

@@ -13,8 +13,8 @@ import { workerThreads } from './worker-threads.ts';
 
 declare const lab: LabPage;
 
-/** In ms. */
-const SCORING_TIME = 600;
+/** In ms: long enough to outlast the stir of a browser that has just started. */
+const SCORING_TIME = 1500;
 /** In ms: a Worker that hangs must not keep all later ones from starting. */
 const WORKER_LIMIT = 120_000;
 

@@ -44,7 +44,7 @@ test('messages of an outage are held, and come late once a timeout has passed', 
 
 test("the relay's messages queue once it loses more than one a round trip, and the browser's do not", () => {
   const network = { rtt: '300ms', loss: '10%' };
-  expect(max(stream(24, network, [], 'down'), took)).toBeGreaterThan(400);
-  expect(median(stream(24, network, [], 'up'), took)).toBeCloseTo(150);
-  expect(max(stream(24, { ...network, loss: '2%' }, [], 'down'), took)).toBeCloseTo(150);
+  expect(max(stream(48, network, [], 'down'), took)).toBeGreaterThan(400);
+  expect(median(stream(48, network, [], 'up'), took)).toBeCloseTo(150);
+  expect(max(stream(48, { ...network, loss: '2%' }, [], 'down'), took)).toBeCloseTo(150);
 });
