@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { folderWith } from '../../lab/experiment/experiment.fixture.ts';
 import { packagePath } from '../../lab/package-root.ts';
@@ -79,7 +80,22 @@ test('fighter: each step of input delay takes back fewer hits, and makes the con
 
 test('fighter: it is deterministic, and is played and drawn in a browser', async () => {
   expect((await zerolag(folderWith(), 'synctest', packagePath('examples/fighter.ts'))).exitCode).toBe(0);
-  const each = await answerOf('fighter', '--runner', 'browser', '--set', 'duration=3s', '--set', 'engine.inputDelay=0');
+  const each = await answerOf(
+    'fighter',
+    '--runner',
+    'browser',
+    '--set',
+    'duration=3s',
+    '--cell',
+    'engine.inputDelay-0',
+  );
   expect(each('rollbackDepth.p50')[0]).toBeGreaterThan(5);
   expect(each('frameTime.count')[0]).toBeGreaterThan(60);
+});
+
+test('the game that docs/games.md prints runs as it stands', async () => {
+  const [, source] = readFileSync(packagePath('docs/games.md'), 'utf8').match(/```ts\n(.*?)```/s);
+  const dir = folderWith({ 'game.ts': source, 'tug.yaml': 'game: game.ts\nduration: 2s\nnetwork: 4g' });
+  expect((await zerolag(dir, 'run', 'tug.yaml', '--out', 'run')).exitCode).toBe(0);
+  expect(resultsIn(dir, 'run').cells[0].metrics['commands.onTime']).toBe(2 * 20);
 });

@@ -4,8 +4,13 @@ import { join, relative } from 'node:path';
 import { build } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { packagePath } from '../../lab/package-root.ts';
+import manifest from '../../package.json' with { type: 'json' };
 import { resultsIn } from '../e2e/zerolag.fixture.ts';
 import { install, release, shellIn } from './package.fixture.ts';
+
+const ENTRY_POINTS = Object.keys(manifest.exports)
+  .filter((path) => !path.endsWith('.json'))
+  .map((path) => path.replace('.', manifest.name));
 
 const scratch = mkdtempSync(join(tmpdir(), 'zerolag package '));
 const projects = {};
@@ -34,7 +39,7 @@ function filesIn(folder) {
 describe.each(['tarball', 'git'])('installed from %s', (origin) => {
   test.each([
     ['sim', [], 3],
-    ['browser', ['--set', 'duration=3s', '--set', 'network.rtt=120ms'], 1],
+    ['browser', ['--set', 'duration=3s', '--cell', 'network.rtt-120ms'], 1],
   ])('the scaffold gives a report in %s', async (runner, shortened, cellCount) => {
     await shellIn(projects[origin])`npx zerolag run experiment.yaml --runner ${runner} --out ${runner} ${shortened}`;
     const results = resultsIn(projects[origin], runner);
@@ -67,14 +72,17 @@ test('it holds every file that its code names, and what Docker builds from', () 
 test('every command and entry point loads without the development dependencies', async () => {
   const $ = shellIn(projects.tarball);
   expect((await $`npx zerolag --help`).stdout).toContain('calibrate');
-  const imports = ['', '/engine', '/client', '/node', '/relay'].map((entry) => `import('zerolag-lab${entry}')`);
+  const imports = ENTRY_POINTS.map((entry) => `import('${entry}')`);
   const script = `for (const entry of await Promise.all([${imports}])) console.log(Object.keys(entry).length > 0)`;
-  expect((await $`node --input-type=module --eval ${script}`).stdout.split('\n')).toEqual(Array(5).fill('true'));
+  expect((await $`node --input-type=module --eval ${script}`).stdout.split('\n')).toEqual(
+    ENTRY_POINTS.map(() => 'true'),
+  );
 });
 
 test.each([
   ['engine', /^dist\/engine\//],
-  ['client', /^dist\/(engine\/|clients\/(index\.js|browser\/))/],
+  ['client', /^dist\/(engine\/|clients\/(browser\/|[^/]+$))/],
+  ['probe', /^dist\/clients\/probe\.js$/],
 ])('a page that imports /%s gets nothing of Node, the lab or another package', async (entry, allowed) => {
   const { metafile } = await build({
     stdin: { contents: `export * from 'zerolag-lab/${entry}';`, resolveDir: projects.tarball },
@@ -93,8 +101,10 @@ test('publint finds nothing', async () => {
 });
 
 test('its types resolve for Node and for bundlers', async () => {
-  const { all } = await shellIn(scratch)`${tool('attw')} ${tarball} --profile esm-only --no-definitely-typed`;
-  expect(all).toContain('No problems found');
+  const $ = shellIn(scratch)({ reject: false });
+  const { all, exitCode } = await $`${tool('attw')} ${tarball} --profile esm-only --no-definitely-typed`;
+  expect(exitCode, all).toBe(0);
+  for (const entry of ENTRY_POINTS) expect(all).toContain(`"${entry}"`);
 });
 
 describe("a consumer's strict tsc", () => {
@@ -106,16 +116,12 @@ describe("a consumer's strict tsc", () => {
   });
 
   test('reads the types of every entry point, and finds a mistake with them', async () => {
-    const source = `
-      import { run } from 'zerolag-lab';
-      export * as client from 'zerolag-lab/client';
-      export * as node from 'zerolag-lab/node';
-      export * as relay from 'zerolag-lab/relay';
-      await run({ repeats: 'twice' });`;
-    writeFileSync(join(projects.tarball, 'use.ts'), source);
-    const nodeTypes = packagePath('node_modules/@types/node/index.d.ts');
-    const { all } = await tsc('--module', 'nodenext', nodeTypes, 'use.ts');
-    expect(all.match(/^\S+: error/gm)).toEqual([expect.stringMatching(/^use\.ts\(6,/)]);
+    const exported = ENTRY_POINTS.map((entry, index) => `export * as entry${index} from '${entry}';`);
+    const lines = ["import { run } from 'zerolag-lab';", "await run({ repeats: 'twice' });", ...exported];
+    writeFileSync(join(projects.tarball, 'use.ts'), lines.join('\n'));
+    const { all } = await tsc('--module', 'nodenext', '--types', 'node', 'use.ts');
+    // Other packages' declarations are not ours to judge.
+    expect(all.match(/^(use\.ts|node_modules\/zerolag-lab\/).*/gm)).toEqual([expect.stringMatching(/^use\.ts\(2,/)]);
   });
 });
 
