@@ -76,7 +76,8 @@ export interface GameModule<
 
 /** Infers the types of a game's module from its game. */
 export function defineGameModule<State, Commands extends CommandDeclarations, Options extends GameOptions>(
-  module: GameModule<State, Commands, Options>,
+  // From the game alone, or a drawn argument such as 'jab' would be widened to a string.
+  module: { readonly game: Game<State, Commands, Options> } & NoInfer<GameModule<State, Commands, Options>>,
 ): GameModule<State, Commands, Options> {
   return module;
 }
