@@ -27,6 +27,7 @@ export class Visit {
   private match: LiveMatch | undefined;
   private link: LinkProxy | undefined;
   private readUntil = 0;
+  private hasOffered = false;
   private isConnected = false;
   private readonly undo: (() => void)[] = [];
   /** Messages are handled in turn, and the end comes after them. */
@@ -78,12 +79,16 @@ export class Visit {
         return this.measure(message.events);
       case 'finished':
         return void this.end('The match is over.');
-      case 'crashed': {
-        const isWebRtc =
-          message.reason.includes('could not connect') && this.table.play.cell.written.transport === 'webrtc';
-        return this.fail(`${this.table.explain(message.reason)}${isWebRtc ? `. ${NO_WEBRTC}` : ''}`);
-      }
+      case 'crashed':
+        return this.handleCrash(this.table.explain(message.reason));
     }
+  }
+
+  private handleCrash(reason: string): void {
+    const isWebRtcShut = !this.isConnected && this.hasOffered;
+    this.fail(isWebRtcShut ? `${reason}. ${NO_WEBRTC}` : reason);
+    // Coming back to this match would meet the same fault.
+    if (this.isConnected) this.match?.close(`Player ${this.player} stopped: ${reason}`);
   }
 
   private async seat(player: number, score: number): Promise<void> {
@@ -115,6 +120,7 @@ export class Visit {
   private async answer(offer: string): Promise<void> {
     const { match, link } = this;
     if (!match || !link) return;
+    this.hasOffered = true;
     // A page that connects again after an outage is refused at times, and then tries once more.
     const answer = await match.hosted.answer(match.hosted.tokens[this.player], offer).catch(() => null);
     this.send({ kind: 'answer', sdp: answer && throughLink(answer, { host: LOOPBACK, port: link.port }) });

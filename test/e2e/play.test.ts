@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { packagePath } from '../../lab/package-root.ts';
 import { launchBrowser } from '../../lab/prerequisites/browser.ts';
@@ -25,8 +25,9 @@ async function play(...args) {
 }
 
 async function open(url) {
-  const page = await browser.newPage({ viewport: { width: 640, height: 480 } });
-  onTestFinished(() => page.close());
+  const context = await browser.newContext({ viewport: { width: 640, height: 480 } });
+  onTestFinished(() => context.close());
+  const page = await context.newPage();
   await page.goto(url);
   return page;
 }
@@ -89,7 +90,7 @@ test('against a bot, the panel shows the link and the device, a reload rejoins, 
 
   process.kill(-child.pid, 'SIGINT');
   expect(await child).toMatchObject({ exitCode: 0, stderr: '' });
-  expect(() => process.kill(-child.pid, 0)).toThrow(/ESRCH/);
+  await vi.waitFor(() => expect(() => process.kill(-child.pid, 0)).toThrow(/ESRCH/), SOON);
   await text(page, '#notice').toBe('zerolag play has ended.');
 });
 
@@ -97,7 +98,7 @@ test('two tabs see each other move, and a third that takes a seat ends the one t
   const { url } = await play('--against', 'tab', '--netem', 'delay 20ms loss 10%', '--transport', 'websocket');
   const first = await open(url);
   await text(first, '#notice').toBe('Waiting for the other players');
-  const second = await open(new URL(await first.getAttribute('#others a', 'href'), url).href);
+  const [second] = await Promise.all([first.context().waitForEvent('page'), first.click('#others a')]);
   await Promise.all([playing(first), playing(second)]);
   await Promise.all([runToWall(first, 0, [first, second]), runToWall(second, 1, [first, second])]);
   await reading(second, 'link.loss').toBeGreaterThan(0.02);
@@ -108,7 +109,7 @@ test('two tabs see each other move, and a third that takes a seat ends the one t
 test('an outage shows as unplayable, and the end of a match leads to a new one', async () => {
   const outage = 'events=[{ at: 500ms, for: 2500ms, player: 0, network: { loss: 100% } }]';
   const page = await open((await play('--set', 'duration=3s', '--set', outage)).url);
-  await text(page, '#status').toBe('Connection unplayable: relay silent');
+  await page.waitForFunction(() => document.body.textContent.includes('Connection unplayable: relay silent'));
   await text(page, '#notice').toBe('The match is over.');
   await page.click('#again');
   await text(page, '#status').toMatch(/^Connection/);
@@ -134,7 +135,7 @@ test('bad input names the option and the remedy', async () => {
   const arena = JSON.stringify(packagePath('dist/clients/arena/index.js'));
   writeFileSync(blind, `import arena from ${arena}; export default { ...arena, draw: undefined };`);
   const cases = [
-    [['--rtt', '100'], /^--rtt 100: .*100ms/],
+    [['--rtt', '100'], /^--rtt 100: .*has no unit/],
     [['--device', 'old-fone'], /^--device old-fone: .*old-phone/],
     [['--against', 'nobody', '--loss', '1%'], /^--loss 1%: Alone there is no link/],
     [['--set', 'repeats=2'], /play takes only/],

@@ -43,8 +43,16 @@ export class Screen {
     setText('notice', 'Waiting for the other players');
     setText('advice', 'Put the windows side by side: a browser gives a hidden tab no frames.');
     for (const other of others) {
-      const link = { href: `?player=${other}`, target: `player-${other}`, className: 'button' };
-      byId('others').append(Object.assign(element('a', `Open player ${other}`), link));
+      const link = Object.assign(element('a', `Open player ${other}`), {
+        href: `?player=${other}`,
+        className: 'button',
+      });
+      link.addEventListener('click', (event) => {
+        event.preventDefault();
+        // With an opener, the two pages would share a thread.
+        open(link.href, '_blank', 'noopener,popup,width=1000,height=640');
+      });
+      byId('others').append(link);
     }
   }
 
