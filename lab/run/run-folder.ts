@@ -21,6 +21,11 @@ export function* storedCells(dir: string, { cells }: Manifest): Generator<Cell> 
   }
 }
 
+/** Whether its game is on another netcode: only ZeroLag has settings of its engine. */
+export function isForeign({ runner, settings }: Cell): boolean {
+  return runner !== 'load' && Object.keys(settings.engine).length === 0;
+}
+
 export function headerOf(manifest: Manifest, cells: Iterable<Cell>): Header {
   const thresholds = manifest.thresholds.filter(({ applies }) => applies);
   return { ...manifest.header, thresholds: judgeThresholds(thresholds, cells) };
@@ -82,9 +87,8 @@ export class StoredRun {
   plans(id: string): MatchPlan[] {
     const plans = this.folder(id).plans();
     if (plans) return plans;
-    // Only ZeroLag has settings of its engine.
-    const engine = this.folder(id).cell()?.settings.engine;
-    if (engine && Object.keys(engine).length === 0) {
+    const cell = this.folder(id).cell();
+    if (cell && isForeign(cell)) {
       throw new InputError(
         `${this.dir} is of a game on another netcode, whose matches the lab cannot replay or explain. Its report has all that was measured.`,
       );

@@ -4,13 +4,13 @@ import { ExitCode } from '../exit.ts';
 import { shown } from '../experiment/problem.ts';
 import type { Conclusion } from './conclude.ts';
 import type { Header } from './results-file.ts';
-import type { StoredRun } from './run-folder.ts';
+import { isForeign, type StoredRun } from './run-folder.ts';
 
 const MOST_ROWS = 40;
 const MOST_EXAMPLES = 3;
 
 /** From the most telling; a narrow terminal loses the last. */
-const COLUMNS: Record<Header['kind'], readonly (readonly [title: string, figure: string])[]> = {
+const COLUMNS: Record<Header['kind'] | 'foreign', readonly (readonly [title: string, figure: string])[]> = {
   matches: [
     ['depth p50', 'rollbackDepth.p50'],
     ['depth p99', 'rollbackDepth.p99'],
@@ -19,6 +19,14 @@ const COLUMNS: Record<Header['kind'], readonly (readonly [title: string, figure:
     ['CPU', 'cpuMsPerSecond'],
     ['RTT p50', 'link.rtt.p50'],
     ['deferred', 'deferRate'],
+  ],
+  foreign: [
+    ['delivery p50', 'deliveryLatency.p50'],
+    ['depth p99', 'rollbackDepth.p99'],
+    ['frame p99', 'frameTime.p99'],
+    ['CPU', 'cpuMsPerSecond'],
+    ['RTT p50', 'link.rtt.p50'],
+    ['download', 'bytesDownPerSecond'],
   ],
   load: [
     ['latency p50', 'forwardLatency.p50'],
@@ -60,7 +68,7 @@ export function plainTable(head: readonly string[], rows: readonly (readonly str
   return table.toString().replace(/ +$/gm, '');
 }
 
-function rowOf(cell: Cell, kind: Header['kind'], missed: boolean): string[] {
+function rowOf(cell: Cell, kind: keyof typeof COLUMNS, missed: boolean): string[] {
   const figures = COLUMNS[kind].map(([, name]) =>
     cell.metrics[name] == null ? '-' : figureText(name, cell.metrics[name]).replace(/ steps?$/, ''),
   );
@@ -117,11 +125,13 @@ export function summaryOf({ stored, report, exitCode }: Conclusion, width: numbe
   const troubles: string[] = [];
   const statuses = new Map<string, number>();
   let order = 0;
+  let kind: keyof typeof COLUMNS = header.kind;
   for (const cell of stored.cells()) {
+    if (isForeign(cell)) kind = 'foreign';
     const fine = cell.status === 'ok' && !missing.has(cell.id);
     statuses.set(cell.status, (statuses.get(cell.status) ?? 0) + 1);
     if (kept[fine ? 'fine' : 'troubled']++ < MOST_ROWS)
-      rows.push({ order, fine, row: rowOf(cell, header.kind, missing.has(cell.id)) });
+      rows.push({ order, fine, row: rowOf(cell, kind, missing.has(cell.id)) });
     if (cell.status !== 'ok' && troubles.length < MOST_EXAMPLES) troubles.push(troubleOf(cell, stored));
     order++;
   }
@@ -129,7 +139,7 @@ export function summaryOf({ stored, report, exitCode }: Conclusion, width: numbe
     .sort((one, other) => +one.fine - +other.fine)
     .slice(0, MOST_ROWS)
     .sort((one, other) => one.order - other.order);
-  const head = [header.axes.join(', ') || 'cell', 'status', ...COLUMNS[header.kind].map(([title]) => title)];
+  const head = [header.axes.join(', ') || 'cell', 'status', ...COLUMNS[kind].map(([title]) => title)];
   const notes = [
     order > chosen.length && `${order - chosen.length} more cells are in the report.`,
     chosen.some(({ row }) => row[1] === 'ok*') && '* misses a threshold',

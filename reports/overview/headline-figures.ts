@@ -19,11 +19,11 @@ export function isMeasured({ rows }: Pick<Overview, 'rows'>, name: string): bool
   return rows.some((row) => figureIn(row, name) !== null);
 }
 
-/** The figures shown for every cell. If the run measured under half of the usual ones, others take their places. */
+/** The figures shown for every cell. Without waves, or with under half of the usual ones, others take their places. */
 export function headlineFigures(overview: Overview): string[] {
   if (overview.run.kind === 'load') return LOAD;
   const measured = (name: string): boolean => isMeasured(overview, name);
-  if (MATCHES.filter(measured).length >= MATCHES.length / 2) return MATCHES;
+  if (measured('wavesPerSecond') && MATCHES.filter(measured).length >= MATCHES.length / 2) return MATCHES;
   const available = [...MATCHES, ...STAND_INS].filter(measured);
   return available.length > 0 ? available.slice(0, MATCHES.length) : MATCHES;
 }

@@ -44,6 +44,6 @@ export function warningsOf({ page, gateway }: ForeignPlayerRecord, unshown: numb
     gateway.refused.length > 0 &&
       `the page was kept from ${gateway.refused.join(', ')}: it may reach only this machine`,
     page.workers > 0 && 'the page ran a Worker, whose CPU time is not counted and which a freeze does not stop',
-    unshown > 0 && `${unshown} commands were never shown, and are missing from the latencies`,
+    unshown > 0 && `it never showed ${unshown} of the commands, which the latencies leave out`,
   ].filter((warning) => warning !== false);
 }

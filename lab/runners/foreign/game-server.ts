@@ -11,7 +11,7 @@ import type { ServerRequest } from './stage.ts';
 
 /** In ms. */
 const TIME_TO_END = 2000;
-const KEPT_OUTPUT = { characters: 2000, lines: 15 };
+const KEPT_OUTPUT = { characters: 4000, lines: 15 };
 
 async function isListening(address: Address): Promise<boolean> {
   const socket = connect({ ...address, autoSelectFamily: true });
@@ -77,7 +77,9 @@ export class GameServer {
   }
 
   private error(what: string): Error {
-    const lines = stripVTControlCharacters(this.output).split('\n').filter(Boolean).slice(-KEPT_OUTPUT.lines);
+    const printed = stripVTControlCharacters(this.output).split('\n');
+    // A stack would push out the message above it.
+    const lines = printed.filter((line) => !/^\s*(at .*)?$/.test(line)).slice(-KEPT_OUTPUT.lines);
     return new Error(
       `the server ${what}. ${lines.length > 0 ? `It printed:\n${lines.join('\n')}` : 'It printed nothing.'}`,
     );

@@ -106,7 +106,7 @@ function Details({ row, closeUp }: { row: number; closeUp: Attached }): VNode {
     <>
       {desync && <DesyncDiff desync={desync} seed={closeUp.seeds[desync.match]} />}
       {closeUp.seeds.length > 0 && <ReplayPanel row={row} game={closeUp.game} closeUp={closeUp} />}
-      {timelines.some(({ waves }) => waves.length > 0) && <Timeline closeUp={closeUp} />}
+      {timelines.some(({ delayUp }) => delayUp.length > 0) && <Timeline closeUp={closeUp} />}
       {tails.length > 0 && <Tails tails={tails} />}
       {players.length > 0 && (
         <>

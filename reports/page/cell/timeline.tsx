@@ -52,7 +52,7 @@ function outline(values: readonly (number | null)[], span: number, y: (value: nu
 function LaneView({ lane, seconds, top, cursor, onPoint }: LaneProps): VNode {
   const { title, unit, shape, series, colour = 0 } = lane;
   const [box, width] = useWidth();
-  const count = seconds.waves.length;
+  const count = seconds.delayUp.length;
   const span = width / count;
   const y = scaleLinear([0, top || 1], [HEIGHT, 14]);
   const bar = Math.min(18, (0.8 * span) / series.length);
@@ -97,7 +97,7 @@ function LaneView({ lane, seconds, top, cursor, onPoint }: LaneProps): VNode {
 
 export function Timeline({ closeUp: { timelines, worst, conditions, seeds, match } }: { closeUp: CloseUp }): VNode {
   const [player, setPlayer] = useState(worst?.player ?? 0);
-  const count = timelines[player].waves.length;
+  const count = timelines[player].delayUp.length;
   const worstSecond = worst ? Math.floor((worst.at - conditions.warmup) / 1000) : 0;
   const [cursor, setCursor] = useState(Math.max(0, Math.min(count - 1, worstSecond)));
   const topOf = ({ series }: Lane): number | undefined =>

@@ -1,0 +1,92 @@
+import { expect, it } from 'vitest';
+import { measureCell } from '../index.ts';
+import { ASKED, quietMatch } from '../record.fixture.ts';
+import { compareHashes } from './hashes.ts';
+import { measureForeignMatch } from './measure-match.ts';
+
+/** The cell of a duel with 1 s of warm-up and 2 s measured, whose game has no probe until `alter` gives it one. */
+function cellOf(alter = (_players, _plan) => {}) {
+  const { plan, record } = quietMatch();
+  const bytes = { up: 2000, down: 6000 };
+  const players = record.players.map(({ link }) => ({
+    link,
+    gateway: { measured: bytes, played: bytes, total: bytes, tunnels: ['localhost:80'], refused: [] },
+    page: {
+      ...{ frames: [900, 990, 1010, 1050], issued: [], shown: [], rollbacks: null, hashes: [] },
+      ...{ windows: [{ from: 1000, to: 3000, busy: 100 }], roundTrips: [{ at: 1500, rtt: 82 }] },
+      ...{ slowdown: null, workers: 0, unshaped: [], sockets: ['localhost:80'] },
+    },
+  }));
+  alter(players, plan);
+  return measureCell(ASKED, [measureForeignMatch(plan, { players })]).cell;
+}
+
+it('measures frames, CPU, bytes and the link without a probe, and leaves all else null', () => {
+  const { status, metrics } = cellOf();
+  expect(status).toBe('ok');
+  expect(metrics).toMatchObject({
+    'frameTime.mean': 30,
+    cpuMsPerSecond: 50,
+    bytesDownPerSecond: 3000,
+    'link.rtt.p50': 82,
+  });
+  const measured = Object.keys(metrics).filter((name) => metrics[name] !== null);
+  expect(measured.filter((name) => !/^(frameTime|link|bytes|device|(hostC|c)puMs)/.test(name))).toEqual([]);
+});
+
+it('times a command of the measured time to its author and to others, also into the drain', () => {
+  const { metrics, warnings } = cellOf(([author, other]) => {
+    author.page.issued = [
+      { id: 'early', at: 900 },
+      { id: 'last', at: 2950 },
+      { id: 'lost', at: 2000 },
+    ];
+    author.page.shown = [
+      { id: 'early', at: 1400 },
+      { id: 'last', at: 2960 },
+      { id: 'lost', at: 2010 },
+    ];
+    other.page.shown = [
+      { id: 'early', at: 1400 },
+      { id: 'last', at: 3070 },
+    ];
+  });
+  expect(metrics).toMatchObject({ 'commands.issued': 2, 'inputLatency.max': 10, 'deliveryLatency.mean': 120 });
+  expect(warnings).toEqual([expect.stringMatching(/^player 1: it never showed 1 of/)]);
+});
+
+it('tells a game that had no rollback from one that reports none', () => {
+  const { players } = cellOf(([{ page }]) => Object.assign(page, { rollbacks: [{ at: 500, depth: 9 }] }));
+  expect(players.map(({ metrics }) => metrics.rollbacksPerSecond)).toEqual([0, null]);
+});
+
+it.each([
+  ['a socket round the link', ([{ page }]) => page.sockets.push('localhost:81'), /bypassed the link.*localhost:81/],
+  [
+    'more bytes than the link carried',
+    ([{ link }]) => Object.assign(link.up, { deliveredBytes: 10 }),
+    /bypassed the uplink/,
+  ],
+  ['no traffic', ([{ gateway }]) => Object.assign(gateway, { played: { up: 0, down: 0 } }), /sent nothing/],
+  ['a delay that missed', ([{ link }]) => Object.assign(link.up.delay, { achievedP50: 60 }), /median delay/],
+  ['WebRTC', ([{ page }]) => page.unshaped.push('WebRTC'), /used WebRTC/],
+  ['an id used twice', (players) => players.map(({ page }) => page.issued.push({ id: '1', at: 1500 })), /"1" twice/],
+  ['hashes that nobody else has', ([{ page }]) => page.hashes.push({ step: 1, hash: 'a', at: 1500 }), /no two players/],
+  [
+    'a slowdown that missed',
+    ([{ page }], plan) => {
+      plan.players[0].client.device.slowdown = 4;
+      page.slowdown = 3;
+    },
+    /slowed 3× where 4×/,
+  ],
+])('is invalid with %s', (_, alter, reason) => {
+  expect(cellOf(alter)).toMatchObject({ status: 'invalid', reasons: [expect.stringMatching(reason)] });
+});
+
+it('finds the first step at which hashes differ, and blames a player only if it is outvoted', () => {
+  const pageOf = (hashes) => ({ hashes: [...hashes].map((hash, step) => ({ step, hash, at: 100 * step })) });
+  expect(compareHashes(['abcd', 'abxy', 'abcd'].map(pageOf), 0).desync).toMatchObject({ step: 2, player: 1 });
+  expect(compareHashes(['abcd', 'abxy'].map(pageOf), 0).desync).toMatchObject({ step: 2, player: null });
+  expect(compareHashes(['abcd', 'abc', ''].map(pageOf), 100)).toEqual({ checks: [2, 2, null], desync: null });
+});

@@ -1,0 +1,111 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { expect, it, vi } from 'vitest';
+import { folderWith } from '../../lab/experiment/experiment.fixture.ts';
+import { echoGame, serversStarted } from './foreign.fixture.ts';
+import { resultsIn, zerolag } from './zerolag.fixture.ts';
+
+async function play(settings) {
+  const dir = folderWith(echoGame(settings));
+  const { exitCode, stdout, stderr } = await zerolag(dir, 'run', 'e.json', '--out', 'run');
+  expect(exitCode, stderr).not.toBe(2);
+  await expectServersEnded(dir);
+  return { dir, exitCode, stdout, cells: resultsIn(dir, 'run').cells };
+}
+
+async function expectServersEnded(dir) {
+  const running = async () => {
+    const { stdout } = await execa('ps', ['-o', 'stat=', '-p', serversStarted(dir).join()], {
+      reject: false,
+      lines: true,
+    });
+    return stdout.filter((state) => !state.trim().startsWith('Z'));
+  };
+  await vi.waitFor(async () => expect(await running()).toEqual([]), { timeout: 10_000, interval: 200 });
+}
+
+it('measures an unchanged game, each player through its own link, whatever port the page names', async () => {
+  const { dir, exitCode, stdout, cells } = await play({
+    duration: '3s',
+    players: [{ network: { rtt: '200ms' } }, { device: { frameRate: 20 } }],
+    events: [{ at: '1s', for: '600ms', player: 0, freeze: true }],
+  });
+  expect(exitCode, stdout).toBe(0);
+  const [far, near] = cells[0].players.map(({ metrics }) => metrics);
+  const [farPage, nearPage] = [0, 1].map((player) =>
+    JSON.parse(readFileSync(join(dir, `seen-${player}.json`), 'utf8')),
+  );
+  expect(farPage.socket[0]).toBeGreaterThan(199);
+  expect(farPage.http).toBeGreaterThan(199);
+  expect(nearPage.socket[0]).toBeLessThan(100);
+  expect(far['link.rtt.p50']).toBeGreaterThan(199);
+  expect(near['link.rtt.p50']).toBeLessThan(100);
+
+  expect(far['frameTime.max']).toBeGreaterThan(400);
+  expect(near['frameTime.p50']).toBeGreaterThan(40);
+  // The freeze would add 200 ms/s.
+  expect(far.cpuMsPerSecond).toBeGreaterThan(0);
+  expect(far.cpuMsPerSecond).toBeLessThan(150);
+  // 20 messages a second, of 100 bytes and a header of 6.
+  expect(near.bytesUpPerSecond).toBeGreaterThan(1500);
+  expect(near.bytesUpPerSecond).toBeLessThan(2500);
+  for (const name of ['rollbackDepth.count', 'rollbacksPerSecond', 'inputLatency.count', 'hashChecks', 'cancelRate']) {
+    expect(cells[0].metrics[name], name).toBeNull();
+  }
+  const explained = await zerolag(dir, 'explain', 'run');
+  expect(explained).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('another netcode') });
+});
+
+it('slows the page, and refuses to count a slowdown that misses a Worker (L10)', async () => {
+  const { cells } = await play({
+    players: 1,
+    device: { slowdown: 4 },
+    gameOptions: { inPage: "void new Worker('data:text/javascript,setInterval(() => {}, 100)')" },
+  });
+  expect(cells[0].status).toBe('invalid');
+  expect(cells[0].reasons).toContainEqual(expect.stringContaining('a Worker, which the browser cannot slow down'));
+  expect(cells[0].metrics['device.slowdown']).toBeGreaterThan(2);
+  expect(cells[0].metrics.hostCpuMsPerSecond).toBeNull();
+});
+
+it('fails the match of a broken server, script or page, and says what broke', async () => {
+  const faults = [
+    [{ fault: 'no-server' }, /the server ended by itself \(exit code 1\).*the database is away/s],
+    [{ fault: 'server-dies' }, /the server ended by itself \(exit code 7\)/],
+    [{ fault: 'script-throws' }, /player 0's script threw in `join`: no such button, at .*zerolag-test-\w+.play\.ts:5/],
+    [{ inPage: "setTimeout(() => { throw new Error('out of cheese') })" }, /player 0's page threw: out of cheese/],
+    [{ fault: 'script-spins' }, /a script or its page hangs/],
+  ] as const;
+  const { exitCode, cells } = await play({ players: 1, matrix: { gameOptions: faults.map(([options]) => options) } });
+  expect(exitCode).toBe(3);
+  expect(cells).toMatchObject(
+    faults.map(([, reason]) => ({ status: 'failed', reasons: [expect.stringMatching(reason)] })),
+  );
+});
+
+it('does not let WebRTC, WebTransport or a desync pass', async () => {
+  const inPage = `(async () => {
+    zerolagProbe.hash(1, 'same');
+    zerolagProbe.hash(2, PLAYER);
+    if (PLAYER === 1) {
+      const transport = new WebTransport(\`https://127.0.0.1:\${location.port}\`);
+      return void Promise.allSettled([transport.ready, transport.closed]);
+    }
+    const [one, other] = [new RTCPeerConnection(), new RTCPeerConnection()];
+    await other.setRemoteDescription(await one.createOffer());
+  })()`;
+  const { exitCode, cells } = await play({ gameOptions: { inPage } });
+  expect(exitCode).toBe(1);
+  expect(cells[0]).toMatchObject({ status: 'desync', desync: { step: 2, player: null } });
+  expect(cells[0].reasons.join('\n')).toMatch(/player 0: the page used WebRTC.*player 1: the page used WebTransport/s);
+});
+
+it.each(['SIGINT', 'SIGKILL'])('ends a server that ignores SIGTERM when the lab gets %s (L12)', async (signal) => {
+  const dir = folderWith(echoGame({ players: 1, duration: '10min', gameOptions: { fault: 'stubborn' } }));
+  const child = zerolag(dir, 'run', 'e.json', '--out', 'run');
+  await vi.waitUntil(() => existsSync(join(dir, 'playing')), { timeout: 60_000 });
+  process.kill(-child.pid, signal);
+  expect((await child).failed).toBe(true);
+  await expectServersEnded(dir);
+});

@@ -1,0 +1,65 @@
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, it, onTestFinished } from 'vitest';
+import { folderWith } from '../../lab/experiment/experiment.fixture.ts';
+import { packagePath } from '../../lab/package-root.ts';
+import { launchBrowser } from '../../lab/prerequisites/browser.ts';
+import { resultsIn, zerolag } from './zerolag.fixture.ts';
+
+/** The example as a project of its own, with its dependencies installed. */
+function copyOfExample() {
+  const dir = folderWith();
+  cpSync(packagePath('examples/other-netcode'), dir, { recursive: true });
+  mkdirSync(join(dir, 'node_modules'));
+  symlinkSync(packagePath(), join(dir, 'node_modules/zerolag-lab'));
+  for (const name of ['esbuild', 'rollback-netcode', 'ws']) {
+    symlinkSync(packagePath('node_modules', name), join(dir, 'node_modules', name));
+  }
+  return dir;
+}
+
+async function textOfReport(path) {
+  const browser = await launchBrowser();
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  await page.goto(pathToFileURL(path).href);
+  await page.getByText('Deepest rollback').first().waitFor();
+  return page.locator('body').innerText();
+}
+
+it('shows the latency and the rollbacks of a game on rollback-netcode, and gates a regression in it', {
+  timeout: 240_000,
+}, async () => {
+  const dir = copyOfExample();
+  const run = (out, rtt, repeats) => {
+    const sets = [`network.rtt=${rtt}`, `repeats=${repeats}`, 'duration=1500ms', 'warmup=300ms', 'thresholds=[]'];
+    return zerolag(dir, 'run', 'experiment.yaml', '--out', out, ...sets.flatMap((set) => ['--set', set]));
+  };
+  for (const [out, rtt, repeats] of [
+    ['near', '20ms', 1],
+    ['far', '200ms', 3],
+  ]) {
+    const { exitCode, stdout, stderr } = await run(out, rtt, repeats);
+    expect(exitCode, stdout + stderr).toBe(0);
+  }
+  const [near, far] = ['near', 'far'].map((out) => resultsIn(dir, out).cells[0].metrics);
+  // A command goes up its author's link and down the other player's: one round trip in all.
+  expect(far['deliveryLatency.p50']).toBeGreaterThan(200);
+  expect(far['deliveryLatency.p50'] - near['deliveryLatency.p50']).toBeGreaterThan(120);
+  expect(far['inputLatency.p50']).toBeLessThan(100);
+  expect(far['rollbackDepth.mean']).toBeGreaterThan(near['rollbackDepth.mean'] + 5);
+  expect(far.rollbacksPerSecond).toBeGreaterThan(1);
+  expect(far.hashChecks).toBeGreaterThan(100);
+  const report = await textOfReport(join(dir, 'far/report.html'));
+  expect(report).toMatch(/Delivery latency, p95\s+[\d,.]+ ms/);
+  expect(report).toMatch(/Rollback depth, p95\s+\d+ steps/);
+
+  const client = join(dir, 'client.ts');
+  writeFileSync(client, readFileSync(client, 'utf8').replace('INPUT_DELAY = 0', 'INPUT_DELAY = 15'));
+  expect((await run('planted', '200ms', 3)).exitCode).toBe(0);
+  const gate = await zerolag(dir, 'gate', 'planted', '--baseline', 'far');
+  expect(gate.exitCode, gate.stdout).toBe(1);
+  expect(gate.stdout).toMatch(/input ?latency/i);
+  expect((await zerolag(dir, 'gate', 'far', '--baseline', 'far')).exitCode).not.toBe(1);
+});
