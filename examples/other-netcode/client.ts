@@ -41,8 +41,11 @@ function play(session: Session): void {
   requestAnimationFrame(function frame() {
     requestAnimationFrame(frame);
     for (; steps < (performance.now() - began) / STEP_MS; steps++) {
-      delayed.push(input);
-      probe.rollback(session.tick(delayed.shift()).rollbackTicks ?? 0);
+      const step = session.currentTick;
+      if (delayed.length <= INPUT_DELAY) delayed.push(input);
+      probe.rollback(session.tick(delayed[0]).rollbackTicks ?? 0);
+      // A session that waits for the other player has sent this step's input all the same. To change it would desync.
+      if (session.currentTick > step) delayed.shift();
     }
     for (; hashed < session.confirmedTick; hashed++) {
       probe.hash(hashed, game.hashes.get(hashed) as number);
