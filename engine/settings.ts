@@ -96,6 +96,13 @@ export function stepAt(settings: MatchSettings, matchTime: number): number {
   return Math.max(0, Math.floor((matchTime * settings.stepRate) / 1000));
 }
 
+/** The match time at which the last step that a command can be stamped with is sealed. */
+export function lastSealTime(settings: MatchSettings): number {
+  return (
+    ((settings.endStep ?? Number.POSITIVE_INFINITY) + settings.inputDelay) * stepLength(settings) + settings.timeout
+  );
+}
+
 /** Slow games still need their repeats and heartbeats. */
 const LONGEST_TICK = 50;
 

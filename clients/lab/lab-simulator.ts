@@ -3,9 +3,9 @@ import {
   type FromSimulator,
   type Game,
   LEAVE,
+  lastSealTime,
   outputAsMessages,
   Simulator,
-  stepLength,
   type ToSimulator,
   type Work,
 } from '../../engine/internal.ts';
@@ -73,7 +73,7 @@ export class LabSimulator {
         outputAsMessages((output) => this.post(output)),
         { ownsThread: this.host.ownsThread },
       );
-      this.drainsAt = (settings.endStep ?? Number.POSITIVE_INFINITY) * stepLength(settings) + settings.timeout;
+      this.drainsAt = lastSealTime(settings);
       this.host.post({ kind: 'loaded' });
     } else if (this.simulator) {
       if (message.kind === 'add') this.track(this.simulator, message.command);

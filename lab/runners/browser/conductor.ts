@@ -1,4 +1,4 @@
-import { type AuthorityEvent, type MatchRules, stepLength } from '../../../engine/internal.ts';
+import { type AuthorityEvent, lastSealTime, type MatchRules, stepLength } from '../../../engine/internal.ts';
 import { worstRoundTrip } from '../../../netem/index.ts';
 import type { MatchPlan, MatchRecord } from '../runner.ts';
 import { sleepUntil, within } from './deadlines.ts';
@@ -185,7 +185,7 @@ class Conductor {
   /** Until the last step is sealed. */
   private run(origin: number): Promise<void> {
     const { settings } = this.plan;
-    return sleepUntil(origin + settings.endStep * stepLength(settings) + settings.timeout, this.stopped.signal);
+    return sleepUntil(origin + lastSealTime(settings), this.stopped.signal);
   }
 
   private async drain(match: HostedMatch): Promise<void> {

@@ -3,9 +3,9 @@ import {
   type AuthorityEvent,
   GameError,
   type GameModule,
+  lastSealTime,
   matchRules,
   optionsOf,
-  stepLength,
 } from '../../../engine/internal.ts';
 import { describeGameError } from '../../games/index.ts';
 import type { MatchPlan, MatchRecord } from '../runner.ts';
@@ -76,7 +76,7 @@ class VirtualMatch {
       this.runUntil(authority, START_DEADLINE, () => this.hasStarted);
       if (!this.hasStarted)
         return `the match did not start within ${START_DEADLINE / 1000} s: a link lets too little through`;
-      const drainsAt = this.origin + settings.endStep * stepLength(settings) + settings.timeout;
+      const drainsAt = this.origin + lastSealTime(settings);
       const allClosed = (): boolean => this.devices.every(({ player }) => player.isClosed);
       this.runUntil(authority, drainsAt, allClosed);
       this.network.lift(this.now);

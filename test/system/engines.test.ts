@@ -1,0 +1,20 @@
+import { expect, test } from 'vitest';
+import { folderWith } from '../../lab/experiment/experiment.fixture.ts';
+import { driftGame } from '../e2e/determinism.fixture.ts';
+import { zerolag } from '../e2e/zerolag.fixture.ts';
+
+test('one replay of arena has the same hashes in Node, Chromium and Firefox (E13)', async () => {
+  const { exitCode, stdout } = await zerolag(folderWith({}), 'synctest', 'arena', '--browsers', '--set', 'players=4');
+  expect(stdout).toMatch(/^ok .*Firefox \d+.* computes every state as Node/m);
+  expect(stdout).toMatch(/^ok .*Chromium \d+.* computes every state as Node/m);
+  expect(exitCode).toBe(0);
+});
+
+test("a game that trusts Math's transcendental functions passes in Node alone, and fails across engines", async () => {
+  const extra = 'state.bits = bitsOf(Math.sin(step) + Math.pow(1.01, step / 7) + Math.hypot(step, 0.3));';
+  const folder = folderWith({ 'game.ts': driftGame(extra) });
+  const { exitCode, stdout } = await zerolag(folder, 'synctest', 'game.ts', '--browsers');
+  expect(stdout).toMatch(/^ok .*never rolls back/);
+  expect(stdout).toMatch(/^FAIL .*first differs at step \d+:\n {2}bits is \d+ in Firefox [\d.]+, but \d+ in Node/m);
+  expect(exitCode).toBe(1);
+});
