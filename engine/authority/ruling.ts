@@ -21,7 +21,8 @@ export function ruleOn(
   step: number,
   matchTime: number,
 ): { verdict: Verdict; step: number } {
-  const oldest = oldestOpenStep(settings, matchTime);
+  // Not capped at the match's end: a command that an input delay puts beyond it can be late as any other.
+  const oldest = stepAt(settings, matchTime - settings.timeout);
   if (step >= oldest) return { verdict: 'onTime', step };
   if (rule.late === 'cancel') return { verdict: 'cancelled', step };
   // In the present, a state update would run after newer ones that are on time, and overwrite them.
