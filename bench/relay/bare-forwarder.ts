@@ -1,4 +1,4 @@
-// The least that a Node relay can do: look up the sender's partner and pass the bytes on.
+// A forwarder with no protocol, on `dgram` and `ws` as they come: it looks up the sender's partner and passes bytes on.
 // A packet's first byte is how many copies to send, so that it sends as many packets as the real relay did.
 // The next two are the sender's number; its partner's differs in the last bit.
 import { createSocket, type RemoteInfo } from 'node:dgram';

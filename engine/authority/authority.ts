@@ -263,9 +263,11 @@ export class Authority {
       }
       dueAt = Math.min(dueAt, peer.dueAt(this.now));
     }
-    if (this.origin === undefined || dueAt >= this.nextWakeAt) return;
+    if (this.origin === undefined) return;
     const tickAt = this.origin + nextTickTime(this.settings, Math.max(this.now, dueAt) - this.origin);
-    this.nextWakeAt = Math.min(this.nextWakeAt, tickAt);
+    // An acknowledgement calls off the wake-up for its repeat, unless a simulation has to keep pace.
+    const isCalledOff = dueAt > Math.max(this.now, this.nextWakeAt) && !this.reference;
+    if (isCalledOff || tickAt < this.nextWakeAt) this.nextWakeAt = tickAt;
   }
 
   private refuse(peer: Peer, reason: Refusal): void {

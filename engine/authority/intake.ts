@@ -8,7 +8,8 @@ const COMMAND_BURST = 2048;
 export class Intake {
   private highest = -1;
   private readonly seen = new Uint32Array(SEQUENCE_WINDOW / 32);
-  private readonly newestUpdate = new Map<number, number>();
+  /** By type. */
+  private readonly newestUpdate: number[] = [];
   private allowance = COMMAND_BURST;
   private refilledAt = 0;
 
@@ -20,7 +21,7 @@ export class Intake {
 
   /** False for a repeat, and for a state update that a newer one overtook. */
   isNew({ sequence, type }: SentCommand, rule: CommandRule): boolean {
-    if (rule.channel === 'stateUpdate' && sequence < (this.newestUpdate.get(type) ?? 0)) return false;
+    if (rule.channel === 'stateUpdate' && sequence < (this.newestUpdate[type] ?? 0)) return false;
     if (sequence > this.highest) return true;
     if (sequence <= this.highest - SEQUENCE_WINDOW) return false;
     const slot = sequence % SEQUENCE_WINDOW;
@@ -37,7 +38,7 @@ export class Intake {
     this.slideTo(sequence);
     const slot = sequence % SEQUENCE_WINDOW;
     this.seen[slot >> 5] |= 1 << (slot & 31);
-    if (rule.channel === 'stateUpdate') this.newestUpdate.set(type, sequence);
+    if (rule.channel === 'stateUpdate') this.newestUpdate[type] = sequence;
     return true;
   }
 

@@ -23,8 +23,12 @@ const RECEIVE_BUFFER_BYTES = 4 * 1024 * 1024;
 
 interface Peer {
   readonly address: string;
-  readonly cookie: Buffer;
+  /** The cookie's two halves. A buffer would cost each datagram two more cache misses. */
+  readonly low: number;
+  readonly high: number;
   readonly connection: Connection;
+  /** Another peer with the same port. */
+  next: Peer | undefined;
 }
 
 export async function listenUdp({ host, port }: Address, entrance: Entrance): Promise<Listener> {
@@ -49,7 +53,7 @@ export async function listenUdp({ host, port }: Address, entrance: Entrance): Pr
 class UdpPeers {
   private readonly secret = randomBytes(32);
   /** By port, which is a number and nearly unique, so that no key is built for each datagram. */
-  private readonly peers = new Map<number, readonly Peer[]>();
+  private readonly peers = new Map<number, Peer>();
   /** Cookies of closed connections until they expire, so that an old hello cannot take the seat back. */
   private readonly spent = new Map<string, NodeJS.Timeout>();
   private readonly strangers = new Budget(STRANGERS_PER_SECOND, 1);
@@ -62,22 +66,26 @@ class UdpPeers {
   receive(datagram: Buffer, sender: RemoteInfo): void {
     if (datagram.length < NOTICE_BYTES || sender.port === 0) return;
     const peer = this.peerAt(sender);
-    if (peer && startsWith(datagram, peer.cookie)) peer.connection.receive(datagram.subarray(COOKIE_BYTES));
+    if (peer && hasCookieOf(peer, datagram)) peer.connection.receive(datagram.subarray(COOKIE_BYTES));
     else if (this.strangers.spend(performance.now())) this.meet(datagram, sender);
   }
 
   close(): void {
-    for (const peer of [...this.peers.values()].flat()) peer.connection.close();
+    for (const first of this.peers.values()) {
+      for (let peer: Peer | undefined = first; peer; peer = peer.next) peer.connection.close();
+    }
     for (const expiry of this.spent.values()) clearTimeout(expiry);
   }
 
   private peerAt({ address, port }: RemoteInfo): Peer | undefined {
-    return this.peers.get(port)?.find((peer) => peer.address === address);
+    let peer = this.peers.get(port);
+    while (peer && peer.address !== address) peer = peer.next;
+    return peer;
   }
 
   private forget({ address, port }: RemoteInfo): void {
-    const others = this.peers.get(port)?.filter((peer) => peer.address !== address) ?? [];
-    if (others.length > 0) this.peers.set(port, others);
+    const others = without(address, this.peers.get(port));
+    if (others) this.peers.set(port, others);
     else this.peers.delete(port);
   }
 
@@ -127,10 +135,8 @@ class UdpPeers {
       },
       this.entrance,
     );
-    this.peers.set(sender.port, [
-      ...(this.peers.get(sender.port) ?? []),
-      { address: sender.address, cookie, connection },
-    ]);
+    const [low, high] = [cookie.readInt32LE(0), cookie.readInt32LE(4)];
+    this.peers.set(sender.port, { address: sender.address, low, high, connection, next: this.peers.get(sender.port) });
     waitingRoom.enter(connection, limits.helloTime, () => connection.close());
     return connection;
   }
@@ -145,8 +151,12 @@ class UdpPeers {
   }
 }
 
-function startsWith(datagram: Buffer, cookie: Buffer): boolean {
-  let difference = 0;
-  for (let index = 0; index < COOKIE_BYTES; index++) difference |= datagram[index] ^ cookie[index];
-  return difference === 0;
+function hasCookieOf({ low, high }: Peer, datagram: Buffer): boolean {
+  return ((datagram.readInt32LE(0) ^ low) | (datagram.readInt32LE(4) ^ high)) === 0;
+}
+
+function without(address: string, first: Peer | undefined): Peer | undefined {
+  if (first?.address === address) return first.next;
+  for (let peer = first; peer; peer = peer.next) if (peer.next?.address === address) peer.next = peer.next.next;
+  return first;
 }

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
-import { encodeClientUpdate, encodeHello, matchRules } from '../../../engine/internal.ts';
+import { decodeRelayPacket, encodeClientUpdate, encodeHello, matchRules } from '../../../engine/internal.ts';
 import { bareClient, bot, openRelay, scraped, tally, until, watchedMatch } from './relay.fixture.ts';
 
 const ping = encodeClientUpdate({
@@ -15,9 +15,10 @@ const ping = encodeClientUpdate({
 });
 const dropped = (addresses, reason) => scraped(addresses, `zerolag_connections_dropped_total{reason="${reason}"}`);
 
-async function datagramSocket({ host, port }) {
+async function datagramSocket({ host, port }, from = {}) {
   const socket = createSocket('udp4');
   onTestFinished(() => void socket.close());
+  await once(socket.bind({ address: host, port: 0, ...from }), 'listening');
   socket.connect(port, host);
   await once(socket, 'connect');
   const ask = async (...parts) => {
@@ -51,6 +52,21 @@ describe('UDP', () => {
     const cookie = await owner.knock();
     expect(await other.ask(cookie, hello)).toHaveLength(9);
     expect((await owner.ask(cookie, hello)).length).toBeGreaterThan(100);
+  });
+
+  it('tells apart players who share a port number, whichever of them leaves', async () => {
+    const { relay, addresses } = await openRelay();
+    const players = [];
+    for (const address of ['127.0.0.2', '127.0.0.3', '127.0.0.4']) {
+      const player = await datagramSocket(addresses.udp, { address, port: players[0]?.socket.address().port ?? 0 });
+      const [{ id, tokens }, cookie] = [relay.createMatch({ game: 'tally' }), await player.knock()];
+      await player.ask(cookie, encodeHello(tokens[0], 0));
+      players.push({ ...player, id, pings: async () => decodeRelayPacket(await player.ask(cookie, ping)).pong.id });
+    }
+    relay.endMatch(players[1].id);
+    expect([await players[0].pings(), await players[2].pings()]).toEqual([1, 1]);
+    relay.endMatch(players[2].id);
+    expect(await players[0].pings()).toBe(1);
   });
 
   it('does not let an old hello take the seat back from a new connection', async () => {
