@@ -1,6 +1,12 @@
-// How far `sim` is from `browser` over the range that it is checked for. It prints a Markdown table.
-// Arguments narrow the run as `--set` does, such as `network.rtt=300ms`.
+// How far `sim` is from `browser`, after `zerolag calibrate` on this host. It prints a Markdown table.
+// Arguments keep only the cells with one of these conditions, such as `300ms 10% old-phone`.
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { execaNode } from 'execa';
 import { markdownTable } from 'markdown-table';
+import { gamePath } from '../lab/games/index.ts';
+import { packagePath } from '../lab/package-root.ts';
 import type { Cell } from '../reports/index.ts';
 import { scratchRun } from './browser/scratch-run.ts';
 import { checkBound } from './engine/bound.ts';
@@ -21,42 +27,54 @@ const COMPARED: readonly Compared[] = [
   { metric: 'cancelRate', heading: 'Cancelled %', bound: () => 0.02, text: (share) => (100 * share).toFixed(1) },
 ];
 
-const matrix = {
-  'network.rtt': ['20ms', '120ms', '300ms'],
-  'network.loss': ['0%', '2%', '10%'],
-  device: ['mid-phone', 'low-phone', 'old-phone'],
-};
-const settings = { gameOptions: { entities: 500 }, warmup: '2s', duration: '9s', repeats: 1, matrix };
-const cells = await scratchRun(settings, { runner: 'sim,browser', set: process.argv.slice(2) });
+const ROUND_TRIPS = ['20ms', '40ms', '70ms', '110ms', '170ms', '300ms'];
+const LOSSES = ['0%', '0.5%', '1%', '2%', '10%'];
+const DEVICES = ['mid-phone', 'low-phone', 'old-phone'];
+const ENTITIES = 1000;
 
-const conditionsOf = ({ params }: Cell): string[] => Object.keys(matrix).map((axis) => String(params[axis]));
-const simulated = new Map(
-  cells.filter(({ runner }) => runner === 'sim').map((cell) => [conditionsOf(cell).join(), cell]),
-);
+// Each round trip with each loss. The devices take turns, so that each meets every round trip and every loss.
+const asked = process.argv.slice(2);
+const conditions = ROUND_TRIPS.flatMap((rtt, row) =>
+  LOSSES.map((loss, column) => [rtt, loss, DEVICES[(row + column) % DEVICES.length]]),
+).filter((own) => asked.length === 0 || own.some((condition) => asked.includes(condition)));
+if (conditions.length === 0) throw new Error(`Name some of ${[...ROUND_TRIPS, ...LOSSES, ...DEVICES].join(' ')}`);
 
-const rows = cells
-  .filter(({ runner }) => runner === 'browser')
-  .map((cell) => {
-    const twin = simulated.get(conditionsOf(cell).join());
-    const figures = COMPARED.map(({ metric, bound, text }) => {
-      const [sim, real] = [twin, cell].map(
-        (each) => (each?.status === 'ok' && each.metrics[metric]) as number | false | null,
-      );
-      if (typeof sim !== 'number' || typeof real !== 'number') return { agrees: false, text: cell.status };
-      const agrees = Math.abs(sim - real) <= bound(real);
-      return { agrees, text: agrees ? `${text(sim)} / ${text(real)}` : `**${text(sim)} / ${text(real)}**` };
-    });
-    for (const text of [...cell.reasons, ...cell.warnings]) console.error(`${cell.id}: ${text}`);
-    return { conditions: conditionsOf(cell), figures };
+async function playBoth(folder: string): Promise<Cell[][]> {
+  const game = join(folder, 'arena.js');
+  writeFileSync(game, `export { default } from ${JSON.stringify(gamePath('arena', '.'))};`);
+  const calibrate = ['calibrate', game, '--set', `gameOptions.entities=${ENTITIES}`, '--set', 'duration=8s'];
+  await execaNode(packagePath('dist/lab/cli/main.js'), calibrate, { stdio: 'inherit' });
+  const players = conditions.map(([rtt, loss, device]) => Array(2).fill({ network: { rtt, loss }, device }));
+  const settings = { game, gameOptions: { entities: ENTITIES }, warmup: '2s', duration: '7s', matrix: { players } };
+  return [
+    await scratchRun({ ...settings, runner: 'browser', repeats: 1 }),
+    await scratchRun({ ...settings, runner: 'sim', repeats: 4 }),
+  ];
+}
+
+const folder = mkdtempSync(join(tmpdir(), 'zerolag-bench-'));
+const [played, simulated] = await playBoth(folder).finally(() => rmSync(folder, { recursive: true }));
+
+const rows = played.map((cell, index) => {
+  for (const text of [...cell.reasons, ...cell.warnings]) console.error(`${conditions[index].join(' ')}: ${text}`);
+  return COMPARED.map(({ metric, bound, text }) => {
+    const [sim, real] = [simulated[index], cell].map(({ status, metrics }) => status === 'ok' && metrics[metric]);
+    if (typeof sim !== 'number' || typeof real !== 'number') return { agrees: false, text: cell.status };
+    const agrees = Math.abs(sim - real) <= bound(real);
+    return { agrees, text: agrees ? `${text(sim)} / ${text(real)}` : `**${text(sim)} / ${text(real)}**` };
   });
+});
 
-console.log('Each figure is sim / browser; bold ones are outside their bound.\n');
+console.log('\nEach figure is sim / browser; bold ones are outside their bound.\n');
 console.log(
-  markdownTable([
-    ['Round trip', 'Loss', 'Device', ...COMPARED.map(({ heading }) => heading)],
-    ...rows.map(({ conditions, figures }) => [...conditions, ...figures.map(({ text }) => text)]),
-  ]),
+  markdownTable(
+    [
+      ['Round trip', 'Loss', 'Device', ...COMPARED.map(({ heading }) => heading)],
+      ...rows.map((figures, index) => [...conditions[index], ...figures.map(({ text }) => text)]),
+    ],
+    { alignDelimiters: false },
+  ),
   '\n',
 );
-const agreeing = rows.filter(({ figures }) => figures.every(({ agrees }) => agrees)).length;
+const agreeing = rows.filter((figures) => figures.every(({ agrees }) => agrees)).length;
 checkBound(`cells of ${rows.length} that agree on all five`, agreeing, 'at least', Math.ceil(0.9 * rows.length));

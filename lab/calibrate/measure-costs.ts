@@ -26,6 +26,15 @@ export class CalibrationError extends Error {
 /** Shallow rollbacks and deep ones. */
 const ROUND_TRIPS = ['30ms', '250ms'];
 
+/** Drawing cools the caches that the next wave needs, so every other player draws at an old phone's rate. */
+function withMixedFrameRates(plan: MatchPlan): MatchPlan {
+  const players = plan.players.map(({ client, link }) => ({
+    link,
+    client: { ...client, device: { ...client.device, frameRate: client.player % 2 === 0 ? 60 : 30 } },
+  }));
+  return { ...plan, players };
+}
+
 /** For each value of the option, a match at each round trip. */
 async function plansOf({ game, vary, set = [] }: CostRequest): Promise<MatchPlan[][]> {
   const refused = set.find(
@@ -37,7 +46,9 @@ async function plansOf({ game, vary, set = [] }: CostRequest): Promise<MatchPlan
   const plansAt = async (own: string[]): Promise<MatchPlan[]> => {
     const settings = { runner: 'browser' as const, game, duration: '5s', matrix: { 'network.rtt': ROUND_TRIPS } };
     const experiment = await loadExperiment(settings, { set: [...set, ...own] });
-    return Promise.all(experiment.cells.map(async ({ index }) => (await experiment.cell(index)).plan(0)));
+    return Promise.all(
+      experiment.cells.map(async ({ index }) => withMixedFrameRates((await experiment.cell(index)).plan(0))),
+    );
   };
   if (!vary) return [await plansAt([])];
   return Promise.all(vary.values.map((value) => plansAt([`gameOptions.${vary.option}=${value}`])));

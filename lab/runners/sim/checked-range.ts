@@ -1,8 +1,8 @@
-import type { DirectionSpec } from '../../../netem/index.ts';
+import type { DirectionSpec, LinkSpec } from '../../../netem/index.ts';
 import type { MatchPlan } from '../runner.ts';
 
 /** The far corner of the cells that `npm run bench -- agreement` plays on both runners. The round trip is in ms. */
-export const CHECKED = { roundTrip: 300, loss: 0.1, slowdown: 16 } as const;
+const CHECKED = { roundTrip: 300, loss: 0.1, slowdown: 16 } as const;
 
 function uncheckedLink({ loss, jitter, rate, slot, replay, reorder, corrupt, duplicate }: DirectionSpec) {
   return [
@@ -13,6 +13,16 @@ function uncheckedLink({ loss, jitter, rate, slot, replay, reorder, corrupt, dup
     replay !== null && 'a recording',
     (slot !== null || reorder.share + corrupt.share + duplicate.share > 0) && "netem's rarer options",
   ];
+}
+
+/** The product of loss and round trip, in ms, from which the relay's SCTP queues: 2% at 300 ms. */
+const QUEUEING_FROM = 6;
+const QUEUEING_ROUND_TRIP = 150;
+
+function queues({ up, down }: LinkSpec): boolean {
+  const roundTrip = up.delay + down.delay;
+  const loss = down.loss.model === 'random' ? down.loss.share : 0;
+  return roundTrip > QUEUEING_ROUND_TRIP && loss * roundTrip >= QUEUEING_FROM;
 }
 
 /** A sentence for each condition of a match under which `sim` has not been compared with browsers. */
@@ -26,7 +36,10 @@ export function outsideCheckedRange({ transport, players }: MatchPlan): string[]
       `a round trip over ${CHECKED.roundTrip} ms`,
     ...links.flatMap(({ up, down }) => [...uncheckedLink(up), ...uncheckedLink(down)]),
   ];
-  return [...new Set(conditions.filter((condition) => condition !== false))].map(
+  const sentences = [...new Set(conditions.filter((condition) => condition !== false))].map(
     (condition) => `sim is not checked against browsers with ${condition}. \`--runner sim,browser\` shows its error.`,
   );
+  if (transport === 'webrtc' && links.some(queues))
+    sentences.push("At this loss and round trip SCTP queues by chance, so sim's tails are only a rough guide.");
+  return sentences;
 }

@@ -1,3 +1,5 @@
+const NEVER = Number.POSITIVE_INFINITY;
+
 /** What tells two SCTP stacks apart here. Times are in ms. */
 export interface SctpStack {
   /** The least that the timeout exceeds the round trip by. */
@@ -7,12 +9,26 @@ export interface SctpStack {
   readonly packetsAfterLoss: number;
   /** The most holes that the other end's acknowledgements can name. Packets beyond them go unanswered. */
   readonly holesNamed: number;
+  /** With next to no margin, the timer fires in vain during one skip in this many. Fitted to matches in browsers. */
+  readonly skipsPerTimeout: number;
 }
 
 /** Chromium's dcSCTP. */
-export const BROWSER_STACK: SctpStack = { minMargin: 220, maxTimeout: 3000, packetsAfterLoss: 4, holesNamed: 280 };
+export const BROWSER_STACK: SctpStack = {
+  minMargin: 220,
+  maxTimeout: 3000,
+  packetsAfterLoss: 4,
+  holesNamed: 280,
+  skipsPerTimeout: NEVER,
+};
 /** usrsctp, as libdatachannel sets it up. */
-export const RELAY_STACK: SctpStack = { minMargin: 10, maxTimeout: 10_000, packetsAfterLoss: 2, holesNamed: 20 };
+export const RELAY_STACK: SctpStack = {
+  minMargin: 10,
+  maxTimeout: 10_000,
+  packetsAfterLoss: 2,
+  holesNamed: 20,
+  skipsPerTimeout: 3,
+};
 
 /** The room for chunks in one packet. */
 export const MTU = 1172;
@@ -20,7 +36,6 @@ const FIRST_WINDOW = 10 * MTU;
 const TIMEOUT = { first: 1000, min: 200 } as const;
 /** A packet counts as lost once this many later ones are answered. */
 const STRIKES = 3;
-const NEVER = Number.POSITIVE_INFINITY;
 
 interface Flight {
   readonly sentAt: number;
@@ -49,6 +64,7 @@ export class CongestionWindow {
   /** Packets that were given up. The receiver is told to skip them one run at a time, each taking a round trip. */
   private readonly holes: { sentAt: number; skippedAt: number }[] = [];
   private skippedAt = 0;
+  private skips = 0;
 
   constructor(private readonly stack: SctpStack) {}
 
@@ -135,6 +151,7 @@ export class CongestionWindow {
     this.backOff = 1;
     // A skip takes a round trip and so does the timer, which then often wins and frees what could not be answered.
     if (wasBlind) return;
+    if (++this.skips % this.stack.skipsPerTimeout === 0) this.collapse();
     this.progress(this.holes[0]?.sentAt ?? this.flights[0]?.sentAt ?? at, 0, at);
   }
 
@@ -149,16 +166,19 @@ export class CongestionWindow {
 
   private timeOut(at: number): void {
     const recent = this.flights.filter(({ sentAt }) => sentAt + this.patience > at);
-    if (recent.length < this.flights.length) {
-      this.threshold = Math.max(this.size / 2, 4 * MTU);
-      this.size = MTU;
-    }
+    if (recent.length < this.flights.length) this.collapse();
     // The browser's timeout is so long that it may give up all; the relay's spares what is still under way.
     this.flights = this.stack === BROWSER_STACK ? [] : recent;
     this.inFlight = this.flights.reduce((total, { bytes }) => total + bytes, 0);
     this.recoversPast = null;
     this.backOff *= 2;
     this.restartTimer(at);
+  }
+
+  private collapse(): void {
+    this.threshold = Math.max(this.size / 2, 4 * MTU);
+    this.size = MTU;
+    this.recoversPast = null;
   }
 
   private restartTimer(at: number): void {
