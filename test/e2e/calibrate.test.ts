@@ -20,10 +20,10 @@ test('a game with no cost model can be slowed in sim once it is calibrated', asy
   expect((await zerolag(cwd, 'run', 'slow.yaml')).exitCode).toBe(2);
 
   const short = ['--set', 'duration=2s', '--set', 'warmup=1s'];
-  const { exitCode, stderr } = await zerolag(cwd, 'calibrate', 'variant.ts', '--vary', 'entities=1000,10', ...short);
+  const { exitCode, stderr } = await zerolag(cwd, 'calibrate', 'variant.ts', '--vary', 'entities=4000,10', ...short);
   expect(exitCode, stderr).toBe(0);
   const [light, heavy] = JSON.parse(readFileSync(join(cwd, 'variant.costs.json'), 'utf8')).costs.samples;
-  expect([light.at, heavy.at]).toEqual([10, 1000]);
+  expect([light.at, heavy.at]).toEqual([10, 4000]);
   expect(heavy.step).toBeGreaterThan(light.step);
 
   expect((await zerolag(cwd, 'run', 'slow.yaml', '--out', 'run')).exitCode).toBe(0);
