@@ -118,7 +118,7 @@ describe('cells', () => {
   test('pair across engine settings, which are what is under test', () => {
     const changed = steady({ settings: { ...steady().settings, engine: { timeout: 100 } } });
     const { unpaired, underTest } = compareRuns(runOf(changed), runOf(steady()));
-    expect([unpaired, underTest]).toEqual([[], ['engine.timeout: 200 → 100']]);
+    expect([unpaired, underTest]).toEqual([[], ['engine.timeout: 200ms → 100ms']]);
   });
 
   test('under other conditions give no verdict', () => {

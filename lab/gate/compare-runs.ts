@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { greatest, sum } from 'd3-array';
 import {
+  type Cell,
   type CellComparison,
   type Change,
   type ChangeVerdict,
@@ -27,6 +28,12 @@ export interface CompareOptions {
 
 function isIdentical({ baseline, current }: Pair): boolean {
   return current.runner === 'sim' && isDeepStrictEqual(baseline.matches, current.matches);
+}
+
+/** With the unit that the stored timeout lacks. */
+function settingsOf({ settings }: Cell): object {
+  const { engine } = settings;
+  return 'timeout' in engine ? { ...settings, engine: { ...engine, timeout: `${engine.timeout}ms` } } : settings;
 }
 
 /** The changes that decide a cell's verdict. */
@@ -99,7 +106,9 @@ export function compareRuns(current: Results, baseline: Results, options: Compar
       reproduce: reproduceCommand(current, pair.current),
     };
   });
-  const underTest = [...new Set(pairs.flatMap((pair) => differences(pair.baseline.settings, pair.current.settings)))];
+  const underTest = [
+    ...new Set(pairs.flatMap((pair) => differences(settingsOf(pair.baseline), settingsOf(pair.current)))),
+  ];
   const conclusion = conclude(current, baseline, { cells, unpaired });
   return { ...conclusion, tolerance, confidence: 1 - RISK, underTest, cells, unpaired };
 }

@@ -25,10 +25,13 @@ export function differenceText(metric: string, difference: number): string {
   return difference === 0 ? size : `${difference < 0 ? '−' : '+'}${size}`;
 }
 
-/** `+3 steps (+50%)`. */
-export function effectText({ metric, difference, relative }: Change): string {
+/** `+3 steps (+50%)`. The share is left out where the baseline is next to nothing. */
+export function effectText({ metric, baseline, difference, relative, margin }: Change): string {
   if (difference === null) return 'not measured in both';
-  const share = relative ? ` (${relative < 0 ? '−' : '+'}${formatFigure(Math.abs(relative), 'share')})` : '';
+  const share =
+    relative && (baseline ?? 0) >= margin
+      ? ` (${relative < 0 ? '−' : '+'}${formatFigure(Math.abs(relative), 'share')})`
+      : '';
   return `${differenceText(metric, difference)}${share}`;
 }
 

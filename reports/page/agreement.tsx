@@ -11,8 +11,8 @@ const SIZE = 150;
 
 function Scatter({ figure: { metric, pairs } }: { figure: FigureAgreement }): VNode {
   const { rows } = useReport();
-  const top = max(pairs, ({ sim, real }) => Math.max(sim, real)) ?? 0;
-  const place = scaleLinear([0, top || 1], [6, SIZE - 6]);
+  const top = max(pairs, ({ sim, real }) => Math.max(sim, real)) || 1;
+  const place = scaleLinear([0, top], [6, SIZE - 6]);
   return (
     <figure class="chart scatter">
       <figcaption>

@@ -54,7 +54,7 @@ export interface Comparison {
   /** As fractions. */
   readonly tolerance: number;
   readonly confidence: number;
-  /** What differs in the game and the engine's settings: `engine.timeout: 200 → 100`. */
+  /** What differs in the game and the engine's settings: `engine.timeout: 200ms → 100ms`. */
   readonly underTest: readonly string[];
   readonly cells: readonly CellComparison[];
   readonly unpaired: readonly Unpaired[];

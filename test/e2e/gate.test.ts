@@ -53,7 +53,7 @@ describe('a stored run', () => {
 
   it('fails a regression, and prints a command that brings it about again', async () => {
     const { exitCode, stdout } = await zerolag(dir, 'gate', 'short', '--baseline', 'base');
-    expect(stdout).toContain('Under test: engine.timeout: 200 → 100');
+    expect(stdout).toContain('Under test: engine.timeout: 200ms → 100ms');
     expect(stdout).toContain('worse: cancelRate 0% → 100%');
     expect(exitCode).toBe(1);
     await inShell(dir, `${printedCommand(stdout)} --out again`);

@@ -55,8 +55,7 @@ export function WorstCells(): VNode {
             <StandingBadge row={rows[row]} />
             <p>
               <CellLink row={row} />
-              <br />
-              <span class="note">{trouble(rows[row], figures)}</span>
+              <span class="note brief">{trouble(rows[row], figures)}</span>
             </p>
           </li>
         ))}
