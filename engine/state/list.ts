@@ -47,6 +47,9 @@ export function wordLayout<D extends Declared, Name extends keyof ValueOf<D> & s
   return { stride: sizeOf(shape), offsets: Object.fromEntries(offsets) };
 }
 
+/** Changes no index, since a state is smaller. It tells the compiler so, which then drops a loop's overflow checks. */
+export const WORD_INDEX_MASK = 0xffffff;
+
 /** What all lists share. The generated subclass adds the methods of hot loops, so that each has its own inline caches. */
 export abstract class BufferList<Item> {
   constructor(
@@ -59,7 +62,7 @@ export abstract class BufferList<Item> {
   ) {}
 
   get start(): number {
-    return this.$first;
+    return this.$first & WORD_INDEX_MASK;
   }
 
   abstract at(index: number): Item;

@@ -1,5 +1,6 @@
 // The classes through which game code sees the buffer. All of a model's objects are made once, with its state.
 // An object knows the buffer as `$w` (words) and `$f` (doubles), and its place in them as `$o` and `$p`.
+import { WORD_INDEX_MASK } from '../list.ts';
 import { headerSize, isElastic, placedFields } from '../placement.ts';
 import type { ListShape, Shape, StructShape } from '../shape.ts';
 import { Path, type Program, propertyKey, quote } from './program.ts';
@@ -149,7 +150,7 @@ this.$idle = null;
 ${setUp.join('\n')}
 }
 get words() { return ${program.words}; }
-get length() { return ${program.words}[this.$o]; }
+get length() { return ${program.words}[this.$o] & ${WORD_INDEX_MASK}; }
 at(index) {
 if (index >>> 0 !== index || index >= ${program.words}[this.$o]) this.$outside(index);
 return ${get};
