@@ -35,10 +35,10 @@ function untilMeasuring(child) {
   return vi.waitUntil(() => printed.includes('Measuring'), { timeout: 60_000, interval: 10 });
 }
 
-/** Lets one of a run's processes work for only 100 ms in every 500, through nearly all of a stage of 3 s. */
-async function starving(run, pidOf) {
+/** Lets one of a run's processes work for only 100 ms in every 500, from the start of the first stage. */
+async function starving(run, pidOf, duration) {
   await untilMeasuring(run);
-  for (let count = 0; count < 5; count++) {
+  for (let time = 0; time < duration; time += 500) {
     process.kill(pidOf(), 'SIGSTOP');
     await sleep(400);
     process.kill(pidOf(), 'SIGCONT');
@@ -93,7 +93,7 @@ describe('on its own relay', () => {
 
   it('gives no verdict when the generator was the limit', async () => {
     const [dir, k6] = [folderWith(), traceK6()];
-    const run = starving(load(dir, `${ONE_STAGE} --out run`), k6);
+    const run = starving(load(dir, `${ONE_STAGE} --out run`), k6, 2000);
     expect((await expectExit(run, 3)).stdout).toContain('The generator was the limit');
     expect(resultsIn(dir, 'run').cells).toMatchObject([{ status: 'invalid' }]);
   });
@@ -146,7 +146,7 @@ describe('on a given relay', () => {
     vi.stubEnv('GRPC_DEFAULT_SSL_ROOTS_FILE_PATH', undefined);
     const base = undisturbed(() => load(dir, `${flags} --threshold relay.cpu<100% --out base`));
     await expectExit(base, 0);
-    const starved = undisturbed(() => starving(load(dir, `${flags} --out starved`), () => relay.child.pid));
+    const starved = undisturbed(() => starving(load(dir, `${flags} --out starved`), () => relay.child.pid, 3000));
     await expectExit(starved, 0);
     const [{ metrics }] = resultsIn(dir, 'starved').cells;
     expect(metrics['relay.timeouts']).toBeGreaterThan(10);

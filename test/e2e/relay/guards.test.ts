@@ -159,7 +159,7 @@ describe('a match', () => {
   });
 
   it('that does not start is reaped, with its tokens', async () => {
-    const { control, addresses } = await openRelay({ limits: { idleTime: 300 } });
+    const { control, addresses } = await openRelay({ limits: { idleTime: 1000 } });
     const match = await watchedMatch(control);
     expect((await match.outcome).reason).toBe('idle');
     const late = await bareClient(addresses, 'websocket', match.tokens[0]);
