@@ -3,8 +3,8 @@
 # Add `--runner sim,browser` to see how well the model's answer holds in real browsers.
 name: old devices
 game: arena
-gameOptions: { entities: 2000 }
-duration: 10s
+gameOptions: { entities: 5000 }
+duration: 5s
 repeats: 1
 network: { jitter: 5ms, loss: 1% }
 players:
@@ -18,6 +18,7 @@ matrix:
     - low-phone
     - old-phone
     - { preset: old-phone, cpuTaken: 50% } # as under augmented reality
+# Down to low-phone the game holds. On old-phone, player 1's frames and news come late: see the report.
 thresholds:
-  - { where: { players.1.device: [flagship-phone, mid-phone, low-phone] }, expect: players.1.chokedShare <= 0% }
-  - { where: { players.1.device: mid-phone }, expect: players.1.staleness.p95 < 50ms }
+  - players.1.chokedShare <= 0%
+  - { where: { players.1.device: [flagship-phone, mid-phone, low-phone] }, expect: players.1.staleness.p95 < 50ms }
