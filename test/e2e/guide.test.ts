@@ -51,13 +51,9 @@ async function start({ follow }) {
   }
 }
 
-async function open(url, policy?: string) {
+async function open(url) {
   const page = await browser.newPage({ viewport: { width: 640, height: 720 } });
   onTestFinished(() => page.close());
-  await page.route(/\/(page\.js|worker\.js)?$/, async (route) => {
-    const response = await route.fetch();
-    await route.fulfill({ response, headers: { ...response.headers(), 'content-security-policy': policy ?? '' } });
-  });
   await page.goto(url);
   return page;
 }
@@ -99,16 +95,18 @@ test("two tabs play the guide's game to its end, through a reload", async () => 
 });
 
 test('a strict policy stops the game and names the remedy, after which a page plays a bot in Node', async () => {
-  const policy = "script-src 'self'";
   const reader = typeIn();
+  const server = join(reader.folder, 'server.ts');
+  const strictly = `response.setHeader('Content-Security-Policy', "script-src 'self'");`;
+  writeFileSync(server, readFileSync(server, 'utf8').replace('response) => {', `$& ${strictly}`));
   await reader.follow('npm run build');
-  await text(await open(await start(reader), policy), '#status').toMatch(/^Stopped: .*Run `zerolag codegen`/);
+  await text(await open(await start(reader)), '#status').toMatch(/^Stopped: .*Run `zerolag codegen`/);
 
   await reader.follow('npx zerolag codegen game.ts --out generated.js');
   await reader.follow('npm run build -- --inject:./generated.js');
   await reader.run('npx esbuild bot.ts alone.ts --bundle --format=esm --packages=external --outdir=dist');
   const url = await start(reader);
-  const page = await open(url, policy);
+  const page = await open(url);
   await text(page, '#status').toMatch(/^Player 0/);
   expect((await reader.run(`node dist/bot.js ${url}`, { timeout: 60_000 })).stdout).toMatch(/^walk \w+\nPlayer 1 won$/);
   await text(page, '#news').toBe('Player 1 wins.');
