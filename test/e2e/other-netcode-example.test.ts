@@ -54,6 +54,7 @@ it('shows the latency and the rollbacks of a game on rollback-netcode, and gates
   const report = await textOfReport(join(dir, 'far/report.html'));
   expect(report).toMatch(/Delivery latency, p95\s+[\d,.]+ ms/);
   expect(report).toMatch(/Rollback depth, p95\s+\d+ steps/);
+  expect(report).not.toMatch(/undefined|NaN/);
 
   const client = join(dir, 'client.ts');
   writeFileSync(client, readFileSync(client, 'utf8').replace('INPUT_DELAY = 0', 'INPUT_DELAY = 15'));

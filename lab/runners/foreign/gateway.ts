@@ -29,7 +29,6 @@ export class Gateway {
     .on('request', (asked, response) => this.forward(asked, response))
     .on('connect', ({ url = '' }, socket, head) => this.tunnel(url, socket as Socket, head));
 
-  /** It listens until the process ends. */
   async listen(host: string): Promise<Address> {
     await once(this.server.listen(0, host), 'listening');
     return { host, port: (this.server.address() as AddressInfo).port };
@@ -41,6 +40,12 @@ export class Gateway {
       up: this.closed.up + sum(this.sockets, (socket) => socket.bytesRead),
       down: this.closed.down + sum(this.sockets, (socket) => socket.bytesWritten),
     };
+  }
+
+  close(): void {
+    this.server.close();
+    this.agent.destroy();
+    for (const socket of this.sockets) socket.destroy();
   }
 
   private count(socket: Socket): void {

@@ -13,7 +13,7 @@ export interface ServerProcess extends Omit<RunningServer, 'ready' | 'close'> {
 
 const server = new GameServer();
 const never = new AbortController().signal;
-let gateways: Gateway[];
+let gateways: Gateway[] = [];
 let measured: Span;
 let readings: Promise<Bytes[][]>;
 
@@ -43,5 +43,9 @@ servePart<ServerProcess>(
     },
     failure: () => server.failure.happened,
   },
-  () => server.end(),
+  () => {
+    // Some servers wait for their connections to close.
+    for (const gateway of gateways) gateway.close();
+    return server.end();
+  },
 );

@@ -64,7 +64,9 @@ export function Conditions({ closeUp: { conditions, settings, players, seeds } }
           ['Game', `${settings.game} (${valueLabel(settings.gameOptions)}) over ${settings.transport}`],
           [
             'Engine',
-            `${stepRate} steps/s, timeout ${timeout} ms, input delay ${inputDelay} steps, deferring to the ${deferTo} step`,
+            stepRate === undefined
+              ? "The game's own netcode"
+              : `${stepRate} steps/s, timeout ${timeout} ms, input delay ${inputDelay} steps, deferring to the ${deferTo} step`,
           ],
           [
             'Played',
