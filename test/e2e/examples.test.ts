@@ -22,13 +22,31 @@ test('latency matrix: rollbacks are as deep as the round trip is long, and shots
   const roundTrips = [40, 40, 160, 160, 480, 480].map((ms) => (ms * 60) / 1000);
   for (const cell of [0, 1, 2, 3]) expect(Math.abs(each('rollbackDepth.p50')[cell] - roundTrips[cell])).toBeLessThan(2);
   expect(each('cancelRate')).toEqual([0, 0, 0, 0, 1, 1]);
-  const [desktop, oldPhone, distantDesktop] = each('cpuMsPerSecond');
+  const [desktop, oldPhone, , , distantDesktop] = each('cpuMsPerSecond');
   expect(oldPhone).toBeGreaterThan(3 * desktop);
   expect(distantDesktop).toBeGreaterThan(1.3 * desktop);
 });
 
+test('old devices: each older phone pays more for the same match, and shows it later', async () => {
+  const each = await answerOf('old-devices', '--set', 'duration=3s', '--set', 'network.rtt=240ms');
+  expect(least(gaps(each('cpuMsPerSecond', 1)))).toBeGreaterThan(0);
+  expect(each('staleness.mean', 1).at(-1)).toBeGreaterThan(2 * each('staleness.mean', 1)[0]);
+});
+
+test('release gate: a shorter timeout is a regression on the long link', async () => {
+  const dir = folderWith();
+  const shortened = ['--set', 'duration=3s', '--set', 'repeats=4', '--cell', 'network.rtt-280ms'];
+  const run = (...args) => zerolag(dir, 'run', example('release-gate'), ...shortened, '--out', ...args);
+  expect((await run('base')).exitCode).toBe(0);
+  await run('change', '--set', 'engine.timeout=100ms');
+  expect(await zerolag(dir, 'gate', 'change', '--baseline', 'base')).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringMatching(/worse: cancelRate 0% → /),
+  });
+});
+
 test('transports: alike on a clean link, but under loss a WebSocket delays commands and loses shots', async () => {
-  const each = await answerOf('transports');
+  const each = await answerOf('transports', '--set', 'duration=15s');
   const [cleanRtc, , lossyRtc, cleanSocket, , lossySocket] = each('deliveryLatency.p50');
   expect(Math.abs(cleanSocket - cleanRtc)).toBeLessThan(5);
   expect(lossyRtc - cleanRtc).toBeLessThan(10);
@@ -37,18 +55,19 @@ test('transports: alike on a clean link, but under loss a WebSocket delays comma
 });
 
 test("laggy player: the others' rollbacks deepen up to the timeout, and only the laggy one loses shots", async () => {
-  const each = await answerOf('laggy-player');
+  const each = await answerOf('laggy-player', '--set', 'duration=6s');
   const [none, some, most] = each('rollbackDepth.p99', 0);
   expect(some).toBeGreaterThan(none + 4);
   expect(most).toBeLessThanOrEqual(((200 + 40) * 60) / 1000 + 1);
   expect([0, 1, 2, 3].map((player) => each('cancelRate', player).at(-1))).toEqual([0, 0, 0, 1]);
 });
 
-test("tunnel: the shots of those four seconds are lost, the other player's game goes on, and both end in sync", async () => {
+test("tunnel: the shots of those four seconds are lost, the other's rollbacks stay within the timeout, and both end in sync", async () => {
   const each = await answerOf('tunnel');
   expect(Math.abs(each('commands.cancelled', 1)[0] - 4 * 4)).toBeLessThanOrEqual(2);
   expect(each('rollbackDepth.max', 1)[0]).toBeGreaterThan(3 * 60);
-  expect(each('rollbackDepth.p99', 0)[0]).toBeLessThan(8);
+  // What player 1 sent in the tunnel may still arrive, and is then deferred to the oldest open step.
+  expect(each('rollbackDepth.max', 0)[0]).toBeLessThanOrEqual(((200 + 60) * 60) / 1000 + 1);
   expect(each('hashChecks', 1)[0]).toBeGreaterThan(0);
 });
 
