@@ -19,7 +19,7 @@ export interface Explanation extends Story {
   readonly cell: string;
   readonly label: string;
   readonly match: number;
-  /** Set if the match that is told of is not the one that was stored. */
+  /** Set if the match broke off, or is not the one that was stored. */
   readonly warning: string | null;
 }
 
@@ -77,6 +77,7 @@ export async function explain(dir: string, options: ExplainOptions = {}): Promis
   if (!plan) throw new InputError(`There is no match ${match}. This cell's are numbered 0 to ${plans.length - 1}.`);
   const { record, packets, warning } =
     cell.runner === 'sim' ? await playAgain(plan, cell.finalHashes[match]) : recorded(run, cell, match);
+  const broken = record.failure && `this match broke off, which may cut the story short: ${record.failure}`;
   const story = storyOf(plan, record, packets, chooseCommand(plan, record, options));
-  return { cell: cell.id, label: cellLabel(cell), match, warning, ...story };
+  return { cell: cell.id, label: cellLabel(cell), match, warning: broken ?? warning, ...story };
 }

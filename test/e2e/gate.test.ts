@@ -136,6 +136,17 @@ describe('a game against a git revision', () => {
     expect(await state()).toEqual(before);
   });
 
+  it('names the exception of a revision that throws, without a stack', async () => {
+    const { dir, write, commit } = await gameRepository();
+    const gate = () => zerolag(dir, 'gate', 'experiment.yaml', '--base', 'HEAD');
+    const refusal = { exitCode: 2, stderr: expect.stringMatching(/^[^\n]*out of cheese[^\n]*$/) };
+    write('game.ts', gameWorking(1000).replace("=== 'throw'", "=== 'none'"));
+    expect(await gate()).toMatchObject(refusal);
+    await commit();
+    write('game.ts', gameWorking(1000));
+    expect(await gate()).toMatchObject(refusal);
+  });
+
   it('passes the same code unmeasured, has no verdict without time, and refuses an unknown revision', async () => {
     const { dir, write } = await gameRepository();
     const gate = (...args) => zerolag(dir, 'gate', 'experiment.yaml', '--base', ...args);

@@ -1,5 +1,6 @@
 import { execa } from 'execa';
 import type { ChangeVerdict } from '../../../reports/index.ts';
+import { InputError } from '../../exit.ts';
 import { packagePath } from '../../package-root.ts';
 import { worstVerdict } from '../estimate.ts';
 import { type CostChange, inBothOrders, judgeRounds, LOOKS, type Round } from './judge-rounds.ts';
@@ -52,6 +53,8 @@ async function playHalf(heat: Heat, swapped: boolean, signal: AbortSignal): Prom
   });
   if (signal.aborted) return null;
   if (child.failed) throw new Error(`A revision crashed on the commands of ${heat.label}:\n${child.stderr}`);
+  if (typeof child.ipcOutput[0] === 'string')
+    throw new InputError(`One of the revisions cannot play the commands of ${heat.label}: ${child.ipcOutput[0]}`);
   const result = child.ipcOutput[0] as unknown as RoundResult;
   const [first, second] = result.costs;
   return { alike: result.alike, base: swapped ? second : first, current: swapped ? first : second };

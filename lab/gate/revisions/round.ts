@@ -75,6 +75,11 @@ async function enter(side: 0 | 1): Promise<Contestant> {
   return new own.Contestant(module.game, recording);
 }
 
-const contestants: Contestants = [await enter(0), await enter(1)];
-const costs = measure(contestants, warmUp(contestants));
-await sendMessage({ costs, alike: contestants[0].hash === contestants[1].hash } satisfies RoundResult);
+async function play(): Promise<RoundResult> {
+  const contestants: Contestants = [await enter(0), await enter(1)];
+  const costs = measure(contestants, warmUp(contestants));
+  return { costs, alike: contestants[0].hash === contestants[1].hash };
+}
+
+// The answer is a result, or what a game threw: an uncaught error would print a whole minified bundle.
+await sendMessage(await play().catch(String));

@@ -1,6 +1,7 @@
 import { UNTHROTTLED } from '../../../clients/internal.ts';
 import { type Command, CommandCodecs, type GameModule, type MatchSettings } from '../../../engine/internal.ts';
 import { perfectLink } from '../../../netem/index.ts';
+import { InputError } from '../../exit.ts';
 import type { MatchPlan } from '../../runners/runner.ts';
 import { simulateMatch } from '../../runners/sim/index.ts';
 
@@ -20,7 +21,7 @@ export function record(plan: MatchPlan, module: GameModule): Recording {
     { ...plan, players, relaySimulates: false },
     { ...module, costs: undefined },
   );
-  if (failure !== null) throw new Error(`The match could not be recorded: ${failure}`);
+  if (failure !== null) throw new InputError(`No commands could be recorded, because ${failure}`);
   const codecs = new CommandCodecs(module.game);
   const ran = relay.filter((event) => event.kind === 'logged').filter(({ entry }) => entry.verdict !== 'cancelled');
   return { settings: plan.settings, commands: ran.flatMap(({ entry }) => codecs.decode(entry) ?? []) };

@@ -10,6 +10,15 @@ import { Icon, STANDING_TONES } from '../marks.tsx';
 import { gridOf } from '../matrix/grid.ts';
 import { type Face, NOT_RUN, TileGrid } from '../matrix/tile-grid.tsx';
 
+const MOST_ALONG_A_SIDE = 12;
+
+/** The first axis, and as many more as leave the map small enough to be seen whole. The rest fold into its tiles. */
+function fitting(axes: readonly Axis[], side: readonly number[]): number[] {
+  const size = (count: number): number =>
+    side.slice(0, count).reduce((tiles, axis) => tiles * axes[axis].values.length, 1);
+  return side.filter((_, index) => index === 0 || size(index + 1) <= MOST_ALONG_A_SIDE);
+}
+
 /** Networks go down and devices across. Where the matrix varies only one of them, another axis takes the free side. */
 function sidesOf(axes: readonly Axis[]): { down: number[]; across: number[] } {
   const varied = [...axes.keys()].filter((axis) => axes[axis].values.length > 1);
@@ -43,7 +52,10 @@ function definition(rows: readonly Row[]): string {
 export function PlayabilityMap(): VNode {
   const report = useReport();
   const { axes, rows, run } = report;
-  const grid = useMemo(() => gridOf(report, { ...sidesOf(axes), fixed: {} }), [rows]);
+  const grid = useMemo(() => {
+    const { down, across } = sidesOf(axes);
+    return gridOf(report, { down: fitting(axes, down), across: fitting(axes, across), fixed: {} });
+  }, [rows]);
   const faceOf = (members: readonly number[]): Face => {
     const worst = rows[members[0]];
     if (worst.standing === 'playable' && members.length < grid.expected) return NOT_RUN;
@@ -53,18 +65,21 @@ export function PlayabilityMap(): VNode {
       members.map((row) => rows[row]),
       grid.expected,
     );
+    const isDense = grid.tiles.length > MOST_ALONG_A_SIDE;
+    const playable = members.filter((row) => rows[row].standing === 'playable').length;
     const content = (
       <>
         <strong>
           <Icon tone={tone} />
-          {word}
+          {isDense && grid.expected > 1 ? `${playable} of ${grid.expected}` : word}
         </strong>
-        {detail && <small>{detail}</small>}
+        {detail && !isDense && <small>{detail}</small>}
       </>
     );
     return { row: members[0], look: `standing ${tone} ${worst.standing}`, text: `${word} ${detail}`, content };
   };
-  const folded = grid.expected > 1 && `Each tile shows the worst of ${counted(grid.expected, 'cell')}.`;
+  const folded =
+    grid.expected > 1 && `Each tile shows the worst of ${counted(grid.expected, 'cell')}, and how many are playable.`;
   return (
     <Panel title="Where it is playable" note={folded}>
       <TileGrid grid={grid} label="Playability" faceOf={faceOf} />
