@@ -18,7 +18,7 @@ export interface Table {
   log(line: string): void;
 }
 
-const NO_WEBRTC = 'If this browser keeps WebRTC off loopback, add --transport websocket.';
+const NO_WEBRTC = 'If this browser keeps WebRTC off loopback, as Firefox does, add --transport websocket.';
 
 /** One load of the page. A reload is another visit, which takes the same player's place in the same match. */
 export class Visit {
