@@ -136,12 +136,16 @@ export class CongestionWindow {
   }
 
   private lose({ sentAt }: Flight, roundTrip: number, at: number): void {
-    this.holes.push({ sentAt, skippedAt: Math.max(at, this.holes.at(-1)?.skippedAt ?? 0) + roundTrip });
+    this.addHole(sentAt, roundTrip, at);
     if (this.recoversPast !== null) return;
     this.threshold = Math.max(this.size / 2, this.stack.packetsAfterLoss * MTU);
     this.size = this.threshold;
     this.recoversPast = at;
     this.timesOutAt = at + this.timeout;
+  }
+
+  private addHole(sentAt: number, roundTrip: number, at: number): void {
+    this.holes.push({ sentAt, skippedAt: Math.max(at, this.holes.at(-1)?.skippedAt ?? 0) + roundTrip });
   }
 
   private skip(at: number): void {
@@ -168,7 +172,11 @@ export class CongestionWindow {
     const recent = this.flights.filter(({ sentAt }) => sentAt + this.patience > at);
     if (recent.length < this.flights.length) this.collapse();
     // The browser's timeout is so long that it may give up all; the relay's spares what is still under way.
-    this.flights = this.stack === BROWSER_STACK ? [] : recent;
+    const kept = this.stack === BROWSER_STACK ? [] : recent;
+    for (const { sentAt, strikes } of this.flights.slice(0, this.flights.length - kept.length)) {
+      if (strikes > 0) this.addHole(sentAt, this.roundTrip, at);
+    }
+    this.flights = kept;
     this.inFlight = this.flights.reduce((total, { bytes }) => total + bytes, 0);
     this.recoversPast = null;
     this.backOff *= 2;
