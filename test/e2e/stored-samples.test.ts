@@ -32,6 +32,7 @@ describe('a run stored in format 1', () => {
   it.each([
     ['run-1', ['--cell', 'network-rtt-300ms_1779c9ce'], /copy 1 takes 150 ms.*It was cancelled/s],
     ['run-1', ['--cell', 'network-trace-ping.txt_d3b8ac28'], /copy 1 takes.*It was on time/s],
+    ['browser-run-1', [], /cannot follow single packets.*It was cancelled/s],
   ])('is explained: %s %j', async (run, choice, story) => {
     expect((await zerolag(SAMPLES, 'explain', run, '--command', 'dash', ...choice)).stdout).toMatch(story);
   });
