@@ -11,7 +11,7 @@ game: arena
 duration: 20s
 warmup: 2s
 # Enough that a change of seed alone passes the gate.
-repeats: 8
+repeats: 12
 engine: { timeout: 200ms }
 device: mid-phone
 network: { jitter: 10ms, loss: 2% }
