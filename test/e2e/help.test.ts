@@ -1,0 +1,21 @@
+import { readdirSync } from 'node:fs';
+import { basename } from 'node:path';
+import { expect, test } from 'vitest';
+import { packagePath } from '../../lab/package-root.ts';
+import { zerolag } from './zerolag.fixture.ts';
+
+const commands = readdirSync(packagePath('lab/cli/commands')).map((file) => basename(file, '.ts'));
+
+test.each(commands)('%s --help has examples, which use only its own options', async (name) => {
+  const { exitCode, stdout } = await zerolag('.', name, '--help');
+  const examples = stdout.match(new RegExp(`(?<=^ {2}.*)zerolag ${name}\\b[^|#\\n]*`, 'gm')) ?? [];
+  const options = stdout.match(/(?<=^ {2})--[\w-]+/gm) ?? [];
+  expect(examples).not.toEqual([]);
+  expect(options).toEqual(expect.arrayContaining(examples.join(' ').match(/--[\w-]+/g) ?? []));
+  expect(exitCode).toBe(0);
+});
+
+test('an unknown command or option is bad input', async () => {
+  expect(await zerolag('.', 'rnu')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('Did you mean run') });
+  expect((await zerolag('.', 'run', 'a.yaml', '--fast')).exitCode).toBe(2);
+});
