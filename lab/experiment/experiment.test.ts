@@ -218,3 +218,12 @@ describe('players and events', () => {
     expect(new Set(await Promise.all(others.map(of))).size).toBe(others.length);
   });
 });
+
+it('narrowing an axis leaves out the thresholds for its other values, with a warning', async () => {
+  const thresholds = ['40ms', '80ms'].map((rtt) => ({ where: { 'network.rtt': rtt }, expect: 'cancelRate < 1%' }));
+  const settings = { matrix: { 'network.rtt': ['40ms', '80ms'] }, thresholds };
+  const narrowed = await loadExperiment(settings, { set: ['network.rtt=80ms'] });
+  expect(narrowed.thresholds).toEqual([thresholds[1]]);
+  expect(narrowed.warnings).toEqual([expect.stringContaining('is not judged')]);
+  await expect(loadExperiment({ ...settings, matrix: { 'network.rtt': ['80ms'] } })).rejects.toThrow('matches no cell');
+});

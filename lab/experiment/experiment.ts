@@ -113,16 +113,18 @@ export async function loadExperiment(
   const outline = new Outline(source, options);
   const inputs = new Inputs(source.baseDir);
   const surveyed = await survey(outline, inputs);
-  const thresholds = outline.refusing(() => checkThresholds(outline, surveyed.cells));
+  const leftOut: string[] = [];
+  const thresholds = outline.refusing(() => checkThresholds(outline, surveyed.cells, (text) => leftOut.push(text)));
   return {
     ...surveyed,
+    warnings: [...leftOut, ...surveyed.warnings],
     name: String(outline.run.name ?? (isFile ? basename(from, extname(from)) : 'experiment')),
     baseDir: source.baseDir,
     matrix: outline.matrix,
     thresholds,
     displaced: {
       axis: outline.matrix.axes.length < Object.keys(outline.run.matrix).length,
-      thresholds: thresholds.length < outline.run.thresholds.length,
+      thresholds: thresholds.length + leftOut.length < outline.run.thresholds.length,
     },
     games: inputs.games,
     cell: (index, change) => planCell(outline, inputs, index, change),

@@ -4,18 +4,28 @@ import { keysOf, startsWith } from './assignment.ts';
 import { type Outline, valueAt } from './outline.ts';
 import { at, shown, suggest } from './problem.ts';
 import { cellSchema } from './schema.ts';
+import type { Tree } from './source.ts';
 import { appliesTo, isAmong, parseExpectation, type Threshold } from './threshold.ts';
 
 /** The file's thresholds, each known to name a metric and to match a cell. Throws `SettingError`. */
-export function checkThresholds(outline: Outline, cells: readonly { index: number; players: number }[]): Threshold[] {
+export function checkThresholds(
+  outline: Outline,
+  cells: readonly { index: number; players: number }[],
+  warn: (warning: string) => void,
+): Threshold[] {
   return outline.run.thresholds.flatMap((written, index) =>
     at(['thresholds', index], () => {
-      const { expect, where } = typeof written === 'string' ? { expect: written, where: {} } : written;
+      const { expect, where } = typeof written === 'string' ? { expect: written, where: {} as Tree } : written;
       const { figure, player } = at(typeof written === 'string' ? [] : ['expect'], () => parseExpectation(expect));
       if (figure.kind !== 'matches') {
         throw new SettingError(`Only \`zerolag load\` measures ${figure.name}. Remove the threshold from this file.`);
       }
       if (outline.varied !== undefined && Object.hasOwn(where, outline.varied)) return [];
+      const narrowed = Object.keys(where).find((key) => isNarrowedAway(outline, key, where[key]));
+      if (narrowed !== undefined) {
+        warn(`"${expect}" is not judged: it is for a value of ${narrowed} that --set left out.`);
+        return [];
+      }
       const onAxes = Object.entries(where).flatMap(([key, wanted]) =>
         at(['where', key], () => onAxis(outline, key, wanted)),
       );
@@ -26,6 +36,12 @@ export function checkThresholds(outline: Outline, cells: readonly { index: numbe
       return [threshold];
     }),
   );
+}
+
+function isNarrowedAway({ run, matrix }: Outline, key: string, wanted: unknown): boolean {
+  const isMetIn = (values: readonly unknown[] = []): boolean => values.some((value) => isAmong(value, wanted));
+  const axis = matrix.axes.find(({ name }) => name === key);
+  return axis !== undefined && isMetIn(run.matrix[key]) && !isMetIn(axis.values);
 }
 
 /** A condition in the axis's own spelling; nothing if a setting outside the matrix meets it in every cell. */
