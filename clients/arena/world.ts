@@ -3,7 +3,7 @@ import { command, type Declared, type StateOf, t } from 'zerolag-lab/engine';
 export const WIDTH = 960;
 export const HEIGHT = 600;
 export const MAX_SHIPS = 8;
-export const MAX_DRONES = 20_000;
+const MAX_DRONES = 20_000;
 export const FULL_HEALTH = 5;
 export const RADIUS = { ship: 14, shot: 3, drone: 5 } as const;
 /** In units a second. */

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { SettingError } from '../../netem/index.ts';
 
 const MAX_BYTES = 64 * 1024;
-export const CALIBRATION_FORMAT = 1;
+const CALIBRATION_FORMAT = 1;
 
 export const MIN_SCORE = 10;
 export const MAX_SCORE = 100_000;

@@ -7,7 +7,7 @@ export interface GatedFigure extends Figure {
 }
 
 /** Steady enough from match to match to be shown no worse with a few dozen repeats. */
-export const REQUIRED: readonly string[] = [
+const REQUIRED: readonly string[] = [
   'rollbackDepth.mean',
   'rollbackDepth.p95',
   'staleness.mean',

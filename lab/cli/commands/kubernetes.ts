@@ -3,6 +3,7 @@ import { type JobOptions, shardJob } from '../../cluster/job.ts';
 import { toYaml } from '../../cluster/objects.ts';
 import { loadTestRun, type TestRunOptions } from '../../cluster/test-run.ts';
 import { experimentOptions } from '../../run/terminal.ts';
+import { wholeNumber } from '../option-values.ts';
 
 const JOB_EXAMPLE =
   'zerolag kubernetes job experiment.yaml --shards 8 --image my-registry/zerolag --claim results | kubectl create -f -';
@@ -17,10 +18,10 @@ function placed(command: Command): Command {
 
 function defineJob(command: Command): void {
   placed(experimentOptions(command.description("Print an Indexed Job that runs an experiment's shards")))
-    .requiredOption('--shards <count>', 'how many parts to split the matrix into', Number)
+    .requiredOption('--shards <count>', 'how many parts to split the matrix into', wholeNumber(1))
     .requiredOption('--image <name>', 'an image with `zerolag` on its PATH, as the Dockerfile builds')
     .requiredOption('--claim <name>', 'the PersistentVolumeClaim for the results, which all pods must be able to mount')
-    .option('--parallelism <count>', 'the most pods at once (default: all)', Number)
+    .option('--parallelism <count>', 'the most pods at once (default: all)', wholeNumber(1))
     .option('--cpus <count>', 'cores for each pod', Number, 2)
     .option('--memory <amount>', 'memory for each pod', '4Gi')
     .option(
@@ -44,9 +45,9 @@ function defineLoad(command: Command): void {
     .requiredOption('--relay <host:port>', "the relay's WebSocket port")
     .option('--tls', 'the relay uses TLS')
     .option('--token-secret <name>', "a Secret whose key `token` is the relay's control token")
-    .option('--parallelism <count>', 'how many pods share the matches', Number, 1)
+    .option('--parallelism <count>', 'how many pods share the matches', wholeNumber(1), 1)
     .option('--image <name>', "k6's image (default: the operator's)")
-    .option('--matches <count>', 'the most matches at once', Number)
+    .option('--matches <count>', 'the most matches at once', wholeNumber(1))
     .option('--duration <time>', 'the length of the load')
     .option('--profile <name>', 'ramp, spike or soak')
     .addHelpText('after', `\nExample:\n  ${LOAD_EXAMPLE}`)

@@ -3,6 +3,7 @@ import { ExitCode } from '../../exit.ts';
 import { describeLimit } from '../../limit/describe.ts';
 import { exitCodeOfLimits, findLimits, type SearchOptions } from '../../limit/search.ts';
 import { experimentOptions, interruptibly, terminalWidth } from '../../run/terminal.ts';
+import { wholeNumber } from '../option-values.ts';
 
 const HELP = `
 Examples:
@@ -36,7 +37,7 @@ export function define(command: Command): void {
     .requiredOption('--to <value>', 'the other end')
     .option('--precision <value>', 'how near the two values of an answer are (default: 1/200 of the range or less)')
     .option('--cell <id>', 'searches one cell')
-    .option('--workers <count>', 'the most matches at once (default: what the host can bear)', Number)
+    .option('--workers <count>', 'the most matches at once (default: what the host can bear)', wholeNumber(1))
     .option('--json', 'prints an array with `passes` and `fails` for each cell, in ms, fractions or plain numbers')
     .addHelpText('after', HELP)
     .action(async (file: string, options: SearchOptions) => {

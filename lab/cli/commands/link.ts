@@ -12,6 +12,7 @@ import {
 } from '../../../netem/index.ts';
 import { InputError } from '../../exit.ts';
 import { asInput } from '../as-input.ts';
+import { wholeNumber } from '../option-values.ts';
 
 interface Options {
   listen: Address;
@@ -33,11 +34,6 @@ function parseAddress(text: string): Address {
     throw new InvalidArgumentError('Write HOST:PORT, such as 127.0.0.1:7000 or [::1]:7000, with a port up to 65535.');
   }
   return { host: match[1] || match[2] || LOOPBACK, port: Number(match[3]) };
-}
-
-function parseSeed(text: string): number {
-  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError('Use a whole number.');
-  return Number(text);
 }
 
 function formatAddress({ host, port }: Address): string {
@@ -120,7 +116,7 @@ export function define(command: Command): void {
     .addOption(new Option('--up <arguments>', "tc netem's arguments, towards the server").conflicts(eachWay))
     .addOption(new Option('--down <arguments>', "tc netem's arguments, towards the clients").conflicts(eachWay))
     .option('--trace <file>', 'a recording of round trips to replay')
-    .option('--seed <number>', 'decides jitter and loss', parseSeed, 1)
+    .option('--seed <number>', 'decides jitter and loss', wholeNumber(), 1)
     .addHelpText(
       'after',
       '\nExample:\n  zerolag link --listen 127.0.0.1:7001 --to 127.0.0.1:7000 --netem "delay 40ms 5ms loss 1%"',

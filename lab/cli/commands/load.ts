@@ -8,7 +8,7 @@ import { runLoad } from '../../load/run-load.ts';
 import { bundleLoadScript } from '../../load/script.ts';
 import { summaryOf } from '../../run/summary.ts';
 import { interruptibly, terminalWidth } from '../../run/terminal.ts';
-import { repeated } from '../option-values.ts';
+import { repeated, wholeNumber } from '../option-values.ts';
 
 const HELP = `
 Examples:
@@ -72,11 +72,10 @@ async function load(file: string | undefined, flags: Flags): Promise<void> {
 }
 
 export function define(command: Command): void {
-  const count = (text: string): number | string => (/^\d+$/.test(text) ? Number(text) : text);
   command
     .description('Load a relay with k6 or Node clients, and measure how many matches a core holds')
     .argument('[file]', 'the load, in YAML or JSON; flags override it')
-    .option('--matches <count>', 'the most matches at once (default: 20)', count)
+    .option('--matches <count>', 'the most matches at once (default: 20)', wholeNumber(1))
     .option('--duration <time>', 'the measured time of each mode, shared by its stages (default: 20s)')
     .option('--profile <name>', 'ramp, spike or soak (default: ramp)')
     .option('--match-length <time>', 'replaces each match after this long (default: only in a soak)')
@@ -84,7 +83,7 @@ export function define(command: Command): void {
     .option('--transport <name>', 'websocket, udp or webrtc (default: websocket)')
     .option('--generator <name>', 'k6 or node (default: k6 for websocket, else node)')
     .option('--game <game>', "a built-in game or a module's path (default: arena)")
-    .option('--players <count>', 'players in each match (default: 2)', count)
+    .option('--players <count>', 'players in each match (default: 2)', wholeNumber(1))
     .option('--browser', 'real browsers also play one match in each stage')
     .option('--threshold <sentence>', 'such as "forwardLatency.p99 < 20ms"; may be repeated', repeated)
     .option('--control <host:port>', "a running relay's gRPC port (default: the lab starts a relay)")

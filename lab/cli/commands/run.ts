@@ -6,6 +6,7 @@ import { parseShard, selectCells } from '../../run/selection.ts';
 import { StorageError } from '../../run/storage-error.ts';
 import { summaryOf } from '../../run/summary.ts';
 import { experimentOptions, interruptibly, progressBar, terminalWidth } from '../../run/terminal.ts';
+import { wholeNumber } from '../option-values.ts';
 
 const HELP = `
 Examples:
@@ -51,7 +52,7 @@ export function define(command: Command): void {
     .option('--resume', 'completes the run in that folder (default: the newest of this experiment under runs/)')
     .option('--cell <id>', 'runs one cell')
     .option('--shard <i/n>', 'runs the Ith of N parts, counted from 1, for `zerolag merge`')
-    .option('--workers <count>', 'the most matches at once (default: what the host can bear)', Number)
+    .option('--workers <count>', 'the most matches at once (default: what the host can bear)', wholeNumber(1))
     .option('--profile', "stores a .cpuprofile of each player's Worker")
     .option('--list', "checks the file and prints its cells' ids, without running")
     .addHelpText('after', HELP)

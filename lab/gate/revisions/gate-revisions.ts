@@ -16,7 +16,7 @@ import { checkOut, sourceOf } from './checkout.ts';
 import { type Heat, race, type WorkloadComparison } from './race.ts';
 import { foreignCommands, record } from './workload.ts';
 
-export const DEFAULT_BUDGET = 100_000;
+const DEFAULT_BUDGET = 100_000;
 
 export interface RevisionOptions {
   /** The git revision that the working tree is compared with. */
