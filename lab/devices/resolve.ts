@@ -70,7 +70,8 @@ function fromFile(path: string): Partial<DeviceProfile> {
 
 function within(value: unknown, min: number, max: number): number {
   if (typeof value === 'number' && value >= min && value <= max) return value;
-  throw new SettingError(`${value} is out of range. Use a number from ${min} to ${max}.`);
+  const fault = typeof value === 'number' ? 'is out of range' : 'is not a plain number';
+  throw new SettingError(`${value} ${fault}. Use a number from ${min} to ${max}.`);
 }
 
 function parseFrameRate(value: unknown): number {

@@ -116,7 +116,10 @@ export const cellSchema = map({
   seed: z.int().min(0).max(0xffff_ffff).default(1),
   engine: engine.default({}),
   relay: map({
-    simulate: z.union([z.string(), z.number()]).default('never').describe('never, always, or a share such as 10%'),
+    simulate: z
+      .union([z.string(), z.number()], { error: 'Write never, always, or a share such as 10%.' })
+      .default('never')
+      .describe('never, always, or a share such as 10%'),
   }).prefault({}),
   network,
   device,

@@ -53,7 +53,7 @@ export function commandOf(file: string, { runner, set = [], baseDir }: LoadOptio
 
 function manifestOf(experiment: Experiment, cells: readonly CellEntry[], shard: Shard | null): Manifest {
   const { name, matrix, fingerprint } = experiment;
-  const unused = cells.length === 0 ? [`This shard is empty: the experiment has only ${matrix.size} cells.`] : [];
+  const unused = cells.length === 0 ? [`This shard is empty: there are more shards than cells (${matrix.size}).`] : [];
   return {
     format: 1,
     fingerprint,

@@ -133,6 +133,7 @@ describe('a table', () => {
     ['time_ms,rtt\n0,0.04\n', 'seconds or in ms'],
     ['time,rtt_ms\n0,20\n10,20\n', 'seconds or in ms'],
     ['time,rtt_ms\n01/02/2025 10:00,20\n', 'is not a time'],
+    ['time_s,rtt_ms\n0,20\n#DIV/0!,21\n2,22\n', 'Line 3: "#DIV/0!"'],
     ['time_ms,rtt_ms\n1.7E+12,20\n1.7E+12,21\n1.7E+12,22\n', 'all their digits'],
     ['send_ms recv_ms rtt_ms speed\n0 20 20 5\n100 130 5\n', 'Line 3 lacks a value'],
     ['seq,time_ms,rtt_ms\n1,0,20\n2,100,20\n1,200,20\n', 'starts the count again'],

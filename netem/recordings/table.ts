@@ -17,7 +17,8 @@ interface Shape {
   start: number;
 }
 
-const isRemark = (line: string): boolean => /^\s*#(?!N\/A)/i.test(line);
+/** A spreadsheet's errors, such as `#N/A`, `#DIV/0!` and `#NAME?`, are cells and not remarks. */
+const isRemark = (line: string): boolean => /^\s*#(?!N\/A|[A-Z][A-Z/0]*[!?]\s*(?:[,;|\t\d]|$))/i.test(line);
 const isEmpty = (line: string): boolean => /^[\s,;|"]*$/.test(line);
 /** Its first cell is a number or a time. */
 const startsWithNumber = (line: string): boolean =>

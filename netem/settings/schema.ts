@@ -49,6 +49,9 @@ function unknownKey(key: string): SettingError {
   if (/^(duplicate|corrupt|reorder|limit|slot|distribution)$/.test(key)) {
     remedy = `It is one of tc's: write { netem: "${key} …" }.`;
   }
+  if (key.includes(':')) remedy = 'Put a space after the colon.';
+  // Between braces, YAML splits `loss: 1,5%` at the comma.
+  if (/^\d/.test(key)) remedy = 'A comma starts a new setting: write decimals with a point.';
   return new SettingError(`A network has no setting "${key}". ${remedy}`, [key]);
 }
 
