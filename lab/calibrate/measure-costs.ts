@@ -1,3 +1,4 @@
+import { transpose } from 'd3-array';
 import type { CostTable } from '../../clients/internal.ts';
 import { REFERENCE_SCORE } from '../devices/index.ts';
 import { InputError } from '../exit.ts';
@@ -35,20 +36,30 @@ function withMixedFrameRates(plan: MatchPlan): MatchPlan {
   return { ...plan, players };
 }
 
-/** For each value of the option, a match at each round trip. */
+/** For each value of the option, the matches at each round trip. */
 async function plansOf({ game, vary, set = [] }: CostRequest): Promise<MatchPlan[][]> {
   const refused = set.find(
-    (text) => !/^(gameOptions|players|script|engine|duration|warmup|seed)\b(?!.*device)/.test(text),
+    (text) => !/^(gameOptions|players|script|engine|duration|warmup|repeats|seed)\b(?!.*device)/.test(text),
   );
   if (refused) {
-    throw new InputError(`--set ${refused}: Set only gameOptions, players, script, engine, duration, warmup or seed.`);
+    throw new InputError(
+      `--set ${refused}: Set only gameOptions, players, script, engine, duration, warmup, repeats or seed.`,
+    );
   }
   const plansAt = async (own: string[]): Promise<MatchPlan[]> => {
-    const settings = { runner: 'browser' as const, game, duration: '5s', matrix: { 'network.rtt': ROUND_TRIPS } };
+    const settings = {
+      runner: 'browser' as const,
+      game,
+      duration: '5s',
+      repeats: 1,
+      matrix: { 'network.rtt': ROUND_TRIPS },
+    };
     const experiment = await loadExperiment(settings, { set: [...set, ...own] });
-    return Promise.all(
-      experiment.cells.map(async ({ index }) => withMixedFrameRates((await experiment.cell(index)).plan(0))),
+    const byRoundTrip = await Promise.all(
+      experiment.cells.map(async ({ index }) => (await experiment.cell(index)).plans()),
     );
+    // In turns, so that a slow spell of the host falls on both.
+    return transpose<MatchPlan>(byRoundTrip).flat().map(withMixedFrameRates);
   };
   if (!vary) return [await plansAt([])];
   return Promise.all(vary.values.map((value) => plansAt([`gameOptions.${vary.option}=${value}`])));

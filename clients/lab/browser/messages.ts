@@ -67,6 +67,7 @@ export type ToWorker =
 export type FromWorker =
   | FromLabSimulator[]
   | { kind: 'running' }
-  | { kind: 'events'; events: ClientEvent[] }
+  /** `ClientEvent`s as JSON, which costs less than cloning them. */
+  | { kind: 'events'; text: string }
   | { kind: 'finished'; lateness: Lateness }
   | { kind: 'crashed'; reason: string };

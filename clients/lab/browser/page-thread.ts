@@ -15,8 +15,14 @@ declare const scheduler: { postTask(task: () => void, options: { delay: number; 
 /** Events leave in batches, so that a page that dies has handed most of them over. */
 const EVENTS_PER_NOTICE = 1000;
 
-function callAt(time: number, task: () => void): void {
-  scheduler.postTask(task, { delay: Math.max(0, Math.ceil(time - performance.now())), priority: 'user-blocking' });
+const TIMER_FLOOR = 4;
+
+/** Returns the id of a timer that can be cleared. A timer costs less, so a task stands in only for the shortest. */
+function callAt(time: number, task: () => void): ReturnType<typeof setTimeout> | undefined {
+  const delay = Math.max(0, Math.ceil(time - performance.now()));
+  if (delay >= TIMER_FLOOR) return setTimeout(task, delay);
+  scheduler.postTask(task, { delay, priority: 'user-blocking' });
+  return undefined;
 }
 
 /** Gives the lab's player real time, a real transport, a Worker and frames, and times all that it does. */
@@ -29,6 +35,7 @@ export class PageThread {
   private readonly frames: LatenessMeter;
   private events: ClientEvent[] = [];
   private takeAnswer: ((sdp: string | null) => void) | undefined;
+  private timer: ReturnType<typeof setTimeout> | undefined;
   private timerDueAt = Number.POSITIVE_INFINITY;
   /** A wake-up that had to wait for the client's own work is not the host's fault. */
   private freeSince = 0;
@@ -147,7 +154,8 @@ export class PageThread {
     const dueAt = this.player.nextWakeAt;
     if (dueAt >= this.timerDueAt) return;
     this.timerDueAt = dueAt;
-    callAt(dueAt, () => {
+    clearTimeout(this.timer);
+    this.timer = callAt(dueAt, () => {
       if (this.timerDueAt !== dueAt) return;
       this.timerDueAt = Number.POSITIVE_INFINITY;
       this.drive((now) => {

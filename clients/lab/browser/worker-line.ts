@@ -12,6 +12,7 @@ export interface WorkerListener {
 
 /** A Worker that has not answered in this many ms is stuck in the game's code. */
 const FINISH_LIMIT = 2000;
+const { timeOrigin } = performance;
 
 /** The page's end of the lab's Worker. */
 export class WorkerLine {
@@ -30,7 +31,7 @@ export class WorkerLine {
       };
       this.worker.onmessage = ({ data }: MessageEvent<FromWorker>): void => {
         if (Array.isArray(data)) listener.onOutputs(data);
-        else if (data.kind === 'events') listener.onEvents(data.events);
+        else if (data.kind === 'events') listener.onEvents(JSON.parse(data.text));
         else if (data.kind === 'crashed') listener.onCrash(data.reason);
         else if (data.kind === 'finished') this.markFinished?.(data.lateness);
         else resolve();
@@ -46,7 +47,7 @@ export class WorkerLine {
 
   flush(now: number): void {
     if (this.inputs.length === 0) return;
-    this.post({ kind: 'inputs', inputs: this.inputs, sentAt: performance.timeOrigin + now });
+    this.post({ kind: 'inputs', inputs: this.inputs, sentAt: timeOrigin + now });
     this.inputs = [];
   }
 

@@ -9,6 +9,8 @@ import { LatenessMeter } from './lateness.ts';
 import type { FromWorker, ToWorker } from './messages.ts';
 import { Throttle } from './throttle.ts';
 
+const { timeOrigin } = performance;
+
 function post(message: FromWorker): void {
   self.postMessage(message, { transfer: Array.isArray(message) ? transferablesOf(message) : [] });
 }
@@ -64,12 +66,12 @@ class SimulatorThread {
   handle(message: Exclude<ToWorker, { kind: 'plan' }>, now: number): void {
     this.handled++;
     if (message.kind === 'inputs') {
-      this.lateness.woke(Math.max(message.sentAt - performance.timeOrigin, this.freeSince), now);
+      this.lateness.woke(Math.max(message.sentAt - timeOrigin, this.freeSince), now);
       for (const input of message.inputs) this.simulator.receive(input);
       this.takeTurn();
     } else if (message.kind === 'start') {
-      this.simulator.start(message.origin - performance.timeOrigin);
-      this.lateness.start(message.origin - performance.timeOrigin);
+      this.simulator.start(message.origin - timeOrigin);
+      this.lateness.start(message.origin - timeOrigin);
     } else {
       this.stop();
       this.simulator.finish(now);
@@ -120,7 +122,7 @@ class SimulatorThread {
   }
 
   private postEvents(): void {
-    post({ kind: 'events', events: this.events });
+    post({ kind: 'events', text: JSON.stringify(this.events) });
     this.events = [];
   }
 
