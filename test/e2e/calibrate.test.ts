@@ -15,15 +15,18 @@ function zerolag(cwd, ...args) {
 }
 
 test('a game with no cost model can be slowed in sim once it is calibrated', async () => {
-  const cwd = dirname(arenaWith());
+  // Work that grows with the option by far more than a short match's noise.
+  const onStep =
+    'for (let round = 0; round < 400 * context.options.entities; round++) sink = Math.imul(sink, 31) ^ round;';
+  const cwd = dirname(arenaWith({ onLoad: 'let sink = 1;', onStep }));
   writeFileSync(join(cwd, 'slow.yaml'), 'game: variant.ts\nrunner: sim\nduration: 2s\ndevice: old-phone\n');
   expect((await zerolag(cwd, 'run', 'slow.yaml')).exitCode).toBe(2);
 
   const short = ['--set', 'duration=2s', '--set', 'warmup=1s'];
-  const { exitCode, stderr } = await zerolag(cwd, 'calibrate', 'variant.ts', '--vary', 'entities=4000,10', ...short);
+  const { exitCode, stderr } = await zerolag(cwd, 'calibrate', 'variant.ts', '--vary', 'entities=500,10', ...short);
   expect(exitCode, stderr).toBe(0);
   const [light, heavy] = JSON.parse(readFileSync(join(cwd, 'variant.costs.json'), 'utf8')).costs.samples;
-  expect([light.at, heavy.at]).toEqual([10, 4000]);
+  expect([light.at, heavy.at]).toEqual([10, 500]);
   expect(heavy.step).toBeGreaterThan(light.step);
 
   expect((await zerolag(cwd, 'run', 'slow.yaml', '--out', 'run')).exitCode).toBe(0);
