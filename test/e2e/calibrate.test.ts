@@ -17,7 +17,7 @@ function zerolag(cwd, ...args) {
 test('a game with no cost model can be slowed in sim once it is calibrated', async () => {
   // Work that grows with the option by far more than a short match's noise.
   const onStep =
-    'for (let round = 0; round < 400 * context.options.entities; round++) sink = Math.imul(sink, 31) ^ round;';
+    'for (let round = 0; round < 40 * context.options.entities; round++) sink = Math.imul(sink, 31) ^ round;';
   const cwd = dirname(arenaWith({ onLoad: 'let sink = 1;', onStep }));
   writeFileSync(join(cwd, 'slow.yaml'), 'game: variant.ts\nrunner: sim\nduration: 2s\ndevice: old-phone\n');
   expect((await zerolag(cwd, 'run', 'slow.yaml')).exitCode).toBe(2);
