@@ -8,6 +8,8 @@ import type { PageReport } from './stage.ts';
 const SCORING_TIME = 250;
 /** The browser's rate is only roughly the slowdown that comes of it, so it is corrected until this near. */
 const CALIBRATION = { miss: 0.05, rounds: 3 };
+/** A rate further than this from the slowdown would follow a busy host, and not the throttle. */
+const MOST_CORRECTION = 1.25;
 
 /** The seconds of the measured time, cut at the ends of each freeze. */
 function windowsOf({ measured, freezes }: PlayerPlan): Span[] {
@@ -40,15 +42,18 @@ export class PageCpu {
 
   /** Finds the rate that gives this slowdown, and leaves the page unthrottled. */
   async rateFor(slowdown: number): Promise<number> {
-    const full = await this.score();
+    let full = await this.score();
     let rate = slowdown;
     for (let round = 0; round < CALIBRATION.rounds; round++) {
       await this.setRate(rate);
-      const excess = full / Math.max(1, await this.score()) / slowdown;
+      const slow = Math.max(1, await this.score());
+      await this.setRate(1);
+      // A browser that has just started is still busy, and a low score then would make the rate too high.
+      full = Math.max(full, await this.score());
+      const excess = full / slow / slowdown;
       if (Math.abs(excess - 1) <= CALIBRATION.miss) break;
-      rate = Math.max(1, rate / excess);
+      rate = Math.max(1, slowdown / MOST_CORRECTION, Math.min(rate / excess, slowdown * MOST_CORRECTION));
     }
-    await this.setRate(1);
     return rate;
   }
 
