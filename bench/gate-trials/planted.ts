@@ -32,6 +32,7 @@ export async function committedArena(folder: string): Promise<{ game: string; ex
   await mkdir(folder, { recursive: true });
   const [game, experiment] = [join(folder, 'game.js'), join(folder, 'release-gate.yaml')];
   await cp(packagePath('clients/arena'), join(folder, 'arena'), { recursive: true });
+  await cp(packagePath('clients/cost-table.ts'), join(folder, 'cost-table.ts'));
   await cp(packagePath('examples/release-gate.yaml'), experiment);
   await writeFile(game, arenaSteppingAgain('context.step % 10 === 10'));
   const git = execa({ cwd: folder });
