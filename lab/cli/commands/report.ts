@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { InputError } from '../../exit.ts';
 import { REPORT_FORMATS, type ReportFormat, renderReport, writeReport } from '../../report/index.ts';
 import { comparisonOptions, refuseIdleOptions } from '../comparison-options.ts';
 
@@ -7,6 +8,13 @@ interface Options {
   readonly tolerance?: number;
   readonly metric?: string[];
   readonly format: ReportFormat;
+}
+
+function refuseFolder(dir: string, error: NodeJS.ErrnoException): never {
+  if (error.syscall === undefined) throw error;
+  throw new InputError(
+    `The report was not written into ${dir} (${error.message}). Copy the run to a folder that you can write to.`,
+  );
 }
 
 export function define(command: Command): void {
@@ -27,7 +35,7 @@ Examples:
       refuseIdleOptions(given, { tolerance: ['baseline'], metric: ['baseline'] });
       const { format, baseline, tolerance, metric: metrics } = given;
       const options = { baseline, tolerance, metrics };
-      if (format === 'html') console.log(await writeReport(dir, options));
+      if (format === 'html') console.log(await writeReport(dir, options).catch((error) => refuseFolder(dir, error)));
       else process.stdout.write(await renderReport(dir, format, options));
     });
 }
