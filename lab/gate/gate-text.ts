@@ -12,7 +12,7 @@ import {
 import { ExitCode } from '../exit.ts';
 import { decisive } from './compare-runs.ts';
 import { describeEvidence, plural } from './describe.ts';
-import type { GateResult } from './gate.ts';
+import { type GateResult, isPartial } from './gate.ts';
 
 const MOST_LISTED = 20;
 
@@ -32,6 +32,9 @@ function statusLines(results: Results): string[] {
   const broken = cells.filter(({ status }) => status !== 'ok');
   return [
     `${cells.length - broken.length} of ${plural(plannedCells, 'cell')} ran as asked.`,
+    ...(isPartial(results)
+      ? ['  They are one shard of the matrix. Join all with `zerolag merge`, and judge that.']
+      : []),
     ...listed(broken, (cell) => [
       `  ${cell.status}: ${cellLabel(cell)}`,
       ...cell.reasons.map((reason) => `    ${reason}`),

@@ -33,6 +33,11 @@ function resultsOf(run: string | Results): Results {
   return typeof run === 'string' ? readResults(run) : run;
 }
 
+/** One shard of several says nothing of the cells in the others. */
+export function isPartial({ shard }: Results): boolean {
+  return shard !== null && shard.count > 1;
+}
+
 function judged(results: Results, added: GateOptions['thresholds'] = []): Results {
   const more = added.map((threshold) => (typeof threshold === 'string' ? { expect: threshold, where: {} } : threshold));
   return { ...results, thresholds: asInput(() => judgeThresholds([...results.thresholds, ...more], results.cells)) };
@@ -44,7 +49,7 @@ export function gate(run: string | Results, options: GateOptions = {}): GateResu
   const comparison = options.baseline === undefined ? null : compareRuns(results, resultsOf(options.baseline), options);
   const codes = [
     exitCodeOf(results),
-    results.cells.length === 0 ? ExitCode.noVerdict : ExitCode.ok,
+    results.cells.length === 0 || isPartial(results) ? ExitCode.noVerdict : ExitCode.ok,
     EXIT_CODE_OF[comparison?.verdict ?? 'same'],
   ];
   const exitCode = [ExitCode.failed, ExitCode.noVerdict].find((code) => codes.includes(code)) ?? ExitCode.ok;

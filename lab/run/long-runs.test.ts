@@ -2,6 +2,7 @@ import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { COUNTER_GAME, folderWith } from '../experiment/experiment.fixture.ts';
+import { gate } from '../gate/index.ts';
 import { mergeShards } from './merge.ts';
 import { ProgressMeter } from './progress.ts';
 import { COUNTER, ran } from './run.fixture.ts';
@@ -75,6 +76,11 @@ describe('shards', () => {
     await expect(mergeShards([one, two], one, true)).rejects.toThrow(/one of the shards/);
     rmSync(join(two, 'cells/network.rtt-80ms/cell.json'));
     await expect(merged([one, two])).rejects.toThrow(/missing 1 of its 2 cells.*--resume/);
+  });
+
+  it('do not pass the gate one by one', async () => {
+    const { dir, exitCode } = await ran({ ...FILE, thresholds: [] }, { shard: '1/2' });
+    expect([exitCode, gate(dir).exitCode]).toEqual([0, 3]);
   });
 
   it.each(['0/2', '3/2', '2', 'a/b'])('are not %s', async (text) => {

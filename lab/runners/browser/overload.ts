@@ -31,7 +31,7 @@ export function lateProxy(link: LinkAchieved | null): string | null {
 }
 
 /** The simulator's work in the measured time, by its own clock, in ms. */
-export function workIn({ from, to }: Span, events: readonly ClientEvent[]): number {
+function workIn({ from, to }: Span, events: readonly ClientEvent[]): number {
   return sum(events, (event) =>
     event.kind === 'simulatorWindow' && event.work && event.from >= from && event.to <= to
       ? event.work.step + event.work.copy + event.work.hash
