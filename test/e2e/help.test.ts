@@ -4,10 +4,12 @@ import { expect, test } from 'vitest';
 import { packagePath } from '../../lab/package-root.ts';
 import { zerolag } from './zerolag.fixture.ts';
 
-const commands = readdirSync(packagePath('lab/cli/commands')).map((file) => basename(file, '.ts'));
+const commands = readdirSync(packagePath('lab/cli/commands'))
+  .map((file) => basename(file, '.ts'))
+  .flatMap((name) => (name === 'kubernetes' ? ['kubernetes job', 'kubernetes load'] : name));
 
 test.each(commands)('%s --help has examples, which use only its own options', async (name) => {
-  const { exitCode, stdout } = await zerolag('.', name, '--help');
+  const { exitCode, stdout } = await zerolag('.', ...name.split(' '), '--help');
   const examples = stdout.match(new RegExp(`(?<=^ {2}.*)zerolag ${name}\\b[^|#\\n]*`, 'gm')) ?? [];
   const options = stdout.match(/(?<=^ {2})--[\w-]+/gm) ?? [];
   expect(examples).not.toEqual([]);
