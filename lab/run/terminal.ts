@@ -1,6 +1,7 @@
 import { Presets, SingleBar } from 'cli-progress';
 import type { Command } from 'commander';
 import { repeated } from '../cli/option-values.ts';
+import { InputError } from '../exit.ts';
 import type { Progress } from './progress.ts';
 
 /** npm passes a Ctrl-C on that the terminal has already sent, so one press can arrive twice. */
@@ -38,6 +39,10 @@ export async function interruptibly<T>(work: (signal: AbortSignal) => Promise<T>
   process.on('SIGXFSZ', ignore);
   try {
     return await work(controller.signal);
+  } catch (error) {
+    // A terminal's Ctrl-C also ends the bundler's process, and whatever else was being started.
+    if (!controller.signal.aborted || error instanceof InputError) throw error;
+    throw new InputError(`Interrupted before it could finish (${(error as Error).message.split('\n')[0]}).`);
   } finally {
     for (const name of signals) process.off(name, interrupt);
     process.off('SIGXFSZ', ignore);

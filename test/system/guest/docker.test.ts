@@ -50,14 +50,21 @@ test('a matrix of two cells converges in containers', () => {
 });
 
 test('each cell got the delay and the loss that it asked for', () => {
-  const [near, far] = read('whole', 'results.json').cells.map(({ metrics }) => metrics);
-  expect(near['link.rtt.p50']).toBeGreaterThanOrEqual(40);
-  expect(near['link.rtt.p50']).toBeLessThan(60);
-  expect(near['link.loss']).toBe(0);
-  expect(far['link.rtt.p50']).toBeGreaterThanOrEqual(160);
-  expect(far['link.rtt.p50']).toBeLessThan(180);
-  expect(far['link.loss']).toBeGreaterThan(0.025);
-  expect(far['link.loss']).toBeLessThan(0.075);
+  const [near, far] = read('whole', 'results.json').cells;
+  for (const [{ players, metrics }, rtt] of [
+    [near, 40],
+    [far, 160],
+  ]) {
+    // Judged at the link: the game's own round trip adds SCTP's queue under loss, and the guest's late timers.
+    for (const { backEnd, up, down } of players.map(({ link }) => link)) {
+      expect(backEnd).toBe('netem');
+      for (const { delayP50 } of [up, down]) expect(Math.abs(delayP50 - rtt / 2)).toBeLessThanOrEqual(5);
+    }
+    expect(metrics['link.rtt.p50']).toBeGreaterThanOrEqual(rtt);
+  }
+  expect(near.metrics['link.loss']).toBe(0);
+  expect(far.metrics['link.loss']).toBeGreaterThan(0.025);
+  expect(far.metrics['link.loss']).toBeLessThan(0.075);
 });
 
 test('only hops get NET_ADMIN, none is privileged, and ports are published on loopback only', () => {
