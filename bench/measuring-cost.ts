@@ -35,7 +35,7 @@ async function cpuPerSecond(tasks: string, from: number, to: number): Promise<nu
 const settings = {
   gameOptions: { entities: 200 },
   network: { rtt: '80ms' },
-  warmup: '4s',
+  warmup: '8s',
   duration: '12s',
   repeats: 4,
 };

@@ -65,8 +65,9 @@ async function slowdowns(): Promise<void> {
     const { own, threadCpu } = await play({ slowdown }, settings);
     if (slowdown === 1) unthrottled = own.resimulationRatio;
     else checkNear('slowdown by steps a second:', unthrottled / own.resimulationRatio, slowdown, 0.1);
-    if (process.platform === 'linux')
-      checkNear(`  at ${slowdown}×, hostCpuMsPerSecond and schedstat:`, own.hostCpuMsPerSecond, threadCpu, 0.1);
+    if (process.platform !== 'linux') continue;
+    if (slowdown > 1) checkNear("  by the thread's share of a core:", 1000 / threadCpu, slowdown, 0.1);
+    checkNear(`  at ${slowdown}×, hostCpuMsPerSecond and schedstat:`, own.hostCpuMsPerSecond, threadCpu, 0.1);
   }
 }
 

@@ -1,12 +1,12 @@
 import { costModel } from '../cost-table.ts';
 
-/** As `zerolag calibrate arena --vary entities=200,1000,4000` measured them. */
+/** As `zerolag calibrate arena --vary entities=200,1000,4000 --set repeats=2` measured them. */
 export const costs = costModel({
   game: 'arena',
   option: 'entities',
   samples: [
-    { at: 200, step: 0.00017, copy: 0.00346, hash: 0.0403, wave: 0.101, view: 0.281, network: 0.234 },
-    { at: 1000, step: 0.0116, copy: 0.00448, hash: 0.03, wave: 0.133, view: 0.646, network: 0.273 },
-    { at: 4000, step: 0.0389, copy: 0.018, hash: 0.0916, wave: 0.226, view: 1.9, network: 0.246 },
+    { at: 200, step: 0.00468, copy: 0.00193, hash: 0.0327, wave: 0.136, view: 0.527, network: 0.224 },
+    { at: 1000, step: 0.0128, copy: 0.00236, hash: 0.0422, wave: 0.147, view: 0.795, network: 0.168 },
+    { at: 4000, step: 0.0535, copy: 0.028, hash: 0.109, wave: 0.177, view: 2.16, network: 0.193 },
   ],
 });
