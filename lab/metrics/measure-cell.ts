@@ -3,6 +3,7 @@ import type { Cell, CellDetail, Histograms, Status } from '../../reports/index.t
 import type { MatchMeasurement } from './measure-match.ts';
 import { linkResult, pooledLossMisses } from './pooled-link.ts';
 import { metricsOf, pool, rounded, type Tally } from './tally.ts';
+import { queueWarnings } from './transport-queue.ts';
 
 /** What the experiment knows of a cell before it is played. */
 export type AskedCell = Pick<Cell, 'id' | 'params' | 'runner' | 'conditions' | 'settings'> & {
@@ -64,20 +65,21 @@ export function measureCell(
   const reasons = worstStatus ? sentencesOf(matches, 'reasons') : links.flatMap(pooledLossMisses);
   const desynced = matches.findIndex(({ desync }) => desync !== null);
   const desync = matches[desynced]?.desync;
+  const results = players.map((tally, player) => ({ metrics: metricsOf(tally), link: linkResult(links[player]) }));
   const cell: Cell = {
     id: asked.id,
     params: asked.params,
     runner: asked.runner,
     status: worstStatus ?? (reasons.length > 0 ? 'invalid' : 'ok'),
     reasons,
-    warnings: [...(asked.warnings ?? []), ...sentencesOf(matches, 'warnings')],
+    warnings: [...(asked.warnings ?? []), ...sentencesOf(matches, 'warnings'), ...results.flatMap(queueWarnings)],
     modelled: [...new Set(matches.flatMap(({ modelled }) => modelled))],
     conditions: asked.conditions,
     settings: asked.settings,
     finalHashes: matches.map(({ finalHash }) => finalHash),
     desync: desync ? { match: desynced, ...desync } : null,
     metrics: metricsOf(whole),
-    players: players.map((tally, player) => ({ metrics: metricsOf(tally), link: linkResult(links[player]) })),
+    players: results,
     matches: matches.map((match) => ({
       seed: match.seed,
       status: match.status,

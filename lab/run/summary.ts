@@ -123,6 +123,7 @@ export function summaryOf({ stored, report, exitCode }: Conclusion, width: numbe
   const rows: { order: number; fine: boolean; row: string[] }[] = [];
   const kept = { fine: 0, troubled: 0 };
   const troubles: string[] = [];
+  const warnings: string[] = [];
   const statuses = new Map<string, number>();
   let order = 0;
   let kind: keyof typeof COLUMNS = header.kind;
@@ -133,6 +134,8 @@ export function summaryOf({ stored, report, exitCode }: Conclusion, width: numbe
     if (kept[fine ? 'fine' : 'troubled']++ < MOST_ROWS)
       rows.push({ order, fine, row: rowOf(cell, kind, missing.has(cell.id)) });
     if (cell.status !== 'ok' && troubles.length < MOST_EXAMPLES) troubles.push(troubleOf(cell, stored));
+    const warning = cell.warnings.find((text) => !header.warnings.includes(text));
+    if (warning && warnings.length < MOST_EXAMPLES) warnings.push(printable(`Note, ${cellLabel(cell)}: ${warning}`));
     order++;
   }
   const chosen = rows
@@ -144,6 +147,7 @@ export function summaryOf({ stored, report, exitCode }: Conclusion, width: numbe
     order > chosen.length && `${order - chosen.length} more cells are in the report.`,
     chosen.some(({ row }) => row[1] === 'ok*') && '* misses a threshold',
     header.runner.includes('sim') && 'In sim, the link and CPU cost are modelled.',
+    ...warnings,
   ];
   const table =
     order > 0
