@@ -2,6 +2,7 @@ import type { Command } from './command.ts';
 import type { Game } from './game.ts';
 import { LiveModel } from './live-model.ts';
 import type { EncodedCommand } from './protocol/log-entry.ts';
+import { SHOWN_DIFFERENCES } from './replay/verify.ts';
 import { CommandCodecs } from './rules.ts';
 import type { MatchSettings } from './settings.ts';
 import type { FieldDifference } from './state/model.ts';
@@ -30,8 +31,6 @@ export interface SyncOutcome {
   /** Fewer than asked for after a fault, or if the game ended the match. */
   readonly steps: number;
 }
-
-const SHOWN_DIFFERENCES = 8;
 
 /** Mispredicts and rolls back at every step, and holds every resimulated state against a run that does neither. */
 export function syncTest({ straight, rolledBack, settings, commands, steps, depth }: SyncTest): SyncOutcome {

@@ -22,7 +22,8 @@ export interface Verification {
   readonly desync: Desync | null;
 }
 
-const SHOWN_DIFFERENCES = 8;
+/** The most fields that a report of a difference names. */
+export const SHOWN_DIFFERENCES = 8;
 
 /** A run at step 0 that holds every command of the log that runs. */
 export function canonicalRun<State>(

@@ -1,6 +1,6 @@
 import type { ChangeVerdict, Comparison, Results } from '../../reports/index.ts';
 import { asInput } from '../cli/as-input.ts';
-import { ExitCode } from '../exit.ts';
+import { ExitCode, worstExitCode } from '../exit.ts';
 import type { Threshold } from '../experiment/threshold.ts';
 import { exitCodeOf, judgeThresholds } from '../run/verdict.ts';
 import { type CompareOptions, compareRuns } from './compare-runs.ts';
@@ -52,6 +52,6 @@ export function gate(run: string | Results, options: GateOptions = {}): GateResu
     results.cells.length === 0 || isPartial(results) ? ExitCode.noVerdict : ExitCode.ok,
     EXIT_CODE_OF[comparison?.verdict ?? 'same'],
   ];
-  const exitCode = [ExitCode.failed, ExitCode.noVerdict].find((code) => codes.includes(code)) ?? ExitCode.ok;
+  const exitCode = worstExitCode(codes);
   return { passed: exitCode === ExitCode.ok, exitCode, results, comparison };
 }

@@ -1,14 +1,18 @@
-import { build } from 'esbuild';
 import { launch } from 'puppeteer-core';
 import { type Trace, traceOf } from '../../clients/internal.ts';
-import { encodeReplay, type Game, type Replay, type SyncFault, stateLayout } from '../../engine/internal.ts';
+import {
+  encodeReplay,
+  type Game,
+  type Replay,
+  SHOWN_DIFFERENCES,
+  type SyncFault,
+  stateLayout,
+} from '../../engine/internal.ts';
 import { InputError } from '../exit.ts';
-import { engineAliases } from '../games/index.ts';
 import { packagePath } from '../package-root.ts';
 import { launchBrowser } from '../prerequisites/browser.ts';
 import { findFirefox } from '../prerequisites/firefox.ts';
-
-const SHOWN_DIFFERENCES = 8;
+import { bundle } from '../runners/browser/bundles.ts';
 
 /** A blank page of a browser. Whoever opens one closes it. */
 export interface ScriptHost {
@@ -45,16 +49,7 @@ async function tracer(gamePath: string): Promise<string> {
   const contents = `import module from ${JSON.stringify(gamePath)};
     import { traceOf } from ${JSON.stringify(packagePath('dist/clients/lab/trace.js'))};
     export const trace = (...given) => JSON.stringify(traceOf(module.game, ...given));`;
-  const { outputFiles } = await build({
-    stdin: { contents, resolveDir: packagePath() },
-    write: false,
-    bundle: true,
-    globalName: 'tracer',
-    target: 'es2022',
-    alias: engineAliases,
-    logLevel: 'silent',
-  });
-  return outputFiles[0].text;
+  return (await bundle(contents, 'tracer')).text;
 }
 
 /** Plays a replay in a browser and in Node, whose values are the expected ones, and compares every state. */

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { ExitCode, InputError } from '../../exit.ts';
+import { ExitCode, InputError, worstExitCode } from '../../exit.ts';
 import { stateAt, verifyMatch } from '../../replay/play-again.ts';
 import { type MatchChoice, type StoredMatch, storedMatches } from '../../replay/stored-matches.ts';
 import { wholeNumber } from '../option-values.ts';
@@ -25,13 +25,13 @@ const MARK = {
 };
 
 async function verifyAll(matches: readonly StoredMatch[]): Promise<ExitCode> {
-  const codes = new Set<ExitCode>();
+  const codes: ExitCode[] = [];
   for (const match of matches) {
     const { exitCode, text } = await verifyMatch(match);
     console.log(`${MARK[exitCode]} ${match.label}: ${text}`);
-    codes.add(exitCode);
+    codes.push(exitCode);
   }
-  return [ExitCode.failed, ExitCode.noVerdict].find((code) => codes.has(code)) ?? ExitCode.ok;
+  return worstExitCode(codes);
 }
 
 async function replay(path: string, { step, player, ...choice }: ReplayOptions): Promise<void> {

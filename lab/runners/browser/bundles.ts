@@ -12,7 +12,8 @@ export interface ClientBundles {
 
 const labFile = (name: string): string => JSON.stringify(packagePath('dist/clients/lab/browser', name));
 
-async function bundle(contents: string, globalName?: string): Promise<{ text: string; map: SourceMap }> {
+/** Bundles source for a browser: as a module, or as a classic script that gives its exports as `globalName`. */
+export async function bundle(contents: string, globalName?: string): Promise<{ text: string; map: SourceMap }> {
   const { outputFiles } = await build({
     stdin: { contents, resolveDir: packagePath() },
     outfile: 'bundle.js',
