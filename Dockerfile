@@ -14,7 +14,7 @@ COPY . .
 # A dist/ that is there is used as it is, so that the containers run the same code as the lab that drives them.
 RUN test -d dist || (npm ci --ignore-scripts --no-audit --no-fund && npm run build)
 RUN mkdir /package \
-  && cp --recursive --parents dist reports/page/styles $(find lab relay -name '*.proto') /package \
+  && cp --recursive --parents dist $(find lab relay -name '*.proto') /package \
   && chmod -R a+rX /package
 
 FROM dependencies

@@ -1,5 +1,5 @@
 export { closeUpOf, type StoredCell } from './html/close-up.ts';
-export { attachment, overviewAttachment, type PageBundle, renderHtml } from './html/document.ts';
+export { attachment, overviewAttachment, renderHtml } from './html/document.ts';
 export { type Overview, overviewOf, type ReportInput } from './overview/overview.ts';
 export { differenceText, intervalText } from './overview/wording.ts';
 export * from './results/index.ts';

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import {
@@ -10,10 +11,10 @@ import {
   renderMarkdown,
 } from '../../reports/index.ts';
 import type { CompareOptions } from '../gate/index.ts';
+import { packagePath } from '../package-root.ts';
 import { openRun, type StoredRun } from '../run/run-folder.ts';
 import { type Baseline, compareWithBaseline } from './baseline.ts';
 import { cellAttachments } from './cell-attachments.ts';
-import { bundlePage } from './page-bundle.ts';
 
 export const REPORT_FORMATS = ['html', 'markdown', 'junit', 'csv'] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
@@ -25,13 +26,14 @@ export interface ReportOptions extends CompareOptions {
 
 const TEXT_FORMATS = { markdown: renderMarkdown, junit: renderJUnit, csv: renderCsv };
 
-async function htmlOf(run: StoredRun, input: ReportInput, baseline: Baseline | null): Promise<string> {
-  const page = await bundlePage();
+function htmlOf(run: StoredRun, input: ReportInput, baseline: Baseline | null): string {
+  const built = (name: string): string => readFileSync(packagePath('dist/report-page', name), 'utf8');
+  const page = { script: built('script.js'), style: built('style.css') };
   const overview = overviewOf(input);
   return renderHtml(overview, page, [overviewAttachment(overview), ...cellAttachments(run, overview, baseline)]);
 }
 
-async function render(run: StoredRun, format: ReportFormat, options: ReportOptions): Promise<string> {
+function render(run: StoredRun, format: ReportFormat, options: ReportOptions): string {
   const baseline = options.baseline === undefined ? null : compareWithBaseline(run, options.baseline, options);
   const input = { results: { ...run.header(), cells: run.cells() }, comparison: baseline?.comparison };
   return format === 'html' ? htmlOf(run, input, baseline) : TEXT_FORMATS[format](input);
@@ -46,6 +48,6 @@ export async function renderReport(dir: string, format: ReportFormat, options: R
 export async function writeReport(dir: string, options: ReportOptions = {}): Promise<string> {
   const run = openRun(dir);
   const path = join(run.dir, 'report.html');
-  await writeFileAtomic(path, await render(run, 'html', options));
+  await writeFileAtomic(path, render(run, 'html', options));
   return path;
 }

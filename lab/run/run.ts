@@ -4,7 +4,6 @@ import { InputError } from '../exit.ts';
 import { type CellEntry, type Experiment, type LoadOptions, loadExperiment } from '../experiment/experiment.ts';
 import type { ExperimentSettings } from '../experiment/schema.ts';
 import { appliesTo } from '../experiment/threshold.ts';
-import { bundlePage } from '../report/page-bundle.ts';
 import type { RunnerName } from '../runners/runner.ts';
 import { CellFolder } from './cell-folder.ts';
 import { checkFolder, claimFolder, freshFolder } from './claim-folder.ts';
@@ -139,7 +138,6 @@ export async function runExperiment(from: string | ExperimentSettings, options: 
   const pending = earlier ? cells.filter(({ id }) => !isSettled(earlier.dir, id)) : cells;
   if (earlier) header.timing = earlier.stored.header.timing;
 
-  await bundlePage();
   const dir = await withRunners(experiment, pending, options, async (runners) => {
     const dir = earlier?.dir ?? options.out ?? freshFolder(experiment.name);
     if (earlier) dropConclusions(dir);

@@ -3,7 +3,7 @@ import type { Overview } from '../overview/overview.ts';
 import type { Attachment } from '../page/attachments.ts';
 
 /** The page's code and styles, bundled from `reports/page/`. */
-export interface PageBundle {
+interface PageBundle {
   readonly script: string;
   readonly style: string;
 }
