@@ -7,6 +7,9 @@ import type { ServiceChanges } from './containers.ts';
 
 export type KeeperReport = { containers: { role: Role; address: string }[] } | { failure: string };
 
+/** In ms. An engine that hangs must not keep a run from its report. A build may take as long as its downloads. */
+const ENGINE_LIMIT = 300_000;
+
 const project = process.env.COMPOSE_PROJECT_NAME as string;
 const changes: ServiceChanges = JSON.parse(process.argv[2]);
 const released = new AbortController();
@@ -14,11 +17,11 @@ const release = (): void => released.abort();
 process.on('disconnect', release).on('SIGTERM', release).on('SIGINT', release);
 if (!process.connected) release();
 
-const docker = execa({ cwd: packagePath(), windowsHide: true });
+const docker = execa({ cwd: packagePath(), windowsHide: true, timeout: ENGINE_LIMIT });
 const compose = ['compose', '--project-name', project, '--file', 'docker-compose.yml'];
 
 async function start(): Promise<KeeperReport> {
-  await docker({ cancelSignal: released.signal })`docker ${compose} build lab`;
+  await docker({ cancelSignal: released.signal, timeout: 0 })`docker ${compose} build lab`;
   released.signal.throwIfAborted();
   // Only a lab outside Docker needs ports. `up` is never cancelled: `down` could miss a container still being made.
   const services = Object.fromEntries(

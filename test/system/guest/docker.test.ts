@@ -1,29 +1,24 @@
 // Real Compose, real tc and real browsers: on this machine's Docker if it has netem, else in the guest.
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { packagePath } from '../../../lab/package-root.ts';
-
-/** The first run builds the guest. */
-const BUILD_AND_RUN_MS = 1_500_000;
+import { BUILD_AND_RUN_MS, withDocker } from './with-docker.fixture.ts';
 
 // The guest has one slow CPU, which even an empty frame loop overloads.
 const LIGHT = 'gameOptions: { entities: 10 }\nwarmup: 1s\nrepeats: 1\ndevice: { frameRate: 0 }\n';
 const MATRIX = `${LIGHT}duration: 6s\nmatrix:\n  network: [{ rtt: 40ms }, { rtt: 160ms, loss: 5% }]\n`;
 const SHORT = `${LIGHT}duration: 2s\ntransport: websocket\nrelay: { simulate: always }\nnetwork: { rtt: 80ms }\n`;
 
-let folder;
+const folder = mkdtempSync(join(tmpdir(), 'zerolag-docker-'));
 let seen;
 const read = (...path) => JSON.parse(readFileSync(join(folder, ...path), 'utf8'));
 
 beforeAll(async () => {
-  folder = mkdtempSync(join(tmpdir(), 'zerolag-docker-'));
-  writeFileSync(join(folder, 'matrix.yaml'), MATRIX);
-  writeFileSync(join(folder, 'short.yaml'), SHORT);
-  const [withDocker, job] = ['with-docker', 'drive-docker.mjs'].map((name) => packagePath('test/system/guest', name));
-  await execa({ cwd: folder, stdout: 'inherit', stderr: 'inherit' })`${withDocker} node ${job}`;
+  const job = ['node', packagePath('test/system/guest/drive-docker.mjs')];
+  const ended = await withDocker(folder, { 'matrix.yaml': MATRIX, 'short.yaml': SHORT }, job);
+  expect(ended.exitCode, ended.all).toBe(0);
   seen = read('seen.json');
   console.log(seen.whole.output);
 }, BUILD_AND_RUN_MS);

@@ -1,14 +1,11 @@
 // A game on another netcode in real containers: on this machine's Docker if it has netem, else in the guest.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { folderWith } from '../../../lab/experiment/experiment.fixture.ts';
 import { packagePath } from '../../../lab/package-root.ts';
 import { MAIN, resultsIn } from '../../e2e/zerolag.fixture.ts';
-
-/** The first run builds the guest. */
-const BUILD_AND_RUN_MS = 1_500_000;
+import { BUILD_AND_RUN_MS, withDocker } from './with-docker.fixture.ts';
 
 test("the example's server and pages play in containers, through the kernel's netem", {
   timeout: BUILD_AND_RUN_MS,
@@ -30,11 +27,7 @@ test("the example's server and pages play in containers, through the kernel's ne
     'node "$@"; status=$?; docker ps --all --quiet --filter name=zerolag- >left; exit $status',
     'job',
   ];
-  const { exitCode, all } = await execa(
-    packagePath('test/system/guest/with-docker'),
-    [...job, ...run, ...sets.flatMap((set) => ['--set', set])],
-    { cwd: dir, all: true, reject: false },
-  );
+  const { exitCode, all } = await withDocker(dir, {}, [...job, ...run, ...sets.flatMap((set) => ['--set', set])]);
   expect(exitCode, all).toBe(0);
   console.log(all);
 
