@@ -10,6 +10,7 @@ import {
   type ThresholdOutcome,
 } from '../../reports/index.ts';
 import { ExitCode } from '../exit.ts';
+import { printable } from '../printable.ts';
 import { decisive } from './compare-runs.ts';
 import { describeEvidence, plural } from './describe.ts';
 import { type GateResult, isPartial } from './gate.ts';
@@ -37,7 +38,7 @@ function statusLines(results: Results): string[] {
       : []),
     ...listed(broken, (cell) => [
       `  ${cell.status}: ${cellLabel(cell)}`,
-      ...cell.reasons.map((reason) => `    ${reason}`),
+      ...cell.reasons.flatMap((reason) => reason.split('\n')).map((line) => `    ${line}`),
       `    $ ${reproduceCommand(results, cell)}`,
     ]),
   ];
@@ -97,5 +98,5 @@ export function formatGate({ exitCode, results, comparison }: GateResult): strin
     comparison ? comparisonLines(comparison) : [],
     [`${HEADLINES[exitCode]}: ${results.name}`],
   ];
-  return blocks.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n');
+  return blocks.flatMap((lines) => (lines.length > 0 ? lines.map(printable).join('\n') : [])).join('\n\n');
 }

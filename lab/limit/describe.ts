@@ -1,5 +1,6 @@
 import { cellLabel, FIGURES, formatFigure } from '../../reports/index.ts';
-import { figureText, plainTable, printable } from '../run/summary.ts';
+import { printable } from '../printable.ts';
+import { figureText, plainTable } from '../run/summary.ts';
 import { COST_FIGURES, type Limit, type Trial } from './search.ts';
 
 function missesOf({ missed, reasons }: Trial): string {

@@ -41,6 +41,7 @@ function* matchesOfRun(dir: string, choice: MatchChoice): Generator<StoredMatch>
   const run = openRun(dir);
   const games = new Map<string, Game>();
   for (const cell of run.cells()) {
+    let path = choice.game === undefined ? undefined : gamePath(choice.game, '.');
     for (const match of cell.matches.keys()) {
       if ((choice.cell ?? cell.id) !== cell.id || (choice.match ?? match) !== match) continue;
       yield {
@@ -49,7 +50,7 @@ function* matchesOfRun(dir: string, choice: MatchChoice): Generator<StoredMatch>
         async open() {
           const replay = run.replay(cell.id, match);
           if (!replay) return null;
-          const path = choice.game === undefined ? run.plans(cell.id)[match].game : gamePath(choice.game, '.');
+          path ??= run.plans(cell.id)[match].game;
           games.set(path, games.get(path) ?? (await loadBareGame(path)));
           return checked(replay, games.get(path) as Game);
         },

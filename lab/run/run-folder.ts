@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { decodeReplay, type Replay } from '../../engine/internal.ts';
 import { type Cell, type CellDetail, type Results, reproduceCommand, resultsSchema } from '../../reports/index.ts';
@@ -86,6 +86,9 @@ export class StoredRun {
   /** One for each repeat, as played. Their `game` is the copy of the game's code that is stored with the run. */
   plans(id: string): MatchPlan[] {
     const plans = this.folder(id).plans();
+    if (plans && !existsSync(plans[0].game)) {
+      throw new InputError(`The run's copy of its game, ${plans[0].game}, is missing. Put its inputs/ folder back.`);
+    }
     if (plans) return plans;
     const cell = this.folder(id).cell();
     if (cell && isForeign(cell)) {

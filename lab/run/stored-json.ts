@@ -34,6 +34,9 @@ export function readStored<T>(path: string, schema: z.ZodType<T>): T | null {
   if (!error) return data;
   const [{ path: where, message }] = error.issues;
   const format = (value as { format?: unknown } | null)?.format;
+  if (where[0] === 'format' && format === undefined) {
+    throw new InputError(`${path} is not a run's file. If it is an experiment, run it first, or use \`gate --base\`.`);
+  }
   if (where[0] === 'format' && typeof format === 'number') {
     throw new InputError(`${path} has format ${format}, which this release cannot read. Upgrade zerolag-lab.`);
   }

@@ -2,6 +2,7 @@ import Table from 'cli-table3';
 import { type Cell, cellLabel, FIGURES, formatFigure, type ThresholdOutcome } from '../../reports/index.ts';
 import { ExitCode } from '../exit.ts';
 import { shown } from '../experiment/problem.ts';
+import { printable } from '../printable.ts';
 import type { Conclusion } from './conclude.ts';
 import type { Header } from './results-file.ts';
 import { isForeign, type StoredRun } from './run-folder.ts';
@@ -39,11 +40,6 @@ const COLUMNS: Record<Header['kind'] | 'foreign', readonly (readonly [title: str
     ['generator p95', 'generator.lag.p95'],
   ],
 };
-
-/** Keeps a user's text from moving the cursor or breaking a row. */
-export function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, ' ');
-}
 
 export function figureText(name: string, value: number | null | undefined): string {
   return formatFigure(value, FIGURES.get(name)?.unit ?? 'count');

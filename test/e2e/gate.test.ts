@@ -26,6 +26,7 @@ describe('a stored run', () => {
   afterAll(() => rmSync(dir, { recursive: true }));
   beforeAll(async () => {
     writeFileSync(join(dir, FILE), EXPERIMENT);
+    writeFileSync(join(dir, 'experiment.json'), '{ "duration": "3s" }');
     const runs = 'zerolag run "$FILE" --out base; zerolag run "$FILE" --out short --set engine.timeout=100ms';
     expect((await inShell(dir, runs, { FILE })).exitCode).toBe(0);
     copyFileSync(join(dir, 'base/results.json'), join(dir, 'baseline.json'));
@@ -36,6 +37,11 @@ describe('a stored run', () => {
     expect(stdout).toContain('cancelRate < 1% where network.rtt=40ms holds');
     expect(stdout).toContain('Identical to the baseline in 2 cells.');
     expect(exitCode).toBe(0);
+  });
+
+  it("prints a run's name as text on one line", async () => {
+    writeFileSync(join(dir, 'named.json'), JSON.stringify({ ...resultsIn(dir, 'base'), name: 'a\u001b[2J\nFAILED' }));
+    expect((await zerolag(dir, 'gate', 'named.json')).stdout.split('\n').at(-1)).toBe('PASSED: a [2J FAILED');
   });
 
   it('fails an added threshold only where it is broken', async () => {
@@ -106,6 +112,7 @@ describe('a stored run', () => {
   it.each([
     [['gate', 'nowhere'], 'nowhere does not exist'],
     [['gate', FILE], 'Add --base GIT_REF'],
+    [['gate', 'experiment.json'], 'If it is an experiment'],
     [['gate', 'base', '--baseline', 'base', '--metric', 'cancelrate'], 'Did you mean cancelRate?'],
     [['report', 'base', '--tolerance', '10%'], '--tolerance has no effect without --baseline'],
     [['explain', 'base', '--command', 'fly'], 'No command matches --command fly'],

@@ -28,6 +28,13 @@ test("a run's matches verify with the code stored beside them, whole or one at a
   expect([all.exitCode, one.exitCode]).toEqual([0, 0]);
 });
 
+test('a run that lost its copy of the game says so, and plays with the original', async () => {
+  const { dir, replay } = await stored();
+  rmSync(join(dir, 'run', 'inputs'), { recursive: true });
+  expect(await replay('run')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('inputs/ folder') });
+  expect((await replay('run', '--game', 'game.ts')).exitCode).toBe(0);
+});
+
 test('an edited game fails at the step where it plays otherwise, and one with other declarations is refused', async () => {
   const { replay } = await stored();
   expect(await replay('run', '--game', 'edited.ts')).toMatchObject({

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { parseDuration } from '../../../netem/index.ts';
 import { type ExplainOptions, explain } from '../../explain/explain.ts';
 import { formatStory } from '../../explain/story.ts';
+import { printable } from '../../printable.ts';
 import { asInput } from '../as-input.ts';
 import { wholeNumber } from '../option-values.ts';
 
@@ -29,6 +30,8 @@ export function define(command: Command): void {
     .action(async (dir: string, options: ExplainOptions & { json?: boolean }) => {
       const story = await explain(dir, options);
       if (story.warning) console.error(`Warning: ${story.warning}`);
-      console.log(options.json ? JSON.stringify(story) : `${story.label}, match ${story.match}\n${formatStory(story)}`);
+      console.log(
+        options.json ? JSON.stringify(story) : `${printable(story.label)}, match ${story.match}\n${formatStory(story)}`,
+      );
     });
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { ExitCode, InputError, worstExitCode } from '../../exit.ts';
+import { printable } from '../../printable.ts';
 import { stateAt, verifyMatch } from '../../replay/play-again.ts';
 import { type MatchChoice, type StoredMatch, storedMatches } from '../../replay/stored-matches.ts';
 import { wholeNumber } from '../option-values.ts';
@@ -28,7 +29,7 @@ async function verifyAll(matches: readonly StoredMatch[]): Promise<ExitCode> {
   const codes: ExitCode[] = [];
   for (const match of matches) {
     const { exitCode, text } = await verifyMatch(match);
-    console.log(`${MARK[exitCode]} ${match.label}: ${text}`);
+    console.log(`${MARK[exitCode]} ${printable(match.label)}: ${text}`);
     codes.push(exitCode);
   }
   return worstExitCode(codes);

@@ -1,5 +1,6 @@
 import { markdownTable } from 'markdown-table';
 import { formatFigure } from '../../../reports/index.ts';
+import { printable } from '../../printable.ts';
 import { plural, signed } from '../describe.ts';
 import { HEADLINES } from '../gate-text.ts';
 import type { RevisionResult } from './gate-revisions.ts';
@@ -33,7 +34,7 @@ export function formatRevisions(
   format: 'text' | 'markdown',
 ): string {
   const blocks = result.workloads.flatMap((workload) => [
-    [`${workload.label}, ${plural(workload.rounds, 'round')}`, ...workload.notes].join('\n'),
+    [`${workload.label}, ${plural(workload.rounds, 'round')}`, ...workload.notes].map(printable).join('\n'),
     ...(workload.rounds > 0 ? [table(workload)] : []),
   ]);
   const ending = `${HEADLINES[result.exitCode]}: ${conclusion(result, base)}`;
