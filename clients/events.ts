@@ -42,6 +42,8 @@ export type ClientEvent =
       work: SimulatorWork | null;
       /** What the throttle added to the work, in ms. */
       waited: number;
+      /** The score of the thread's CPU at the window's end. Only in a browser, for a device with a score. */
+      hostScore?: number;
     }
   | {
       kind: 'sessionWindow';

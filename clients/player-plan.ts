@@ -4,6 +4,8 @@ import type { ScriptLine } from '../engine/internal.ts';
 export interface Device {
   /** How many times longer all work takes: than on the host in a browser, than the cost model says in `sim`. */
   readonly slowdown: number;
+  /** Of a device given by its score, less the CPU taken. In a browser its slowdown then follows the host's speed. */
+  readonly score?: number;
   /** Each simulated step takes this many ms, whatever its work. */
   readonly stepCost: number | null;
   /** 0 turns frames off. */
@@ -15,6 +17,11 @@ export interface Device {
 }
 
 export const UNTHROTTLED: Device = { slowdown: 1, stepCost: null, frameRate: 60, clockOffset: 0, clockDrift: 0 };
+
+/** No throttle makes a host faster. */
+export function slowdownOn({ slowdown, score }: Pick<Device, 'slowdown' | 'score'>, hostScore?: number): number {
+  return score && hostScore ? Math.max(1, hostScore / score) : slowdown;
+}
 
 /** In ms of match time, which is 0 at the start of the warm-up. */
 export interface Span {

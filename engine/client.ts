@@ -36,6 +36,8 @@ export class Client<State = unknown, Commands extends CommandDeclarations = Comm
   private readonly game: Game<State>;
   private readonly codecs: CommandCodecs;
   private lateShare = 0;
+  /** Of the waves since the last step's news went out, oldest first. The view may still need the last. */
+  private readonly waveWords: Int32Array<ArrayBuffer>[] = [];
 
   constructor(
     game: Game<State, Commands>,
@@ -49,6 +51,7 @@ export class Client<State = unknown, Commands extends CommandDeclarations = Comm
       send: options.send,
       toSimulator: (message) => {
         if (message.kind === 'remove') this.view?.removeOwn(message.command.sequence);
+        if (message.kind === 'present') this.returnSpares();
         options.toSimulator(message);
       },
       onEvent: (event) => this.handleEvent(event),
@@ -70,8 +73,10 @@ export class Client<State = unknown, Commands extends CommandDeclarations = Comm
   }
 
   handleSimulator(message: FromSimulator): void {
-    if (message.kind === 'wave') this.view?.handleWave(message);
-    else if (message.kind === 'effect' || message.kind === 'evidence') this.options.onEvent?.(message);
+    if (message.kind === 'wave') {
+      this.waveWords.push(message.words);
+      this.view?.handleWave(message);
+    } else if (message.kind === 'effect' || message.kind === 'evidence') this.options.onEvent?.(message);
     else this.session.handleSimulator(message);
   }
 
@@ -89,6 +94,12 @@ export class Client<State = unknown, Commands extends CommandDeclarations = Comm
     if (!settings || !view || session.phase === 'synchronising') return { quality: 'unplayable', cause: 'connecting' };
     const waveLag = (session.present - view.waveStep) * stepLength(settings);
     return judgeConnection({ silence: session.silence(now), rtt: session.rtt, waveLag, lateShare }, settings);
+  }
+
+  /** They ride with a step's news, since a message of their own would wake the simulator's thread. */
+  private returnSpares(): void {
+    for (const words of this.waveWords.splice(0, this.waveWords.length - 1))
+      this.options.toSimulator({ kind: 'spare', words });
   }
 
   private handleEvent(event: SessionEvent): void {

@@ -10,7 +10,7 @@ import {
 } from '../match.ts';
 import type { Transport } from './connection.ts';
 import { RelayLine } from './relay-line.ts';
-import { batchedPerTask } from './simulator-port.ts';
+import { batchedPerTask, transferablesOf } from './simulator-port.ts';
 import { httpSignalling, webRtcTransport, webSocketTransport } from './transports.ts';
 
 export interface ConnectOptions<Commands extends CommandDeclarations = CommandDeclarations> {
@@ -90,7 +90,7 @@ class Seat<State, Commands extends CommandDeclarations> {
     this.client = new Client(game, {
       token,
       send: (bytes) => this.line.send(bytes),
-      toSimulator: batchedPerTask((inputs) => worker.postMessage(inputs)),
+      toSimulator: batchedPerTask((inputs) => worker.postMessage(inputs, transferablesOf(inputs))),
       onEvent: (event) => {
         this.handleEvent(event);
         tellGame(event);

@@ -13,7 +13,7 @@ export function batchedPerTask(post: (inputs: ToSimulator[]) => void): (input: T
   };
 }
 
-/** A wave's state moves to the page's thread without another copy. */
-export function transferablesOf(outputs: readonly FromSimulator[]): Transferable[] {
-  return outputs.flatMap((output) => (output.kind === 'wave' ? [output.words.buffer] : []));
+/** A wave's state moves to the page's thread without another copy, and its memory moves back. */
+export function transferablesOf(messages: readonly (FromSimulator | ToSimulator)[]): Transferable[] {
+  return messages.flatMap((message) => ('words' in message ? [message.words.buffer] : []));
 }

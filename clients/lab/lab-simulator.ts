@@ -10,7 +10,7 @@ import {
   type Work,
 } from '../../engine/internal.ts';
 import type { ClientEvent, SimulatorWork } from '../events.ts';
-import type { PlayerPlan } from '../player-plan.ts';
+import { type PlayerPlan, slowdownOn } from '../player-plan.ts';
 import { thawAt, windowFrom } from './match-time.ts';
 
 /** A wave also names the other players' commands that it is the first to hold. */
@@ -23,6 +23,8 @@ export interface LabSimulatorHost {
   readonly knowsCosts: boolean;
   /** In a Worker, where nothing else runs the game. */
   readonly ownsThread?: boolean;
+  /** Where the CPU's speed is followed. */
+  readonly gauge?: { readonly score: number } | undefined;
 }
 
 export const PHASE_OF: Readonly<Record<Exclude<Work, 'idle'>, keyof SimulatorWork>> = {
@@ -103,9 +105,10 @@ export class LabSimulator {
 
   /** How long the device would take for a unit beyond what it cost here. Nothing once the drain has begun. */
   throttleFor(work: Work, cost: number, now: number): number {
-    const { slowdown, stepCost } = this.plan.device;
+    const { device } = this.plan;
+    const slowdown = slowdownOn(device, this.host.gauge?.score);
     const untilDrain = this.drainsAt - (now - this.origin);
-    const takes = Math.max(cost * slowdown, work === 'step' ? (stepCost ?? 0) : 0);
+    const takes = Math.max(cost * slowdown, work === 'step' ? (device.stepCost ?? 0) : 0);
     return Math.max(0, Math.min(takes - cost, untilDrain));
   }
 
@@ -158,6 +161,7 @@ export class LabSimulator {
 
   private closeWindowsUntil(at: number): void {
     while (at >= this.window.to) {
+      if (this.host.gauge) this.window.hostScore = this.host.gauge.score;
       this.host.emit(this.host.knowsCosts ? this.window : { ...this.window, work: null });
       this.window = this.openWindow(this.window.to);
     }

@@ -10,7 +10,9 @@ export type SimulatorInput =
   | { kind: 'seal'; step: number }
   /** Another hash of this step was equal, so the states up to it are of no use as evidence. */
   | { kind: 'agreed'; step: number }
-  | { kind: 'desync' };
+  | { kind: 'desync' }
+  /** The memory of a wave that the view is done with. */
+  | { kind: 'spare'; words: Int32Array<ArrayBuffer> };
 
 export type ToSimulator = { kind: 'start'; settings: MatchSettings } | SimulatorInput;
 
@@ -30,6 +32,7 @@ export interface SimulatorOutput {
   hash(step: number, hash: number, last: boolean): void;
   effect(effect: Effect): void;
   evidence(evidence: Evidence): void;
+  reuse?(words: Int32Array<ArrayBuffer>): void;
 }
 
 export type FromSimulator =
@@ -41,8 +44,15 @@ export type FromSimulator =
 
 /** Turns the simulator's calls into messages for the session's thread. A wave's `words` can be transferred. */
 export function outputAsMessages(post: (message: FromSimulator) => void): SimulatorOutput {
+  // In a browser, new memory for each wave costs more than all its copies.
+  const spares: Int32Array<ArrayBuffer>[] = [];
   return {
-    wave: (step, words, rewound) => post({ kind: 'wave', step, words: words.slice(), rewound }),
+    wave(step, words, rewound) {
+      const copy = spares.pop() ?? new Int32Array(words.length);
+      copy.set(words);
+      post({ kind: 'wave', step, words: copy, rewound });
+    },
+    reuse: (words) => spares.push(words),
     hash: (step, hash, last) => post({ kind: 'hash', step, hash, last }),
     effect: (effect) => post({ kind: 'effect', effect }),
     evidence: (evidence) => post({ kind: 'evidence', evidence }),

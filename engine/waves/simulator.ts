@@ -80,6 +80,9 @@ export class Simulator {
       case 'desync':
         this.giveEvidence();
         break;
+      case 'spare':
+        this.output.reuse?.(input.words);
+        break;
     }
   }
 

@@ -1,7 +1,8 @@
-import { sum } from 'd3-array';
+import { mean, sum } from 'd3-array';
 import type { ClientEvent, MeasuredCosts, Span } from '../../clients/internal.ts';
+import { REFERENCE_SCORE } from '../devices/index.ts';
 
-/** What players did in the measured time of a match: counts, and the time that they took in ms. */
+/** What players did in the measured time of a match: counts, and the ms that they would take on the reference desktop. */
 export interface Workload {
   readonly counts: Record<'steps' | 'rewinds' | 'waves' | 'hashes' | 'frames' | 'packets', number>;
   readonly times: Record<'step' | 'copy' | 'hash' | 'view' | 'network', number>;
@@ -19,6 +20,7 @@ export function workloadOf(
   const count = (kind: ClientEvent['kind']): number => within.filter((event) => event.kind === kind).length;
   const simulator = within.filter((event) => event.kind === 'simulatorWindow');
   const session = within.filter((event) => event.kind === 'sessionWindow');
+  const scale = (mean(simulator, ({ hostScore }) => hostScore) ?? Number.NaN) / REFERENCE_SCORE;
   return {
     counts: {
       steps: sum(simulator, ({ steps }) => steps),
@@ -28,11 +30,11 @@ export function workloadOf(
       ...known,
     },
     times: {
-      step: sum(simulator, ({ work }) => work?.step),
-      copy: sum(simulator, ({ work }) => work?.copy),
-      hash: sum(simulator, ({ work }) => work?.hash),
-      view: sum(session, ({ work }) => work?.view),
-      network: sum(session, ({ work }) => work?.network),
+      step: scale * sum(simulator, ({ work }) => work?.step),
+      copy: scale * sum(simulator, ({ work }) => work?.copy),
+      hash: scale * sum(simulator, ({ work }) => work?.hash),
+      view: scale * sum(session, ({ work }) => work?.view),
+      network: scale * sum(session, ({ work }) => work?.network),
     },
   };
 }
@@ -56,25 +58,25 @@ function fit(rows: readonly Row[]): { unit: number; wave: number } {
 }
 
 /**
- * The cost of each unit of work, times `scale`. A wave begins on cold caches and ends in a copy for the view, so it has
+ * The cost of each unit of work. A wave begins on cold caches and ends in a copy for the view, so it has
  * a cost of its own; workloads with shallow and with deep rollbacks tell that from the cost of its steps.
  */
-export function fitCosts(workloads: readonly Workload[], scale: number): MeasuredCosts {
+export function fitCosts(workloads: readonly Workload[]): MeasuredCosts {
   const step = fit(workloads.map(({ counts, times }) => [counts.steps, counts.waves, times.step]));
   const copy = fit(workloads.map(({ counts, times }) => [counts.steps + counts.rewinds, counts.waves, times.copy]));
-  const mean = (time: keyof Workload['times'], count: keyof Workload['counts']): number =>
+  const each = (time: keyof Workload['times'], count: keyof Workload['counts']): number =>
     sum(workloads, ({ times }) => times[time]) /
     Math.max(
       1,
       sum(workloads, ({ counts }) => counts[count]),
     );
-  const scaled = (cost: number): number => Number((cost * scale).toPrecision(3));
+  const rounded = (cost: number): number => Number(cost.toPrecision(3));
   return {
-    step: scaled(step.unit),
-    copy: scaled(copy.unit),
-    hash: scaled(mean('hash', 'hashes')),
-    wave: scaled(step.wave + copy.wave),
-    view: scaled(mean('view', 'frames')),
-    network: scaled(mean('network', 'packets')),
+    step: rounded(step.unit),
+    copy: rounded(copy.unit),
+    hash: rounded(each('hash', 'hashes')),
+    wave: rounded(step.wave + copy.wave),
+    view: rounded(each('view', 'frames')),
+    network: rounded(each('network', 'packets')),
   };
 }

@@ -1,6 +1,6 @@
 import { transpose } from 'd3-array';
 import type { CostTable } from '../../clients/internal.ts';
-import { REFERENCE_SCORE } from '../devices/index.ts';
+import { MAX_SCORE } from '../devices/index.ts';
 import { InputError } from '../exit.ts';
 import { loadExperiment } from '../experiment/experiment.ts';
 import { ATTEMPTS } from '../run/played-match.ts';
@@ -27,11 +27,14 @@ export class CalibrationError extends Error {
 /** Shallow rollbacks and deep ones. */
 const ROUND_TRIPS = ['30ms', '250ms'];
 
-/** Drawing cools the caches that the next wave needs, so every other player draws at an old phone's rate. */
-function withMixedFrameRates(plan: MatchPlan): MatchPlan {
+/**
+ * A device faster than any host runs unthrottled, and has the host's speed followed. Drawing cools the caches that the
+ * next wave needs, so every other player draws at an old phone's rate.
+ */
+function onMeasuringDevices(plan: MatchPlan): MatchPlan {
   const players = plan.players.map(({ client, link }) => ({
     link,
-    client: { ...client, device: { ...client.device, frameRate: client.player % 2 === 0 ? 60 : 30 } },
+    client: { ...client, device: { ...client.device, score: MAX_SCORE, frameRate: client.player % 2 === 0 ? 60 : 30 } },
   }));
   return { ...plan, players };
 }
@@ -59,7 +62,7 @@ async function plansOf({ game, vary, set = [] }: CostRequest): Promise<MatchPlan
       experiment.cells.map(async ({ index }) => (await experiment.cell(index)).plans()),
     );
     // In turns, so that a slow spell of the host falls on both.
-    return transpose<MatchPlan>(byRoundTrip).flat().map(withMixedFrameRates);
+    return transpose<MatchPlan>(byRoundTrip).flat().map(onMeasuringDevices);
   };
   if (!vary) return [await plansAt([])];
   return Promise.all(vary.values.map((value) => plansAt([`gameOptions.${vary.option}=${value}`])));
@@ -94,7 +97,7 @@ export async function measureCosts(
         request.onMatch?.(index * plans.length + order, groups.length * plans.length);
         workloads.push(...(await workloadsIn(runner, plan, request.signal)));
       }
-      samples.push({ at: request.vary?.values[index] ?? 0, ...fitCosts(workloads, runner.score / REFERENCE_SCORE) });
+      samples.push({ at: request.vary?.values[index] ?? 0, ...fitCosts(workloads) });
     }
     return { score: runner.score, samples };
   } finally {

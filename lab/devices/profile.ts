@@ -16,7 +16,7 @@ export interface DeviceProfile extends Pick<Device, 'frameRate' | 'clockOffset' 
 }
 
 /** A host's score wavers by this much between calibrations. */
-const SCORE_TOLERANCE = 0.1;
+export const SCORE_TOLERANCE = 0.1;
 
 /** What a runner applies on a CPU of this score. No throttle makes a host faster: the warning says when one is too slow. */
 export function deviceFor(
@@ -35,7 +35,8 @@ export function deviceFor(
       ? `This runner's CPU (score ${hostScore}) is slower than the device ${describeDevice(profile)}: ` +
         `the player runs unthrottled, and its work takes ${(1 / slowdown).toFixed(1)} times as long as on that device.`
       : null;
-  return { device: { slowdown: Math.max(1, slowdown), stepCost: null, ...rest }, warning };
+  const target = speed.kind === 'score' && { score: speed.score * left };
+  return { device: { slowdown: Math.max(1, slowdown), ...target, stepCost: null, ...rest }, warning };
 }
 
 const brief = (value: number): number => Number(value.toPrecision(4));

@@ -1,5 +1,6 @@
-import type { Device } from '../../clients/internal.ts';
+import { type Device, slowdownOn } from '../../clients/internal.ts';
 import { formatFigure } from '../../reports/index.ts';
+import { SCORE_TOLERANCE } from '../devices/index.ts';
 import type { SimulatorTime } from './work-metrics.ts';
 
 const SLACK = 0.2;
@@ -9,7 +10,9 @@ function misses(achieved: number, asked: number): boolean {
 }
 
 /** Why the simulator's thread was not as slow as was asked; null if it was. */
-export function deviceMiss({ slowdown, stepCost }: Device, time: SimulatorTime | null): string | null {
+export function deviceMiss(device: Device, time: SimulatorTime | null): string | null {
+  const { stepCost } = device;
+  const slowdown = slowdownOn(device, time?.hostScore);
   if (!time) return slowdown === 1 ? null : 'the slowdown could not be measured';
   if (stepCost) {
     const spent = time.work + time.waited - slowdown * (time.copy + time.hash);
@@ -20,6 +23,11 @@ export function deviceMiss({ slowdown, stepCost }: Device, time: SimulatorTime |
   }
   if (time.work === 0) return null;
   return slowdownMiss('simulator', (time.work + time.waited) / time.work, slowdown);
+}
+
+export function slowHost({ score }: Device, time: SimulatorTime | null): string | null {
+  if (!score || !time?.hostScore || time.hostScore >= (1 - SCORE_TOLERANCE) * score) return null;
+  return 'in the match the host was slower than the device, so its work reads too long';
 }
 
 export function slowdownMiss(thread: 'simulator' | 'page', achieved: number, asked: number): string | null {

@@ -1,6 +1,6 @@
 import { SIDES } from '../../netem/index.ts';
 import { formatFigure } from '../../reports/index.ts';
-import { deviceMiss } from './device-checks.ts';
+import { deviceMiss, slowHost } from './device-checks.ts';
 import { balances } from './ledger.ts';
 import { bypass, delayMiss, lossMiss } from './link-checks.ts';
 import type { PlayedMatch } from './measure-player.ts';
@@ -47,11 +47,13 @@ const linkMisses: PlayerCheck = ({ plan, record }, player) => {
   });
 };
 
-const deviceMisses: PlayerCheck = ({ plan, events }, player) => {
-  const { device, measured } = plan.players[player].client;
-  const windows = windowsIn(measured, events[player].simulatorWindow);
-  return windows.length > 0 ? [deviceMiss(device, simulatorTime(windows))] : [];
-};
+function ofDevice(check: typeof deviceMiss): PlayerCheck {
+  return ({ plan, events }, player) => {
+    const { device, measured } = plan.players[player].client;
+    const windows = windowsIn(measured, events[player].simulatorWindow);
+    return windows.length > 0 ? [check(device, simulatorTime(windows))] : [];
+  };
+}
 
 const deadInDrain: PlayerCheck = (match, player) => {
   const unresolved = match.events[player].unresolved.length;
@@ -77,7 +79,7 @@ export function findingsOf(match: PlayedMatch, hashChecks: number): Findings {
   const failed = failure === null ? ofEachPlayer(match, missingData) : [failure];
   // What is missing from a crashed match would only bury the crash under its consequences.
   if (failed.length > 0) return { failed, invalid: [...disturbances], warnings: [] };
-  const invalid = [...disturbances, ...ofEachPlayer(match, linkMisses, deviceMisses, deadInDrain)];
+  const invalid = [...disturbances, ...ofEachPlayer(match, linkMisses, ofDevice(deviceMiss), deadInDrain)];
   if (hashChecks === 0) invalid.push('no sealed hash was compared, so nothing shows that the clients agree');
-  return { failed, invalid, warnings: ofEachPlayer(match, roughEnding) };
+  return { failed, invalid, warnings: ofEachPlayer(match, roughEnding, ofDevice(slowHost)) };
 }

@@ -1,4 +1,4 @@
-import { sum } from 'd3-array';
+import { mean, sum } from 'd3-array';
 import type { Span } from '../../clients/internal.ts';
 import { histogramOf } from '../../reports/index.ts';
 import { during, type EventOf, type PlayerEvents, secondsOf, windowsIn } from './player-events.ts';
@@ -14,6 +14,8 @@ export interface SimulatorTime {
   /** Step, copy and hash together. */
   readonly work: number;
   readonly waited: number;
+  /** Where the CPU's speed was followed. */
+  readonly hostScore: number | undefined;
 }
 
 /** Null where no window knows its work. */
@@ -25,7 +27,8 @@ export function simulatorTime(windows: readonly EventOf<'simulatorWindow'>[]): S
   const hash = sum(timed, ({ work }) => work?.hash);
   const steps = sum(timed, (window) => window.steps);
   const waited = sum(timed, (window) => window.waited);
-  return { seconds: sum(timed, secondsOf), steps, step, copy, hash, work: step + copy + hash, waited };
+  const hostScore = mean(timed, (window) => window.hostScore);
+  return { seconds: sum(timed, secondsOf), steps, step, copy, hash, work: step + copy + hash, waited, hostScore };
 }
 
 function cpuScalars(time: SimulatorTime | null, onHost: boolean): Tally['scalars'] {

@@ -1,4 +1,4 @@
-import type { Device } from '../../player-plan.ts';
+import { type Device, slowdownOn } from '../../player-plan.ts';
 
 /** Of a headless browser's display. */
 const REFRESH_RATE = 60;
@@ -12,7 +12,7 @@ export class FramePacer {
   private dueAt = Number.NEGATIVE_INFINITY;
   private busyUntil = Number.NEGATIVE_INFINITY;
 
-  constructor(private readonly device: Pick<Device, 'frameRate' | 'slowdown'>) {
+  constructor(private readonly device: Pick<Device, 'frameRate' | 'slowdown' | 'score'>) {
     this.needsTimer = device.frameRate > REFRESH_RATE;
     this.refresh = 1000 / Math.max(device.frameRate, REFRESH_RATE);
   }
@@ -22,9 +22,9 @@ export class FramePacer {
   }
 
   /** A page's thread may not sleep, so a slow device shows as frames withheld until it would have done the work. */
-  drew(at: number, cost: number): void {
+  drew(at: number, cost: number, hostScore?: number): void {
     const period = 1000 / this.device.frameRate;
     this.dueAt = (at - this.dueAt > this.refresh ? at : this.dueAt) + period;
-    this.busyUntil = at + cost * this.device.slowdown;
+    this.busyUntil = at + cost * slowdownOn(this.device, hostScore);
   }
 }

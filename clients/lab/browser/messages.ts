@@ -68,6 +68,6 @@ export type FromWorker =
   | FromLabSimulator[]
   | { kind: 'running' }
   /** `ClientEvent`s as JSON, which costs less than cloning them. */
-  | { kind: 'events'; text: string }
+  | { kind: 'events'; text: string; hostScore: number | undefined }
   | { kind: 'finished'; lateness: Lateness }
   | { kind: 'crashed'; reason: string };

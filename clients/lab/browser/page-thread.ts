@@ -193,7 +193,7 @@ export class PageThread {
     } catch (error) {
       throw new GameError(this.player.client.view?.step ?? 0, this.setUp.plan.seed, error);
     }
-    pacer.drew(start, this.book('view', start));
+    pacer.drew(start, this.book('view', start), this.worker.hostScore);
   }
 
   /** Books the work since `start` and returns its cost. Waking the Worker comes after, since it may take this core. */

@@ -23,24 +23,31 @@ function round(state: Int32Array, snapshot: Int32Array): void {
   state[0] = hash & (ARENA - 1);
 }
 
+export class ScoreLoop {
+  private readonly state = Int32Array.from({ length: BODIES * FIELDS }, (_, index) =>
+    index % FIELDS < 2 ? (index * 7919) % ARENA : 1 + ((index * 31) % 4096),
+  );
+  private readonly snapshot = new Int32Array(this.state.length);
+
+  /** The calling thread's score over batches of this many rounds, for at least `duration` ms. */
+  score(batch: number, duration = 0): number {
+    const start = performance.now();
+    for (let rounds = batch; ; rounds += batch) {
+      for (let repeat = 0; repeat < batch; repeat++) round(this.state, this.snapshot);
+      const time = performance.now() - start;
+      if (time >= duration) return (SCORE_PER_ROUND_RATE * rounds) / time;
+    }
+  }
+}
+
 /**
  * Scores the calling thread's CPU. Other work on the host can only slow a slice, so the score is that of a fast one:
  * the second fastest, lest one slice gain from the timer's grain.
  */
 export function measureScore(duration: number): number {
-  const state = Int32Array.from({ length: BODIES * FIELDS }, (_, index) =>
-    index % FIELDS < 2 ? (index * 7919) % ARENA : 1 + ((index * 31) % 4096),
-  );
-  const snapshot = new Int32Array(state.length);
-  const rates: number[] = [];
+  const loop = new ScoreLoop();
+  const scores: number[] = [];
   const end = performance.now() + duration;
-  while (rates.length < 3 || performance.now() < end) {
-    const start = performance.now();
-    let rounds = 0;
-    for (; performance.now() - start < SLICE_MS; rounds += 4) {
-      for (let repeat = 0; repeat < 4; repeat++) round(state, snapshot);
-    }
-    rates.push(rounds / (performance.now() - start));
-  }
-  return Math.round(rates.sort((a, b) => b - a)[1] * SCORE_PER_ROUND_RATE);
+  while (scores.length < 3 || performance.now() < end) scores.push(loop.score(4, SLICE_MS));
+  return Math.round(scores.sort((a, b) => b - a)[1]);
 }

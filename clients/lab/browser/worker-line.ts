@@ -1,4 +1,5 @@
 import type { ToSimulator } from '../../../engine/internal.ts';
+import { transferablesOf } from '../../browser/simulator-port.ts';
 import type { ClientEvent } from '../../events.ts';
 import type { PlayerPlan } from '../../player-plan.ts';
 import type { FromLabSimulator } from '../lab-simulator.ts';
@@ -18,6 +19,8 @@ const { timeOrigin } = performance;
 export class WorkerLine {
   /** Settles once the Worker has run its script, or has crashed in it. */
   readonly running: Promise<void>;
+  /** As the Worker last gauged it. */
+  hostScore: number | undefined;
   private readonly worker = new Worker('worker.js', { type: 'module' });
   private readonly posted = new Int32Array(new SharedArrayBuffer(4));
   private inputs: ToSimulator[] = [];
@@ -31,8 +34,10 @@ export class WorkerLine {
       };
       this.worker.onmessage = ({ data }: MessageEvent<FromWorker>): void => {
         if (Array.isArray(data)) listener.onOutputs(data);
-        else if (data.kind === 'events') listener.onEvents(JSON.parse(data.text));
-        else if (data.kind === 'crashed') listener.onCrash(data.reason);
+        else if (data.kind === 'events') {
+          this.hostScore = data.hostScore;
+          listener.onEvents(JSON.parse(data.text));
+        } else if (data.kind === 'crashed') listener.onCrash(data.reason);
         else if (data.kind === 'finished') this.markFinished?.(data.lateness);
         else resolve();
       };
@@ -65,7 +70,7 @@ export class WorkerLine {
   }
 
   private post(message: ToWorker): void {
-    this.worker.postMessage(message);
+    this.worker.postMessage(message, message.kind === 'inputs' ? transferablesOf(message.inputs) : []);
     Atomics.add(this.posted, 0, 1);
   }
 }

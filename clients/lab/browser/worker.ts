@@ -7,6 +7,7 @@ import { type FromLabSimulator, LabSimulator } from '../lab-simulator.ts';
 import { onCrash } from './crashes.ts';
 import { LatenessMeter } from './lateness.ts';
 import type { FromWorker, ToWorker } from './messages.ts';
+import { SpeedGauge } from './speed-gauge.ts';
 import { Throttle } from './throttle.ts';
 
 const { timeOrigin } = performance;
@@ -32,6 +33,7 @@ export function runWorker({ game }: GameModule): void {
 class SimulatorThread {
   private readonly simulator: LabSimulator;
   private readonly lateness: LatenessMeter;
+  private readonly gauge: SpeedGauge | undefined;
   private readonly throttle = new Throttle((time) => this.sleep(time));
   private readonly takeTurn = inTurns(() => this.turn());
   private readonly neverSet = new Int32Array(new SharedArrayBuffer(4));
@@ -48,6 +50,7 @@ class SimulatorThread {
     private readonly posted: Int32Array,
   ) {
     this.lateness = new LatenessMeter(plan.measured);
+    this.gauge = plan.device.score ? new SpeedGauge() : undefined;
     this.simulator = new LabSimulator(game, plan, {
       post: (output) => this.outputs.push(output),
       emit: (event) => {
@@ -56,6 +59,7 @@ class SimulatorThread {
       },
       knowsCosts: true,
       ownsThread: true,
+      gauge: this.gauge,
     });
   }
 
@@ -108,21 +112,25 @@ class SimulatorThread {
       const prepaid = throttle.charge(simulator.throttleFor(work, cost, now));
       const isLast = work === 'publish' || now + throttle.owed >= end;
       simulator.account(work, start, cost, prepaid + (isLast ? throttle.pay() : 0));
-      if (isLast) return this.postOutputs(true);
+      if (isLast) {
+        this.postOutputs();
+        this.gauge?.probeIfDue(now);
+        return true;
+      }
       start = now;
     }
-    return this.postOutputs(false);
+    this.postOutputs();
+    return false;
   }
 
   /** This is not timed: the thread that a message wakes often takes this one's core. */
-  private postOutputs(hasWork: boolean): boolean {
+  private postOutputs(): void {
     if (this.outputs.length > 0) post(this.outputs);
     this.outputs.length = 0;
-    return hasWork;
   }
 
   private postEvents(): void {
-    post({ kind: 'events', text: JSON.stringify(this.events) });
+    post({ kind: 'events', text: JSON.stringify(this.events), hostScore: this.gauge?.score });
     this.events = [];
   }
 
