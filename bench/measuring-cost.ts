@@ -37,7 +37,8 @@ const settings = {
   network: { rtt: '80ms' },
   warmup: '8s',
   duration: '12s',
-  repeats: 4,
+  // Single matches differ by more than the bound.
+  repeats: 10,
 };
 const plans = (await (await loadExperiment({ runner: 'browser', ...settings })).cell(0)).plans();
 const bareScripts = { page: await bundle('bare-page.js'), worker: await bundle('bare-worker.js') };

@@ -1,4 +1,5 @@
 // Whether the Worker is as slow as was asked, by measures that owe nothing to the throttle's own books.
+import { mean } from 'd3-array';
 import { loadExperiment } from '../lab/experiment/experiment.ts';
 import type { ExperimentSettings } from '../lab/experiment/schema.ts';
 import { measureCell, measureMatch } from '../lab/metrics/index.ts';
@@ -8,11 +9,12 @@ import { openRunner } from '../lab/runners/index.ts';
 import { checkBound } from './engine/bound.ts';
 
 const STEP = 1000 / 60;
-/** About a ms a step. */
-const ROUNDS = 500_000;
+/** Over 2 ms a step. */
+const ROUNDS = 1_000_000;
+const TURNS = 3;
 
 interface Played {
-  /** Of player 1, whose device it is, and of player 0, who sends it a command every step. */
+  /** Of player 1, whose device it is, and of player 0, who sends it commands. */
   readonly own: Record<string, number>;
   readonly other: Record<string, number>;
   /** The kernel's count for player 1's Worker, in ms a second. */
@@ -23,11 +25,18 @@ interface Played {
 
 const runner = await openRunner('browser', [], { capacity: 1 });
 
-async function play(device: object, settings: ExperimentSettings, script = 'idle'): Promise<Played> {
+async function play(
+  device: object,
+  settings: ExperimentSettings,
+  [sent, script] = ['everyStep', 'idle'],
+): Promise<Played> {
   const experiment = await loadExperiment({
     runner: 'browser',
     game: packagePath('dist/bench/browser/ballast.js'),
-    players: [{ device: { frameRate: 0 } }, { script, device: { ...device, frameRate: 0 } }],
+    players: [
+      { script: sent, device: { frameRate: 0 } },
+      { script, device: { ...device, frameRate: 0 } },
+    ],
     ...settings,
   });
   const planned = await experiment.cell(0);
@@ -52,22 +61,37 @@ function checkNear(name: string, figure: number, target: number, share: number):
   checkBound(text, 100 * Math.abs(figure / target - 1), 'at most', 100 * share);
 }
 
-/** Rollbacks so deep that the Worker never rests: its steps a second then fall as its speed does. */
+/**
+ * A step's time in a Worker that always has work, against its time for the unthrottled player of the same match.
+ * A Worker that is unthrottled and always has work would not do: a core that never rests runs at a higher clock rate.
+ */
+function slowdownBySteps({ own, other }: Played): number {
+  return 1000 / own.resimulationRatio / (other.hostCpuMsPerSecond / other.resimulationRatio);
+}
+
+/** Rollbacks so deep that the Worker always has work: its steps a second then fall as its speed does. */
 async function slowdowns(): Promise<void> {
   const settings = {
     gameOptions: { rounds: ROUNDS },
+    transport: 'websocket' as const,
     network: { rtt: '800ms' },
     engine: { timeout: '500ms' },
     duration: '5s',
   };
-  let unthrottled = Number.NaN;
-  for (const slowdown of [1, 2, 4, 6, 10]) {
-    const { own, threadCpu } = await play({ slowdown }, settings);
-    if (slowdown === 1) unthrottled = own.resimulationRatio;
-    else checkNear('slowdown by steps a second:', unthrottled / own.resimulationRatio, slowdown, 0.1);
+  const matches = new Map([1, 2, 4, 6, 10].map((slowdown) => [slowdown, [] as Played[]]));
+  // In turns, so that a slow spell of the host falls on all.
+  for (let turn = 0; turn < TURNS; turn++) {
+    for (const [slowdown, played] of matches) played.push(await play({ slowdown }, settings, ['seldom', 'idle']));
+  }
+  const meanAt = (slowdown: number, figure: (played: Played) => number): number =>
+    mean(matches.get(slowdown) ?? [], figure) ?? Number.NaN;
+  for (const slowdown of matches.keys()) {
+    if (slowdown > 1) checkNear('slowdown by steps a second:', meanAt(slowdown, slowdownBySteps), slowdown, 0.1);
     if (process.platform !== 'linux') continue;
+    const threadCpu = meanAt(slowdown, (played) => played.threadCpu);
+    const hostCpu = meanAt(slowdown, ({ own }) => own.hostCpuMsPerSecond);
     if (slowdown > 1) checkNear("  by the thread's share of a core:", 1000 / threadCpu, slowdown, 0.1);
-    checkNear(`  at ${slowdown}×, hostCpuMsPerSecond and schedstat:`, own.hostCpuMsPerSecond, threadCpu, 0.1);
+    checkNear(`  at ${slowdown}×, hostCpuMsPerSecond and schedstat:`, hostCpu, threadCpu, 0.1);
   }
 }
 
@@ -93,8 +117,8 @@ async function waveLaw(): Promise<void> {
 
 async function choke(): Promise<void> {
   const settings = { network: { rtt: '80ms' }, duration: '5s' };
-  const calm = await play({}, settings, 'everyStep');
-  const { own, other, overrun } = await play({ stepCost: '25ms' }, settings, 'everyStep');
+  const calm = await play({}, settings, ['everyStep', 'everyStep']);
+  const { own, other, overrun } = await play({ stepCost: '25ms' }, settings, ['everyStep', 'everyStep']);
   checkBound('choked share at 25 ms a step', own.chokedShare, 'at least', 1);
   checkBound('  ms from the end of the match until all had left', overrun, 'at most', 1000);
   for (const metric of ['rollbackDepth.mean', 'rollbacksPerSecond', 'commands.onTime']) {

@@ -16,6 +16,6 @@ const game = defineGame({
 
 export default defineGameModule({
   game,
-  bots: { everyStep: [{ command: 'poke', every: 1000 / 60 }] },
+  bots: { everyStep: [{ command: 'poke', every: 1000 / 60 }], seldom: [{ command: 'poke', every: 100 }] },
   randomArgs: { poke: () => ({}) },
 });
