@@ -42,13 +42,13 @@ if (conditions.length === 0) throw new Error(`Name some of ${[...ROUND_TRIPS, ..
 async function playBoth(folder: string): Promise<Cell[][]> {
   const game = join(folder, 'arena.js');
   writeFileSync(game, `export { default } from ${JSON.stringify(gamePath('arena', '.'))};`);
-  const set = [`gameOptions.entities=${ENTITIES}`, 'duration=7s', 'repeats=2'];
+  const set = [`gameOptions.entities=${ENTITIES}`, 'duration=7s', 'repeats=4'];
   const calibrate = ['calibrate', game, ...set.flatMap((setting) => ['--set', setting])];
   await execaNode(packagePath('dist/lab/cli/main.js'), calibrate, { stdio: 'inherit' });
   const players = conditions.map(([rtt, loss, device]) => Array(2).fill({ network: { rtt, loss }, device }));
   const settings = { game, gameOptions: { entities: ENTITIES }, warmup: '2s', duration: '7s', matrix: { players } };
   return [
-    await scratchRun({ ...settings, runner: 'browser', repeats: 1 }),
+    await scratchRun({ ...settings, runner: 'browser', repeats: 2 }),
     await scratchRun({ ...settings, runner: 'sim', repeats: 4 }),
   ];
 }

@@ -1,12 +1,12 @@
 import { costModel } from '../cost-table.ts';
 
-/** As `zerolag calibrate arena --vary entities=200,1000,4000 --set repeats=2` measured them. */
+/** As `zerolag calibrate arena --vary entities=200,1000,2000 --set repeats=3` measured them. */
 export const costs = costModel({
   game: 'arena',
   option: 'entities',
   samples: [
-    { at: 200, step: 0.00468, copy: 0.00193, hash: 0.0327, wave: 0.136, view: 0.527, network: 0.224 },
-    { at: 1000, step: 0.0128, copy: 0.00236, hash: 0.0422, wave: 0.147, view: 0.795, network: 0.168 },
-    { at: 4000, step: 0.0535, copy: 0.028, hash: 0.109, wave: 0.177, view: 2.16, network: 0.193 },
+    { at: 200, step: 0.00512, copy: 0.00239, hash: 0.0391, wave: 0.0763, view: 0.387, network: 0.206 },
+    { at: 1000, step: 0.0194, copy: 0.00874, hash: 0.0377, wave: 0.0532, view: 0.718, network: 0.215 },
+    { at: 2000, step: 0.0291, copy: 0.0149, hash: 0.0554, wave: 0.0774, view: 1.34, network: 0.219 },
   ],
 });

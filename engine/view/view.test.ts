@@ -36,6 +36,28 @@ test('with an input delay, own input shows when its step begins', () => {
   expect(frame(seat).state.players.at(0).at).toBe(42);
 });
 
+test('waves take turns in a few buffers, and never in the one that the view has yet to show', () => {
+  const match = new TestMatch({ endStep: 600, rtt: 100 }).start();
+  const [{ client }, other] = match.seats;
+  const buffers = new Set();
+  const handleSimulator = client.handleSimulator.bind(client);
+  let latest;
+  client.handleSimulator = (message) => {
+    if (message.kind === 'wave') {
+      expect(message.words).not.toBe(latest);
+      latest = message.words;
+      buffers.add(latest);
+    }
+    handleSimulator(message);
+  };
+  for (let step = 1; step <= 100; step++) {
+    match.runTo((step + 0.2) * STEP);
+    other.issue('move', { to: step });
+  }
+  expect(frame(match.seats[0]).waveStep).toBe(100);
+  expect(buffers.size).toBeOneOf([2, 3, 4]);
+});
+
 test('the view moves between steps', () => {
   const match = new TestMatch().start().runTo(0.5 * STEP);
   match.seats[0].issue('shoot');

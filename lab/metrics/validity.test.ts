@@ -66,6 +66,22 @@ test.each([
   expect(verdict(cell)).toMatch(expected);
 });
 
+test.each([
+  [2000, 30, 'ok', []],
+  [1000, 10, 'ok', []],
+  [1000, 30, 'invalid', []],
+  [400, 0, 'ok', ['player 0: in the match the host was slower than the device, so its work reads too long']],
+])(
+  'a device of score 500 is held against the host in the match: %i, %i ms waited',
+  (hostScore, waited, status, warnings) => {
+    const cell = altered((match) => {
+      Object.assign(match.plan.players[0].client.device, { slowdown: 4, score: 500 });
+      for (const window of simulatorWindows(match, 0)) Object.assign(window, { hostScore, waited });
+    });
+    expect(cell).toMatchObject({ status, warnings });
+  },
+);
+
 test('a match whose only hash check was in the warm-up is invalid', () => {
   const cell = altered(({ record }) => Object.assign(record.relay[0], { step: 30 }));
   expect(verdict(cell)).toMatch(/^invalid: no sealed hash was compared/);

@@ -25,6 +25,15 @@ test('each player gets its own slowdown and frame rate', async () => {
     expect(slow[`cpu.${phase}`]).toBeGreaterThan(0);
 });
 
+test("a device with a score is slowed by the host's speed in the match, not by that at the start", async () => {
+  const cell = await playCell(runner, { seconds: 2, network, device: { slowdown: 1, score: 125 } });
+  expect(cell.reasons).toEqual([]);
+  const windows = cell.record.players[0].events.filter(({ kind }) => kind === 'simulatorWindow');
+  const { hostScore } = windows.at(-1);
+  expect(new Set(windows.map((window) => window.hostScore)).size).toBe(windows.length);
+  expect(cell.metrics['device.slowdown']).toBeGreaterThan(Math.max(1, hostScore / 125 / 2));
+});
+
 test("a throttle that misses the simulator's thread makes the cell invalid (L10)", async () => {
   const game = arenaWith({ onLoad: "Atomics.wait = () => 'timed-out';" });
   const cell = await playCell(runner, { game, seconds: 2, network, device: { slowdown: 6 } });

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { FramePacer } from './frames.ts';
 import { LatenessMeter } from './lateness.ts';
+import { SpeedGauge } from './speed-gauge.ts';
 import { Throttle } from './throttle.ts';
 
 /** Charges `owed` ms a thousand times. Returns the time really slept and the time booked. */
@@ -31,13 +32,30 @@ test('a long stall is booked as waiting, and buys only a little free running', (
   expect([slept, booked]).toEqual([1475, 1475]);
 });
 
-function framesInASecond(device, cost) {
+/** The gauge's score after some seconds on a host whose probes give `scoreAt` that time. */
+function gauged(seconds, scoreAt) {
+  let now = 0;
+  const gauge = new SpeedGauge(2000, { score: () => scoreAt(now) });
+  for (; now < 1000 * seconds; now += 10) gauge.probeIfDue(now);
+  return gauge.score;
+}
+
+test.each([700, 3000])('the gauge follows a host from 2000 to %i within seconds', (score) => {
+  expect(gauged(4, () => score) / score).toBeCloseTo(1, 1);
+});
+
+test('the gauge takes the mean time of a host that flickers, and little from an interrupted probe', () => {
+  expect(gauged(10, (now) => (now % 200 < 100 ? 1000 : 2000)) / (4000 / 3)).toBeCloseTo(1, 1);
+  expect(gauged(1, (now) => (now === 900 ? 20 : 2000))).toBeCloseTo(2000 / 1.1);
+});
+
+function framesInASecond(device, cost, hostScore) {
   const pacer = new FramePacer(device);
   let frames = 0;
   for (let refresh = 0; refresh * pacer.refresh < 9999; refresh++) {
     const now = refresh * pacer.refresh + (refresh % 3);
     if (!pacer.isDue(now)) continue;
-    pacer.drew(now, cost);
+    pacer.drew(now, cost, hostScore);
     frames++;
   }
   return frames / 10;
@@ -52,6 +70,7 @@ test.each([1, 24, 30, 45, 60, 120])(
 
 test('a frame that would take a slow device 20 ms halves its frame rate', () => {
   expect(framesInASecond({ frameRate: 60, slowdown: 10 }, 2)).toBe(30);
+  expect(framesInASecond({ frameRate: 60, slowdown: 1, score: 200 }, 2, 2000)).toBe(30);
 });
 
 test('lateness counts in the measured time only, a stall into it included', () => {
