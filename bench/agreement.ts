@@ -1,12 +1,17 @@
-// How far `sim` is from `browser`, after `zerolag calibrate` on this host. It prints a Markdown table.
+// How far `sim` is from `browser`, with costs calibrated on this host. It prints a Markdown table.
 // Arguments keep only the cells with one of these conditions, such as `300ms 10% old-phone`.
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { execaNode } from 'execa';
+import { mean } from 'd3-array';
 import { markdownTable } from 'markdown-table';
+import type { MeasuredCosts } from '../clients/internal.ts';
+import { measureCosts } from '../lab/calibrate/measure-costs.ts';
+import { loadExperiment } from '../lab/experiment/experiment.ts';
 import { gamePath } from '../lab/games/index.ts';
-import { packagePath } from '../lab/package-root.ts';
+import { type MatchMeasurement, measureCell } from '../lab/metrics/index.ts';
+import { measuring } from '../lab/run/runners.ts';
+import { openRunner } from '../lab/runners/index.ts';
 import type { Cell } from '../reports/index.ts';
 import { scratchRun } from './browser/scratch-run.ts';
 import { checkBound } from './engine/bound.ts';
@@ -31,6 +36,7 @@ const ROUND_TRIPS = ['20ms', '40ms', '70ms', '110ms', '170ms', '300ms'];
 const LOSSES = ['0%', '0.5%', '1%', '2%', '10%'];
 const DEVICES = ['mid-phone', 'low-phone', 'old-phone'];
 const ENTITIES = 1000;
+const PASSES = 2;
 
 // Each round trip with each loss. The devices take turns, so that each meets every round trip and every loss.
 const asked = process.argv.slice(2);
@@ -39,22 +45,57 @@ const conditions = ROUND_TRIPS.flatMap((rtt, row) =>
 ).filter((own) => asked.length === 0 || own.some((condition) => asked.includes(condition)));
 if (conditions.length === 0) throw new Error(`Name some of ${[...ROUND_TRIPS, ...LOSSES, ...DEVICES].join(' ')}`);
 
-async function playBoth(folder: string): Promise<Cell[][]> {
-  const game = join(folder, 'arena.js');
-  writeFileSync(game, `export { default } from ${JSON.stringify(gamePath('arena', '.'))};`);
-  const set = [`gameOptions.entities=${ENTITIES}`, 'duration=7s', 'repeats=4'];
-  const calibrate = ['calibrate', game, ...set.flatMap((setting) => ['--set', setting])];
-  await execaNode(packagePath('dist/lab/cli/main.js'), calibrate, { stdio: 'inherit' });
-  const players = conditions.map(([rtt, loss, device]) => Array(2).fill({ network: { rtt, loss }, device }));
-  const settings = { game, gameOptions: { entities: ENTITIES }, warmup: '2s', duration: '7s', matrix: { players } };
-  return [
-    await scratchRun({ ...settings, runner: 'browser', repeats: 2 }),
-    await scratchRun({ ...settings, runner: 'sim', repeats: 4 }),
-  ];
+const players = conditions.map(([rtt, loss, device]) => Array(2).fill({ network: { rtt, loss }, device }));
+const settings = { gameOptions: { entities: ENTITIES }, warmup: '2s', duration: '7s', matrix: { players } };
+
+async function calibrate(): Promise<MeasuredCosts> {
+  const set = [`gameOptions.entities=${ENTITIES}`, 'duration=7s', 'repeats=2'];
+  const [{ at, ...costs }] = (await measureCosts({ game: 'arena', set })).samples;
+  return costs;
 }
 
-const folder = mkdtempSync(join(tmpdir(), 'zerolag-bench-'));
-const [played, simulated] = await playBoth(folder).finally(() => rmSync(folder, { recursive: true }));
+/** A cell's matches are minutes apart, with calibrations around them, so that no spell of the host decides a figure. */
+async function playInBrowsers(): Promise<{ played: Cell[]; calibrations: MeasuredCosts[] }> {
+  const calibrations = [await calibrate()];
+  const experiment = await loadExperiment({ ...settings, runner: 'browser', repeats: PASSES });
+  const cells = await Promise.all(experiment.cells.map(({ index }) => experiment.cell(index)));
+  const matches = cells.map((): MatchMeasurement[] => []);
+  const runner = measuring(await openRunner('browser', [cells[0].plan(0)], { capacity: 1 }));
+  try {
+    for (let pass = 0; pass < PASSES; pass++) {
+      for (const [index, cell] of cells.entries()) {
+        const { measurement } = await runner.play(cell.plan(pass, runner.score), new AbortController().signal);
+        matches[index].push(measurement);
+      }
+      calibrations.push(await calibrate());
+    }
+  } finally {
+    await runner.close();
+  }
+  return {
+    played: cells.map((cell, index) => measureCell(cell.asked(runner.score), matches[index]).cell),
+    calibrations,
+  };
+}
+
+async function simulate(calibrations: readonly MeasuredCosts[]): Promise<Cell[]> {
+  const kinds = Object.keys(calibrations[0]) as (keyof MeasuredCosts)[];
+  const costs = Object.fromEntries(kinds.map((kind) => [kind, mean(calibrations, (own) => own[kind])]));
+  const folder = mkdtempSync(join(tmpdir(), 'zerolag-bench-'));
+  const game = join(folder, 'arena.js');
+  const arena = JSON.stringify(gamePath('arena', '.'));
+  writeFileSync(
+    game,
+    `import arena from ${arena}; export default { ...arena, costs: () => (${JSON.stringify(costs)}) };`,
+  );
+  return scratchRun({ ...settings, game, runner: 'sim', repeats: 4 }).finally(() =>
+    rmSync(folder, { recursive: true }),
+  );
+}
+
+const { played, calibrations } = await playInBrowsers();
+console.table(calibrations);
+const simulated = await simulate(calibrations);
 
 const rows = played.map((cell, index) => {
   for (const text of [...cell.reasons, ...cell.warnings]) console.error(`${conditions[index].join(' ')}: ${text}`);
