@@ -36,7 +36,8 @@ const ROUND_TRIPS = ['20ms', '40ms', '70ms', '110ms', '170ms', '300ms'];
 const LOSSES = ['0%', '0.5%', '1%', '2%', '10%'];
 const DEVICES = ['mid-phone', 'low-phone', 'old-phone'];
 const ENTITIES = 1000;
-const PASSES = 2;
+/** On a shared host one match's CPU cost scatters by about 12%, which fewer matches would take for the model's error. */
+const PASSES = 4;
 
 // Each round trip with each loss. The devices take turns, so that each meets every round trip and every loss.
 const asked = process.argv.slice(2);
