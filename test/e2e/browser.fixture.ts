@@ -5,6 +5,7 @@ import { onTestFinished } from 'vitest';
 import { gamePath, loadGame } from '../../lab/games/index.ts';
 import { measureCell, measureMatch } from '../../lab/metrics/index.ts';
 import { packagePath } from '../../lab/package-root.ts';
+import { ATTEMPTS } from '../../lab/run/played-match.ts';
 import { planOf } from '../../lab/runners/sim/match.fixture.ts';
 
 /** `planOf`, for a game that is given by its path. */
@@ -22,9 +23,9 @@ export async function measured(plan, record, runner = 'browser') {
 /** Plays a match, and like a run plays it again if the host disturbed it. */
 export async function playCell(runner, options) {
   const plan = await stagedPlan(options);
-  for (let retries = 2; ; retries--) {
+  for (let attempt = 1; ; attempt++) {
     const cell = await measured(plan, await runner.play(plan));
-    if (!cell.disturbed || retries === 0) return cell;
+    if (!cell.disturbed || attempt === ATTEMPTS) return cell;
   }
 }
 
