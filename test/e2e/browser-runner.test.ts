@@ -1,12 +1,10 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { ATTEMPTS } from '../../lab/run/played-match.ts';
 import { openRunner } from '../../lab/runners/index.ts';
 import { hasOutsideData, outsideData } from '../../netem/link.fixture.ts';
 import { playCell, stagedPlan } from './browser.fixture.ts';
 
 const STEP = 1000 / 60;
-const RTT_SLACK_MS = 10;
 
 let runner;
 beforeAll(async () => {
@@ -23,20 +21,11 @@ function expectConverged(cell) {
   expect(cell.metrics['commands.unresolved']).toBe(0);
 }
 
-// The game's round trip includes several threads' wake-ups, which a busy host can delay by less than the guard sees.
-// Only that figure gets further matches: one that does not converge fails at once.
-async function playAtRoundTrip(rtt) {
-  for (let attempt = 1; ; attempt++) {
-    const cell = await playCell(runner, { seconds: 4, network: { rtt: `${rtt}ms` } });
-    expectConverged(cell);
-    if (cell.metrics['link.rtt.p50'] <= rtt + RTT_SLACK_MS || attempt === ATTEMPTS) return cell;
-  }
-}
-
 test.each([40, 160])('at a round trip of %i ms, rollbacks are that deep and all hashes agree', async (rtt) => {
-  const cell = await playAtRoundTrip(rtt);
+  const cell = await playCell(runner, { seconds: 4, network: { rtt: `${rtt}ms` } });
+  expectConverged(cell);
   expect(Math.abs(cell.metrics['rollbackDepth.p50'] - rtt / STEP)).toBeLessThanOrEqual(1.5);
-  expect(Math.abs(cell.metrics['link.rtt.p50'] - rtt)).toBeLessThanOrEqual(RTT_SLACK_MS);
+  expect(Math.abs(cell.metrics['link.rtt.p50'] - rtt)).toBeLessThanOrEqual(10);
 });
 
 test('loss on WebSocket stalls messages and loses none, and a simulating relay agrees (L7)', async () => {
