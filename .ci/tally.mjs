@@ -16,8 +16,12 @@ const failedSteps = files.filter(
   ({ name, ext }) => ext === '.failed' && !tests.some((test) => test.step === name && test.status === 'failed'),
 );
 
+// The end of a long log may be all that is kept, so each failure repeats its message and place.
+const summaryOf = ({ status, fullName, failureMessages }) =>
+  [`${status}: ${fullName}`, ...(failureMessages[0]?.split('\n', 3) ?? [])].join('\n  ');
+
 const failures = [
-  ...tests.filter((test) => test.status !== 'passed').map((test) => `${test.status}: ${test.fullName}`),
+  ...tests.filter((test) => test.status !== 'passed').map(summaryOf),
   ...failedSteps.map(({ name }) => `failed: step ${name}`),
 ];
 for (const failure of failures) console.log(failure);
