@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { Worker } from 'node:worker_threads';
 import { extent, max, median } from 'd3-array';
-import { compareRuns, gate, gateRevisions } from '../lab/gate/index.ts';
 import { packagePath } from '../lab/package-root.ts';
 import { runExperiment } from '../lab/run/run.ts';
+import { compareRuns, gate, gateRevisions } from '../lab/tools/gate/index.ts';
 import type { ChangeVerdict, Results } from '../reports/index.ts';
 import { committedArena, EDITS } from './gate-trials/planted.ts';
 

@@ -1,8 +1,8 @@
 // relay-soak [MINUTES]: matches come and go on all three transports, for ten minutes by default.
 // The heap must return to its level, and no accepted command may be lost.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { nodePlatform } from '../lab/load/generator/node-platform.ts';
-import { playSlot } from '../lab/load/generator/slot.ts';
+import { nodePlatform } from '../lab/tools/load/generator/node-platform.ts';
+import { playSlot } from '../lab/tools/load/generator/slot.ts';
 import type { RelayStats } from '../relay/index.ts';
 import { bound, boundFailures, openRig, type Rig } from './relay/rig.ts';
 

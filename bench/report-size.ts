@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { max, range } from 'd3-array';
+import { launchBrowser } from '../lab/host/browser.ts';
 import { run } from '../lab/index.ts';
-import { launchBrowser } from '../lab/prerequisites/browser.ts';
 
 const MOST_BYTES = 10e6;
 const LONGEST = 2000;

@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execaNode } from 'execa';
+import { summaryOf } from '../lab/cli/summary.ts';
 import { runExperiment } from '../lab/run/run.ts';
-import { summaryOf } from '../lab/run/summary.ts';
 
 const BOUND = 2;
 

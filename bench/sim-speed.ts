@@ -1,7 +1,7 @@
 // How much faster than real time one core plays and measures a duel in `sim`, and what that duel sends.
 import { median } from 'd3-array';
-import { loadExperiment } from '../lab/experiment/experiment.ts';
-import { measureCell, measureMatch } from '../lab/metrics/index.ts';
+import { measureCell, measureMatch } from '../lab/measure/index.ts';
+import { loadExperiment } from '../lab/plan/experiment/experiment.ts';
 import { simulateMatch } from '../lab/runners/sim/index.ts';
 import { checkBound, cpuTimeOf } from './engine/bound.ts';
 

@@ -1,10 +1,10 @@
 // Whether the Worker is as slow as was asked, by measures that owe nothing to the throttle's own books.
 import { mean } from 'd3-array';
-import { loadExperiment } from '../lab/experiment/experiment.ts';
-import type { ExperimentSettings } from '../lab/experiment/schema.ts';
-import { measureCell, measureMatch } from '../lab/metrics/index.ts';
+import { measureCell, measureMatch } from '../lab/measure/index.ts';
+import { ATTEMPTS } from '../lab/measure/played-match.ts';
 import { packagePath } from '../lab/package-root.ts';
-import { ATTEMPTS } from '../lab/run/played-match.ts';
+import { loadExperiment } from '../lab/plan/experiment/experiment.ts';
+import type { ExperimentSettings } from '../lab/plan/experiment/schema.ts';
 import { openRunner } from '../lab/runners/index.ts';
 import { checkBound } from './engine/bound.ts';
 

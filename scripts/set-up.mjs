@@ -44,7 +44,7 @@ function installSystemChromium() {
 
 /** Whether there is a browser, after trying to install one if there was none. */
 export async function provideBrowser() {
-  const { findBrowser } = await import('../dist/lab/prerequisites/browser.js');
+  const { findBrowser } = await import('../dist/lab/host/browser.js');
   try {
     if (findBrowser()) return true;
   } catch (error) {

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { ExperimentSettings } from '../../lab/experiment/schema.ts';
+import type { ExperimentSettings } from '../../lab/plan/experiment/schema.ts';
 import { type RunOptions, runExperiment } from '../../lab/run/run.ts';
 import type { Cell } from '../../reports/index.ts';
 

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Tree } from '../../lab/experiment/source.ts';
-import { nodePlatform } from '../../lab/load/generator/node-platform.ts';
-import { type LoadPlan, slotCount } from '../../lab/load/generator/plan.ts';
-import { type Platform, playSlot } from '../../lab/load/generator/slot.ts';
-import { readLoad } from '../../lab/load/read-load.ts';
-import { Slice } from '../../lab/load/slice.ts';
-import { ownTarget, type Target } from '../../lab/load/target.ts';
+import type { Tree } from '../../lab/plan/experiment/source.ts';
+import { nodePlatform } from '../../lab/tools/load/generator/node-platform.ts';
+import { type LoadPlan, slotCount } from '../../lab/tools/load/generator/plan.ts';
+import { type Platform, playSlot } from '../../lab/tools/load/generator/slot.ts';
+import { readLoad } from '../../lab/tools/load/read-load.ts';
+import { Slice } from '../../lab/tools/load/slice.ts';
+import { ownTarget, type Target } from '../../lab/tools/load/target.ts';
 
 /** A relay in its own process, and Node clients in this one. */
 export interface Rig extends Target {

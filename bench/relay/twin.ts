@@ -2,8 +2,8 @@ import { fork } from 'node:child_process';
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { WebSocket } from 'ws';
-import type { Line } from '../../lab/load/generator/player.ts';
-import type { Platform } from '../../lab/load/generator/slot.ts';
+import type { Line } from '../../lab/tools/load/generator/player.ts';
+import type { Platform } from '../../lab/tools/load/generator/slot.ts';
 
 export type BareTransport = 'udp' | 'websocket';
 

@@ -1,9 +1,9 @@
 import type { ExitCode } from '../exit.ts';
-import { writeReport } from '../report/index.ts';
-import { type Manifest, writeManifest } from './manifest.ts';
-import { writeResults } from './results-file.ts';
-import { headerOf, openRun, type StoredRun, storedCells } from './run-folder.ts';
-import { exitCodeOf } from './verdict.ts';
+import { exitCodeOf } from '../measure/verdict.ts';
+import { type Manifest, writeManifest } from '../store/manifest.ts';
+import { writeResults } from '../store/results-file.ts';
+import { headerOf, openRun, type StoredRun, storedCells } from '../store/run-folder.ts';
+import { writeReport } from './report/index.ts';
 
 export interface Conclusion {
   readonly stored: StoredRun;

@@ -1,8 +1,8 @@
-import { measureForeignMatch } from '../metrics/foreign/measure-match.ts';
+import { measureForeignMatch } from '../measure/foreign/measure-match.ts';
+import { type MeasuringRunner, playUndisturbed } from '../measure/played-match.ts';
 import { conductForeign } from '../runners/foreign/conductor.ts';
 import { localForeignStage } from '../runners/foreign/local-stage.ts';
 import type { ForeignPlan } from '../runners/runner.ts';
-import { type MeasuringRunner, playUndisturbed } from './played-match.ts';
 
 /** For a game on another netcode. It plays one match at a time, since the server's port may be fixed. */
 export async function openForeignRunner(

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { COUNTER_GAME, folderWith } from '../experiment/experiment.fixture.ts';
-import { gate } from '../gate/index.ts';
+import { COUNTER_GAME, folderWith } from '../plan/experiment/experiment.fixture.ts';
+import { gate } from '../tools/gate/index.ts';
 import { mergeShards } from './merge.ts';
 import { ProgressMeter } from './progress.ts';
 import { COUNTER, ran } from './run.fixture.ts';

@@ -2,12 +2,12 @@ import { cpSync, existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../exit.ts';
-import { CellFolder } from './cell-folder.ts';
-import { claimFolder } from './claim-folder.ts';
+import { CellFolder } from '../store/cell-folder.ts';
+import { claimFolder } from '../store/claim-folder.ts';
+import { MANIFEST, type Manifest, readManifest, writeManifest } from '../store/manifest.ts';
+import { StorageError } from '../store/storage-error.ts';
 import { type Conclusion, conclude } from './conclude.ts';
-import { MANIFEST, type Manifest, readManifest, writeManifest } from './manifest.ts';
 import type { Shard } from './selection.ts';
-import { StorageError } from './storage-error.ts';
 
 interface Part extends Shard {
   readonly dir: string;

@@ -1,4 +1,4 @@
-import type { CellEntry } from '../experiment/experiment.ts';
+import type { CellEntry } from '../plan/experiment/experiment.ts';
 import type { RunnerName } from '../runners/runner.ts';
 
 export interface Progress {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { COUNTER_GAME, folderWith, PING_LOG } from '../experiment/experiment.fixture.ts';
+import { COUNTER_GAME, folderWith, PING_LOG } from '../plan/experiment/experiment.fixture.ts';
 import { runExperiment } from './run.ts';
 
 export const SHORT = { duration: '2s', warmup: '500ms', gameOptions: { entities: 4 } };

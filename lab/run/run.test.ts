@@ -1,13 +1,13 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { folderWith } from '../experiment/experiment.fixture.ts';
-import { loadGame } from '../games/index.ts';
-import { measureMatch } from '../metrics/index.ts';
+import { summaryOf } from '../cli/summary.ts';
+import { measureMatch } from '../measure/index.ts';
+import { folderWith } from '../plan/experiment/experiment.fixture.ts';
+import { loadGame } from '../plan/games/index.ts';
 import { simulateMatch } from '../runners/sim/index.ts';
+import { openRun } from '../store/run-folder.ts';
 import { COUNTER, ran, SHORT } from './run.fixture.ts';
-import { openRun } from './run-folder.ts';
-import { summaryOf } from './summary.ts';
 
 describe('a run', () => {
   it('stores results, a report, and each cell with its histograms and replays', async () => {

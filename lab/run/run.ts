@@ -1,23 +1,23 @@
 import { join, resolve } from 'node:path';
 import { RESULTS_FORMAT } from '../../reports/index.ts';
 import { InputError } from '../exit.ts';
-import { type CellEntry, type Experiment, type LoadOptions, loadExperiment } from '../experiment/experiment.ts';
-import type { ExperimentSettings } from '../experiment/schema.ts';
-import { appliesTo } from '../experiment/threshold.ts';
+import type { MeasuringRunner } from '../measure/played-match.ts';
+import { type CellEntry, type Experiment, type LoadOptions, loadExperiment } from '../plan/experiment/experiment.ts';
+import type { ExperimentSettings } from '../plan/experiment/schema.ts';
+import { appliesTo } from '../plan/experiment/threshold.ts';
 import type { RunnerName } from '../runners/runner.ts';
-import { CellFolder } from './cell-folder.ts';
-import { checkFolder, claimFolder, freshFolder } from './claim-folder.ts';
+import { CellFolder } from '../store/cell-folder.ts';
+import { checkFolder, claimFolder, freshFolder } from '../store/claim-folder.ts';
+import { type Manifest, writeManifest } from '../store/manifest.ts';
+import { describeHost, labVersion } from '../store/results-file.ts';
+import { dropConclusions, findEarlier, isSettled } from '../store/resume.ts';
+import { StorageError } from '../store/storage-error.ts';
+import { writeWhole } from '../store/stored-json.ts';
 import { type Conclusion, conclude } from './conclude.ts';
-import { type Manifest, writeManifest } from './manifest.ts';
-import type { MeasuringRunner } from './played-match.ts';
 import { type Progress, ProgressMeter } from './progress.ts';
-import { describeHost, labVersion } from './results-file.ts';
-import { dropConclusions, findEarlier, isSettled } from './resume.ts';
 import { checkWorkers, type RunnerOptions, withRunners } from './runners.ts';
 import { Scheduler } from './scheduler.ts';
 import { parseShard, type Shard, selectCells } from './selection.ts';
-import { StorageError } from './storage-error.ts';
-import { writeWhole } from './stored-json.ts';
 
 export interface RunOptions extends Omit<LoadOptions, 'varied'>, RunnerOptions {
   /** The run's folder; by default a new one under `runs/`. */

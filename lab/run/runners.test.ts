@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { loadExperiment } from '../experiment/experiment.ts';
+import { ATTEMPTS } from '../measure/played-match.ts';
+import { loadExperiment } from '../plan/experiment/experiment.ts';
 import { simulateMatch } from '../runners/sim/index.ts';
-import { ATTEMPTS } from './played-match.ts';
 import { SHORT } from './run.fixture.ts';
 import { measuring } from './runners.ts';
 

@@ -1,11 +1,11 @@
 import { availableParallelism } from 'node:os';
 import type { Game } from '../../engine/internal.ts';
 import { InputError } from '../exit.ts';
-import type { Experiment } from '../experiment/experiment.ts';
-import { loadGame } from '../games/index.ts';
+import { type MeasuringRunner, type PlayedMatch, playedMatch, playUndisturbed } from '../measure/played-match.ts';
+import type { Experiment } from '../plan/experiment/experiment.ts';
+import { loadGame } from '../plan/games/index.ts';
 import { openRunner } from '../runners/index.ts';
 import type { ForeignPlan, MatchPlan, Runner, RunnerName } from '../runners/runner.ts';
-import { type MeasuringRunner, type PlayedMatch, playedMatch, playUndisturbed } from './played-match.ts';
 import { openSimPool } from './sim-pool.ts';
 
 export interface RunnerOptions {

@@ -1,10 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Cell, CellDetail } from '../../reports/index.ts';
-import type { PlannedCell } from '../experiment/planned-cell.ts';
-import { type MatchMeasurement, measureCell } from '../metrics/index.ts';
+import { type MatchMeasurement, measureCell } from '../measure/index.ts';
+import type { MeasuringRunner, PlayedMatch } from '../measure/played-match.ts';
+import type { PlannedCell } from '../plan/experiment/planned-cell.ts';
 import type { MatchPlan } from '../runners/runner.ts';
-import type { MeasuringRunner, PlayedMatch } from './played-match.ts';
 
 export interface CellWatcher {
   onPlans?(plans: readonly MatchPlan[]): void;

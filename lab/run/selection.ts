@@ -1,6 +1,6 @@
 import { InputError } from '../exit.ts';
-import type { CellEntry, Experiment } from '../experiment/experiment.ts';
-import { nearest } from '../experiment/problem.ts';
+import type { CellEntry, Experiment } from '../plan/experiment/experiment.ts';
+import { nearest } from '../plan/experiment/problem.ts';
 
 /** Counted from 1. */
 export interface Shard {

@@ -1,8 +1,8 @@
 import { pathToFileURL } from 'node:url';
 import { Tinypool } from 'tinypool';
+import { crashedMatch, type MeasuringRunner, type PlayedMatch } from '../measure/played-match.ts';
 import { packagePath } from '../package-root.ts';
 import type { MatchPlan } from '../runners/runner.ts';
-import { crashedMatch, type MeasuringRunner, type PlayedMatch } from './played-match.ts';
 import { createPulse, watchPulse } from './pulse.ts';
 import type { SimTask } from './sim-worker.ts';
 

@@ -1,9 +1,9 @@
 import type { GameModule } from '../../clients/internal.ts';
 import type { Game } from '../../engine/internal.ts';
-import { loadGame } from '../games/index.ts';
+import { type PlayedMatch, playedMatch } from '../measure/played-match.ts';
+import { loadGame } from '../plan/games/index.ts';
 import type { MatchPlan } from '../runners/runner.ts';
 import { simulateMatch } from '../runners/sim/index.ts';
-import { type PlayedMatch, playedMatch } from './played-match.ts';
 import { EXITED, STEPS } from './pulse.ts';
 
 export interface SimTask {

@@ -2,9 +2,9 @@ import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, it } from 'vitest';
-import { folderWith } from '../../lab/experiment/experiment.fixture.ts';
 import { InputError, run } from '../../lab/index.ts';
 import { packagePath } from '../../lab/package-root.ts';
+import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
 
 it("the manual's example type-checks and passes in a project of its own", async () => {
   const [, example] = /```ts\n(.*?)```/s.exec(readFileSync(packagePath('docs/api.md'), 'utf8'));

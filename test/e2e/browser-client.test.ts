@@ -4,9 +4,9 @@ import { build } from 'esbuild';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import arena from '../../clients/arena/index.ts';
 import { matchRules, matchSettings } from '../../engine/internal.ts';
-import { engineAliases } from '../../lab/games/index.ts';
+import { launchBrowser } from '../../lab/host/browser.ts';
 import { packagePath } from '../../lab/package-root.ts';
-import { launchBrowser } from '../../lab/prerequisites/browser.ts';
+import { engineAliases } from '../../lab/plan/games/index.ts';
 import { servePages } from '../../lab/runners/browser/page-server.ts';
 import { spawnRelay } from '../../relay/internal.ts';
 

@@ -2,10 +2,10 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { gamePath, loadGame } from '../../lab/games/index.ts';
-import { measureCell, measureMatch } from '../../lab/metrics/index.ts';
+import { measureCell, measureMatch } from '../../lab/measure/index.ts';
+import { ATTEMPTS } from '../../lab/measure/played-match.ts';
 import { packagePath } from '../../lab/package-root.ts';
-import { ATTEMPTS } from '../../lab/run/played-match.ts';
+import { gamePath, loadGame } from '../../lab/plan/games/index.ts';
 import { planOf } from '../../lab/runners/sim/match.fixture.ts';
 
 /** `planOf`, for a game that is given by its path. */

@@ -3,9 +3,9 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execaNode } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
-import { resolveDevice } from '../../lab/devices/index.ts';
+import { launchBrowser } from '../../lab/host/browser.ts';
 import { packagePath } from '../../lab/package-root.ts';
-import { launchBrowser } from '../../lab/prerequisites/browser.ts';
+import { resolveDevice } from '../../lab/plan/devices/index.ts';
 import { arenaWith, scratchFolder } from './browser.fixture.ts';
 
 function zerolag(cwd, ...args) {

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { folderWith } from '../../lab/experiment/experiment.fixture.ts';
-import { engineAliases } from '../../lab/games/index.ts';
+import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
+import { engineAliases } from '../../lab/plan/games/index.ts';
 import { driftGame } from './determinism.fixture.ts';
 import { zerolag } from './zerolag.fixture.ts';
 

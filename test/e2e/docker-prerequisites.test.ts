@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execaNode } from 'execa';
 import { afterEach, beforeEach, expect, test } from 'vitest';
+import { findBrowser } from '../../lab/host/browser.ts';
 import { packagePath } from '../../lab/package-root.ts';
-import { findBrowser } from '../../lab/prerequisites/browser.ts';
 
 const WORKING = `version*) echo linux 27.0.0;; 'compose version'*) echo 2.30.0;;`;
 

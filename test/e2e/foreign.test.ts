@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, it, vi } from 'vitest';
-import { folderWith } from '../../lab/experiment/experiment.fixture.ts';
+import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
 import { echoGame, serversStarted } from './foreign.fixture.ts';
 import { resultsIn, zerolag } from './zerolag.fixture.ts';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { folderWith } from '../../lab/experiment/experiment.fixture.ts';
-import { planted } from '../../lab/games/scaffold.fixture.ts';
+import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
+import { planted } from '../../lab/plan/games/scaffold.fixture.ts';
 import { resultsIn, zerolag } from './zerolag.fixture.ts';
 
 const STEP = 'step(state, issued, context) {';

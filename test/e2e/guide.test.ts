@@ -3,8 +3,8 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { launchBrowser } from '../../lab/host/browser.ts';
 import { packagePath } from '../../lab/package-root.ts';
-import { launchBrowser } from '../../lab/prerequisites/browser.ts';
 import { scratchFolder } from './browser.fixture.ts';
 import { resultsIn } from './zerolag.fixture.ts';
 

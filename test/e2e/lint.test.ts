@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { folderWith } from '../../lab/experiment/experiment.fixture.ts';
 import { packagePath } from '../../lab/package-root.ts';
+import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
 
 /** Lints files, given as their lines, under the project's configuration. Returns the lines that it bans, by file. */
 async function bannedLines(files) {
@@ -33,7 +33,7 @@ test('what differs between players is banned in game steps, and only there', asy
     ...['x ** 2;', '2 ** x;', '2 ** 0.5;', 'x **= 2;'],
   ];
   const lines = [...banned, 'Math.sqrt(x);', 'Math.sign(x) * Math.PI;', 'Math.imul(x, 2 ** 30);', 'x *= 2;'];
-  const steps = ['engine/fixed/a.ts', 'clients/arena/a.ts', 'lab/init/scaffold/game.ts', 'examples/fighter.ts'];
+  const steps = ['engine/fixed/a.ts', 'clients/arena/a.ts', 'lab/tools/init/scaffold/game.ts', 'examples/fighter.ts'];
   expect(await bannedLines(Object.fromEntries([...steps, 'netem/a.ts'].map((path) => [path, lines])))).toEqual({
     ...Object.fromEntries(steps.map((path) => [path, banned])),
     'netem/a.ts': [],

@@ -2,9 +2,9 @@ import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, it, onTestFinished } from 'vitest';
-import { folderWith } from '../../lab/experiment/experiment.fixture.ts';
+import { launchBrowser } from '../../lab/host/browser.ts';
 import { packagePath } from '../../lab/package-root.ts';
-import { launchBrowser } from '../../lab/prerequisites/browser.ts';
+import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
 import { resultsIn, zerolag } from './zerolag.fixture.ts';
 
 /** The example as a project of its own, with its dependencies installed. */

@@ -4,8 +4,8 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
+import { launchBrowser } from '../../lab/host/browser.ts';
 import { packagePath } from '../../lab/package-root.ts';
-import { launchBrowser } from '../../lab/prerequisites/browser.ts';
 import { arenaWith, scratchFolder } from './browser.fixture.ts';
 import { zerolag } from './zerolag.fixture.ts';
 
@@ -62,7 +62,7 @@ async function runToWall(page, player, watchers = [page]) {
 }
 
 test('alone, a key moves the player of a game given by its path', async () => {
-  const { url } = await play('--against', 'nobody', '--game', packagePath('lab/init/scaffold/game.ts'));
+  const { url } = await play('--against', 'nobody', '--game', packagePath('lab/tools/init/scaffold/game.ts'));
   const page = await open(url);
   await playing(page);
   await runToWall(page, 0);

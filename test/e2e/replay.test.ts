@@ -1,9 +1,9 @@
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { folderWith } from '../../lab/experiment/experiment.fixture.ts';
 import { run } from '../../lab/index.ts';
 import { packagePath } from '../../lab/package-root.ts';
+import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
 import { driftGame } from './determinism.fixture.ts';
 import { zerolag } from './zerolag.fixture.ts';
 

@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
-import { launchBrowser } from '../../lab/prerequisites/browser.ts';
+import { launchBrowser } from '../../lab/host/browser.ts';
 
 /** Returns what opens a report with the network off. The test fails if the page logs, throws, or asks for anything. */
 export function useOfflineBrowser() {

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { COUNTER_GAME, folderWith } from '../../lab/experiment/experiment.fixture.ts';
+import { COUNTER_GAME, folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
 
 /** The counter game, whose step also works through a loop of this length. */
 export function gameWorking(turns) {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { expect, it, vi } from 'vitest';
-import { folderWith } from '../../lab/experiment/experiment.fixture.ts';
+import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
 import { resultsIn, untilStored, zerolag } from './zerolag.fixture.ts';
 
 const FILE = 'warmup: 500ms\ngameOptions: { entities: 5 }\nnetwork: { rtt: 40ms }\n';

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, it } from 'vitest';
-import { folderWith } from '../../lab/experiment/experiment.fixture.ts';
+import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
 import { MAIN, resultsIn, storedCellCount, untilStored, zerolag } from './zerolag.fixture.ts';
 
 const LONG = `

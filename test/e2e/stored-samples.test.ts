@@ -2,8 +2,8 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { folderWith } from '../../lab/experiment/experiment.fixture.ts';
 import { packagePath } from '../../lab/package-root.ts';
+import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
 import { panel, screensOf, useOfflineBrowser } from './report.fixture.ts';
 import { zerolag } from './zerolag.fixture.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { folderWith } from '../../lab/experiment/experiment.fixture.ts';
+import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
 import { driftGame } from './determinism.fixture.ts';
 import { zerolag } from './zerolag.fixture.ts';
 

@@ -1,6 +1,6 @@
 import { execa } from 'execa';
 import { expect, it, onTestFinished } from 'vitest';
-import { folderWith } from '../../lab/experiment/experiment.fixture.ts';
+import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
 import { resultsIn, storedCellCount, zerolag } from '../e2e/zerolag.fixture.ts';
 
 it('completes a run that filled its disk, once there is room', async () => {

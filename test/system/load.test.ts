@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { COUNTER_GAME, folderWith } from '../../lab/experiment/experiment.fixture.ts';
+import { COUNTER_GAME, folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
 import { serveRelay } from '../e2e/relay/served.fixture.ts';
 import { MAIN, resultsIn, zerolag } from '../e2e/zerolag.fixture.ts';
 

@@ -6,13 +6,13 @@ import Table from 'cli-table3';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import writeFileAtomic from 'write-file-atomic';
 import type { CostTable } from '../../../clients/internal.ts';
-import { CalibrationError, type CostRequest, measureCosts } from '../../calibrate/measure-costs.ts';
-import { serveDevicePage } from '../../calibrate/serve-device.ts';
-import { calibrationText, costsPathOf, REFERENCE_SCORE } from '../../devices/index.ts';
 import { ExitCode, InputError } from '../../exit.ts';
-import { gamePath, loadGame } from '../../games/index.ts';
-import { interruptibly } from '../../run/terminal.ts';
+import { calibrationText, costsPathOf, REFERENCE_SCORE } from '../../plan/devices/index.ts';
+import { gamePath, loadGame } from '../../plan/games/index.ts';
+import { CalibrationError, type CostRequest, measureCosts } from '../../tools/calibrate/measure-costs.ts';
+import { serveDevicePage } from '../../tools/calibrate/serve-device.ts';
 import { repeated, wholeNumber } from '../option-values.ts';
+import { interruptibly } from '../terminal.ts';
 
 interface Options extends Pick<CostRequest, 'vary' | 'set'> {
   readonly out?: string;

@@ -4,8 +4,8 @@ import type { Command } from 'commander';
 import { parse } from 'yaml';
 import { declarationsOf, type Game, type GameOptions, generateModule } from '../../../engine/internal.ts';
 import { InputError } from '../../exit.ts';
-import { gamePath, loadBareGame } from '../../games/index.ts';
-import { readIfThere } from '../../run/stored-json.ts';
+import { gamePath, loadBareGame } from '../../plan/games/index.ts';
+import { readIfThere } from '../../store/stored-json.ts';
 import { repeated } from '../option-values.ts';
 
 const HELP = `

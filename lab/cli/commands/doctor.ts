@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
-import { CHECKS } from '../../doctor/checks.ts';
-import { examine, USES, type Use } from '../../doctor/examine.ts';
 import { ExitCode } from '../../exit.ts';
+import { CHECKS } from '../../tools/doctor/checks.ts';
+import { examine, USES, type Use } from '../../tools/doctor/examine.ts';
 
 const HELP = `
 Examples:

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { parseDuration } from '../../../netem/index.ts';
-import { type ExplainOptions, explain } from '../../explain/explain.ts';
-import { formatStory } from '../../explain/story.ts';
 import { printable } from '../../printable.ts';
+import { type ExplainOptions, explain } from '../../tools/explain/explain.ts';
+import { formatStory } from '../../tools/explain/story.ts';
 import { asInput } from '../as-input.ts';
 import { wholeNumber } from '../option-values.ts';
 

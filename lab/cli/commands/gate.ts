@@ -3,13 +3,13 @@ import { parseDocument } from 'yaml';
 import { parseDuration } from '../../../netem/index.ts';
 import { type Params, renderJUnit, renderMarkdown, shellLine } from '../../../reports/index.ts';
 import { type ExitCode, InputError } from '../../exit.ts';
-import { formatGate } from '../../gate/gate-text.ts';
-import { type GateResult, gate, gateRevisions } from '../../gate/index.ts';
-import { formatRevisions } from '../../gate/revisions/revisions-text.ts';
-import { interruptibly } from '../../run/terminal.ts';
+import { formatGate } from '../../tools/gate/gate-text.ts';
+import { type GateResult, gate, gateRevisions } from '../../tools/gate/index.ts';
+import { formatRevisions } from '../../tools/gate/revisions/revisions-text.ts';
 import { asInput } from '../as-input.ts';
 import { comparisonOptions, refuseIdleOptions } from '../comparison-options.ts';
 import { repeated } from '../option-values.ts';
+import { interruptibly } from '../terminal.ts';
 
 const HELP = `
 Examples:

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { scaffold } from '../../init/init.ts';
+import { scaffold } from '../../tools/init/init.ts';
 
 const NEXT_STEPS = [
   ['run experiment.yaml', 'measures the game, and writes a report'],

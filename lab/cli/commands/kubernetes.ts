@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { type JobOptions, shardJob } from '../../cluster/job.ts';
-import { toYaml } from '../../cluster/objects.ts';
-import { loadTestRun, type TestRunOptions } from '../../cluster/test-run.ts';
-import { experimentOptions } from '../../run/terminal.ts';
+import { type JobOptions, shardJob } from '../../tools/cluster/job.ts';
+import { toYaml } from '../../tools/cluster/objects.ts';
+import { loadTestRun, type TestRunOptions } from '../../tools/cluster/test-run.ts';
 import { wholeNumber } from '../option-values.ts';
+import { experimentOptions } from '../terminal.ts';
 
 const JOB_EXAMPLE =
   'zerolag kubernetes job experiment.yaml --shards 8 --image my-registry/zerolag --claim results | kubectl create -f -';

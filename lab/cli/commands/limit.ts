@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { ExitCode } from '../../exit.ts';
-import { describeLimit } from '../../limit/describe.ts';
-import { exitCodeOfLimits, findLimits, type SearchOptions } from '../../limit/search.ts';
-import { experimentOptions, interruptibly, terminalWidth } from '../../run/terminal.ts';
+import { describeLimit } from '../../tools/limit/describe.ts';
+import { exitCodeOfLimits, findLimits, type SearchOptions } from '../../tools/limit/search.ts';
 import { wholeNumber } from '../option-values.ts';
+import { experimentOptions, interruptibly, terminalWidth } from '../terminal.ts';
 
 const HELP = `
 Examples:

@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
 import { cellLabel } from '../../../reports/index.ts';
 import { InputError } from '../../exit.ts';
-import type { Tree } from '../../experiment/source.ts';
-import { gamePath } from '../../games/index.ts';
-import { type Pass, readLoad } from '../../load/read-load.ts';
-import { runLoad } from '../../load/run-load.ts';
-import { bundleLoadScript } from '../../load/script.ts';
-import { summaryOf } from '../../run/summary.ts';
-import { interruptibly, terminalWidth } from '../../run/terminal.ts';
+import type { Tree } from '../../plan/experiment/source.ts';
+import { gamePath } from '../../plan/games/index.ts';
+import { type Pass, readLoad } from '../../tools/load/read-load.ts';
+import { runLoad } from '../../tools/load/run-load.ts';
+import { bundleLoadScript } from '../../tools/load/script.ts';
 import { repeated, wholeNumber } from '../option-values.ts';
+import { summaryOf } from '../summary.ts';
+import { interruptibly, terminalWidth } from '../terminal.ts';
 
 const HELP = `
 Examples:

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { ExitCode } from '../../exit.ts';
 import { mergeShards } from '../../run/merge.ts';
-import { StorageError } from '../../run/storage-error.ts';
-import { summaryOf } from '../../run/summary.ts';
-import { terminalWidth } from '../../run/terminal.ts';
+import { StorageError } from '../../store/storage-error.ts';
+import { summaryOf } from '../summary.ts';
+import { terminalWidth } from '../terminal.ts';
 
 export function define(command: Command): void {
   command

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { type Command, Option } from 'commander';
 import { PRESETS } from '../../../netem/index.ts';
-import { DEVICE_PRESETS } from '../../devices/index.ts';
-import { OPPONENTS, type PlayOptions, planPlay } from '../../play/plan-play.ts';
-import { servePlay } from '../../play/serve-play.ts';
+import { DEVICE_PRESETS } from '../../plan/devices/index.ts';
+import { OPPONENTS, type PlayOptions, planPlay } from '../../tools/play/plan-play.ts';
+import { servePlay } from '../../tools/play/serve-play.ts';
 import { repeated, wholeNumber } from '../option-values.ts';
 
 async function runPlay(options: PlayOptions & { port: number }): Promise<void> {

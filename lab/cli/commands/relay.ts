@@ -14,8 +14,8 @@ import {
   startRelay,
 } from '../../../relay/internal.ts';
 import { InputError } from '../../exit.ts';
-import { gamePath, loadGame } from '../../games/index.ts';
-import { controlToken, parseSimulation } from '../../load/relay-settings.ts';
+import { gamePath, loadGame } from '../../plan/games/index.ts';
+import { controlToken, parseSimulation } from '../../tools/load/relay-settings.ts';
 import { repeated, wholeNumber } from '../option-values.ts';
 
 const HELP = `

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { ExitCode, InputError, worstExitCode } from '../../exit.ts';
 import { printable } from '../../printable.ts';
-import { stateAt, verifyMatch } from '../../replay/play-again.ts';
-import { type MatchChoice, type StoredMatch, storedMatches } from '../../replay/stored-matches.ts';
+import { stateAt, verifyMatch } from '../../tools/replay/play-again.ts';
+import { type MatchChoice, type StoredMatch, storedMatches } from '../../tools/replay/stored-matches.ts';
 import { wholeNumber } from '../option-values.ts';
 
 const HELP = `

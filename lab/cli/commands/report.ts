@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { InputError } from '../../exit.ts';
-import { REPORT_FORMATS, type ReportFormat, renderReport, writeReport } from '../../report/index.ts';
+import { REPORT_FORMATS, type ReportFormat, renderReport, writeReport } from '../../run/report/index.ts';
 import { comparisonOptions, refuseIdleOptions } from '../comparison-options.ts';
 
 interface Options {

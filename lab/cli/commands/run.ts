@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { ExitCode } from '../../exit.ts';
-import { loadExperiment } from '../../experiment/experiment.ts';
+import { loadExperiment } from '../../plan/experiment/experiment.ts';
 import { type RunOptions, runExperiment } from '../../run/run.ts';
 import { parseShard, selectCells } from '../../run/selection.ts';
-import { StorageError } from '../../run/storage-error.ts';
-import { summaryOf } from '../../run/summary.ts';
-import { experimentOptions, interruptibly, progressBar, terminalWidth } from '../../run/terminal.ts';
+import { StorageError } from '../../store/storage-error.ts';
 import { wholeNumber } from '../option-values.ts';
+import { summaryOf } from '../summary.ts';
+import { experimentOptions, interruptibly, progressBar, terminalWidth } from '../terminal.ts';
 
 const HELP = `
 Examples:

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { ExitCode } from '../../exit.ts';
-import { checkDeterminism, type SyncTestOptions } from '../../synctest/synctest.ts';
+import { checkDeterminism, type SyncTestOptions } from '../../tools/synctest/synctest.ts';
 import { repeated, wholeNumber } from '../option-values.ts';
 
 const HELP = `

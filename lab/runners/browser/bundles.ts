@@ -1,7 +1,7 @@
 import { SourceMap } from 'node:module';
 import { build } from 'esbuild';
-import { describeGameError, engineAliases } from '../../games/index.ts';
 import { packagePath } from '../../package-root.ts';
+import { describeGameError, engineAliases } from '../../plan/games/index.ts';
 import type { Scripts } from './page-server.ts';
 
 export interface ClientBundles {

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import type { Browser, Page } from 'playwright-core';
 import type { LabPage } from '../../../clients/internal.ts';
-import { launchBrowser } from '../../prerequisites/browser.ts';
+import { launchBrowser } from '../../host/browser.ts';
 import { labScript } from './bundles.ts';
 import { ChromiumPlayer } from './chromium-player.ts';
 import { within } from './deadlines.ts';

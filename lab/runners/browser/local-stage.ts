@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { InputError } from '../../exit.ts';
-import { bundleGameTo } from '../../games/index.ts';
+import { bundleGameTo } from '../../plan/games/index.ts';
 import type { MatchPlan } from '../runner.ts';
 import { type ChromiumPlayers, chromiumPlayers } from './chromium-players.ts';
 import { type LocalRelay, localRelay } from './local-relay.ts';

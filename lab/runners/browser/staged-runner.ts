@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { type Game, matchRules } from '../../../engine/internal.ts';
-import { loadGame } from '../../games/index.ts';
+import { loadGame } from '../../plan/games/index.ts';
 import type { MatchPlan, Runner, RunnerName } from '../runner.ts';
 import { bundleClient, type ClientBundles } from './bundles.ts';
 import { type ConductedMatch, conduct } from './conductor.ts';

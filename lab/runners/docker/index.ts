@@ -1,5 +1,5 @@
 import { InputError } from '../../exit.ts';
-import { bundleGame } from '../../games/index.ts';
+import { bundleGame } from '../../plan/games/index.ts';
 import { openStagedRunner, type StagedOptions, type StagedRunner } from '../browser/staged-runner.ts';
 import type { MatchPlan } from '../runner.ts';
 import { reachAgents } from './agents.ts';

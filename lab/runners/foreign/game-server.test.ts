@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect, it, onTestFinished } from 'vitest';
-import { folderWith } from '../../experiment/experiment.fixture.ts';
+import { folderWith } from '../../plan/experiment/experiment.fixture.ts';
 import { GameServer } from './game-server.ts';
 
 function start(command, limit, url = 'http://127.0.0.1:$PORT/') {

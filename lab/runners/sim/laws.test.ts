@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { measureCell, measureMatch } from '../../metrics/index.ts';
-import { ASKED } from '../../metrics/record.fixture.ts';
+import { measureCell, measureMatch } from '../../measure/index.ts';
+import { ASKED } from '../../measure/record.fixture.ts';
 import { play } from './match.fixture.ts';
 
 const STEP = 1000 / 60;

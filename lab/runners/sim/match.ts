@@ -7,7 +7,7 @@ import {
   matchRules,
   optionsOf,
 } from '../../../engine/internal.ts';
-import { describeGameError } from '../../games/index.ts';
+import { describeGameError } from '../../plan/games/index.ts';
 import type { MatchPlan, MatchRecord } from '../runner.ts';
 import { VirtualDevice } from './device.ts';
 import { type SimulatedPacket, VirtualNetwork } from './network.ts';

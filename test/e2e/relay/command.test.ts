@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished } from 'vitest';
-import { folderWith } from '../../../lab/experiment/experiment.fixture.ts';
+import { folderWith } from '../../../lab/plan/experiment/experiment.fixture.ts';
 import { RelayControl } from '../../../relay/index.ts';
 import { zerolag } from '../zerolag.fixture.ts';
 import { until } from './relay.fixture.ts';

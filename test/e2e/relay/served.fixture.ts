@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { folderWith } from '../../../lab/experiment/experiment.fixture.ts';
+import { folderWith } from '../../../lab/plan/experiment/experiment.fixture.ts';
 import { zerolag } from '../zerolag.fixture.ts';
 
 export const ANY_PORTS = ['', 'webrtc-', 'udp-', 'control-', 'metrics-'].flatMap((name) => [`--${name}port`, '0']);

@@ -2,8 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { folderWith } from '../../../lab/experiment/experiment.fixture.ts';
 import { packagePath } from '../../../lab/package-root.ts';
+import { folderWith } from '../../../lab/plan/experiment/experiment.fixture.ts';
 import { MAIN, resultsIn } from '../../e2e/zerolag.fixture.ts';
 import { BUILD_AND_RUN_MS, withDocker } from './with-docker.fixture.ts';
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { median, quantile } from 'd3-array';
 import { execa } from 'execa';
 import { beforeAll, expect, test } from 'vitest';
-import { bypass, delayMiss, lossMiss } from '../../../lab/metrics/link-checks.ts';
+import { bypass, delayMiss, lossMiss } from '../../../lab/measure/link-checks.ts';
 import { packagePath } from '../../../lab/package-root.ts';
 import { resolveNetwork } from '../../../netem/index.ts';
 

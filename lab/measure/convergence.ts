@@ -1,0 +1,86 @@
+import {
+  type Game,
+  hashAsText,
+  matchRules,
+  type Replay,
+  stepAt,
+  type Verification,
+  verifyReplay,
+} from '../../engine/internal.ts';
+import type { Desync } from '../../reports/index.ts';
+import { describeGameError } from '../plan/games/index.ts';
+import type { MatchPlan, MatchRecord } from '../runners/runner.ts';
+
+export type MatchDesync = Omit<Desync, 'match'>;
+
+/** Whether the clients agree with each other, and with a linear replay of the relay's log. */
+export interface Convergence {
+  readonly finalHash: string | null;
+  /** By player, since the end of the warm-up. */
+  readonly hashChecks: readonly number[];
+  readonly desync: MatchDesync | null;
+  /** Why the log could not be replayed. */
+  readonly failure: string | null;
+}
+
+export function replayOf({ settings, players }: MatchPlan, record: MatchRecord, game: Game): Replay {
+  return {
+    game: game.name,
+    fingerprint: matchRules(game, settings).fingerprint,
+    settings,
+    log: record.relay.filter((event) => event.kind === 'logged').map(({ entry }) => entry),
+    players: players.map((_, player) => {
+      const client = record.players[player]?.record;
+      return { sightings: client?.sightings ?? [], hashes: client?.hashes ?? [] };
+    }),
+  };
+}
+
+export function describeDesync({ player, step, fields }: MatchDesync): string {
+  const who = player === null ? 'the clients fell out of sync' : `player ${player} fell out of sync`;
+  if (fields.length === 0) return `${who} by step ${step}`;
+  const [{ path, expected, actual }] = fields;
+  return `${who} at step ${step}: ${path} is ${actual}, but ${expected} in a replay of the relay's log`;
+}
+
+function hashChecksOf(plan: MatchPlan, record: MatchRecord, replayedTo: number): number[] {
+  const byRelay = record.relay.filter((event) => event.kind === 'hashChecked');
+  return plan.players.map(({ client }, player) => {
+    const byReplay = record.players[player]?.record?.hashes.filter(({ step }) => step <= replayedTo) ?? [];
+    const warmedUp = stepAt(plan.settings, client.measured.from);
+    const checks = [...byRelay.filter((check) => check.player === player), ...byReplay];
+    return checks.filter(({ step }) => step > warmedUp).length;
+  });
+}
+
+function desyncOf(record: MatchRecord, verification: Verification | null): MatchDesync | null {
+  const alarm = record.relay.find((event) => event.kind === 'desync');
+  const found = verification?.desync;
+  // After a crash the end of the log may be missing, and a replay of what is left would blame a sound client.
+  const trustedTo = record.failure === null ? Infinity : (alarm?.step ?? -1);
+  if (found && found.step <= trustedTo)
+    return { player: found.player, step: found.step, fields: [...found.differences] };
+  return alarm ? { player: alarm.atFault, step: alarm.step, fields: [] } : null;
+}
+
+function verify(plan: MatchPlan, record: MatchRecord, game: Game): Verification | Error {
+  try {
+    const evidence = record.players.map((player) => player.record?.evidence ?? []);
+    return verifyReplay(game, replayOf(plan, record, game), evidence);
+  } catch (error) {
+    return error as Error;
+  }
+}
+
+export function checkConvergence(plan: MatchPlan, record: MatchRecord, game: Game | null): Convergence {
+  const isWhole = record.failure === null;
+  const outcome = game && (isWhole || desyncOf(record, null)) ? verify(plan, record, game) : null;
+  const verification = outcome instanceof Error ? null : outcome;
+  const hash = game ? verification?.finalHash : record.players[0]?.record?.hashes.at(-1)?.hash;
+  return {
+    finalHash: isWhole && hash !== undefined ? hashAsText(hash) : null,
+    hashChecks: hashChecksOf(plan, record, verification?.finalStep ?? -1),
+    desync: desyncOf(record, verification),
+    failure: outcome instanceof Error ? `the relay's log could not be replayed: ${describeGameError(outcome)}` : null,
+  };
+}

@@ -1,0 +1,132 @@
+import { basename, extname } from 'node:path';
+import { SettingError } from '../../../netem/index.ts';
+import { InputError } from '../../exit.ts';
+import type { RunnerName } from '../../runners/runner.ts';
+import type { Assignment } from './assignment.ts';
+import { digestOf } from './digest.ts';
+import { checkForeignCell, gameName } from './foreign-game.ts';
+import { Inputs, type LoadedGame } from './inputs.ts';
+import type { Matrix } from './matrix.ts';
+import { Outline, type Overrides } from './outline.ts';
+import { PlannedCell } from './planned-cell.ts';
+import type { Problem } from './problem.ts';
+import { type ExperimentSettings, experimentSchema } from './schema.ts';
+import { checkShape } from './shape-problems.ts';
+import { readSource, sourceOfObject } from './source.ts';
+import type { Threshold } from './threshold.ts';
+import { checkThresholds } from './threshold-check.ts';
+
+export interface LoadOptions extends Overrides {
+  /** Where relative paths start: by default the file's folder, or for an object the current one. */
+  readonly baseDir?: string;
+}
+
+/** What is known of each cell without planning it again. */
+export interface CellEntry {
+  readonly index: number;
+  readonly id: string;
+  readonly runner: RunnerName;
+  readonly players: number;
+  /** The length of all its matches, in ms. */
+  readonly matchTime: number;
+}
+
+/** An experiment in which every cell has been checked. */
+export interface Experiment {
+  readonly name: string;
+  readonly baseDir: string;
+  readonly matrix: Matrix;
+  readonly cells: readonly CellEntry[];
+  readonly thresholds: readonly Threshold[];
+  /** Whether the `varied` setting took the place of an axis, and of thresholds for its values. */
+  readonly displaced: { readonly axis: boolean; readonly thresholds: boolean };
+  /** As the file gives them. */
+  readonly gameNames: readonly string[];
+  /** Those on ZeroLag, by name. */
+  readonly games: ReadonlyMap<string, LoadedGame>;
+  readonly warnings: readonly string[];
+  /** Equal for experiments whose cells play the same matches, on any host. */
+  readonly fingerprint: string;
+  /** Plans a cell, with one more setting if `change` is given. Throws `InputError` if that is refused. */
+  cell(index: number, change?: Assignment): Promise<PlannedCell>;
+}
+
+/** More would bury the first, which is often the cause of the rest. */
+const MOST_PROBLEMS = 10;
+const MOST_WARNINGS = 20;
+
+class Refusal extends InputError {
+  constructor(readonly lines: readonly string[]) {
+    super(lines.join('\n'));
+  }
+}
+
+async function planCell(outline: Outline, inputs: Inputs, index: number, change?: Assignment): Promise<PlannedCell> {
+  const assignments = [...outline.assignments(index), ...(change ? [change] : [])];
+  const refusal = (problems: Problem[]): Refusal =>
+    new Refusal(problems.map((problem) => outline.describe(problem, assignments)));
+  try {
+    const tree = outline.tree(assignments);
+    const { data, problems } = checkShape(experimentSchema, tree);
+    if (!data) throw refusal(problems);
+    const { game } = data;
+    if (typeof game !== 'string') checkForeignCell(game, data, tree);
+    const loaded = typeof game === 'string' ? await inputs.game(game) : null;
+    return new PlannedCell(outline.matrix.params(index), data, loaded, inputs);
+  } catch (error) {
+    throw error instanceof SettingError ? refusal([error]) : error;
+  }
+}
+
+type Survey = Pick<Experiment, 'cells' | 'gameNames' | 'warnings' | 'fingerprint'>;
+
+/** Plans every cell once, so that no mistake waits for its turn in a long run. */
+async function survey(outline: Outline, inputs: Inputs): Promise<Survey> {
+  const cells: CellEntry[] = [];
+  const [problems, warnings, gameNames] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  let fingerprint = '';
+  for (let index = 0; index < outline.matrix.size && problems.size < MOST_PROBLEMS; index++) {
+    try {
+      const cell = await planCell(outline, inputs, index);
+      const { id, conditions, warnings: own } = cell.asked();
+      gameNames.add(gameName(cell.written));
+      const matchTime = cell.length * cell.written.repeats;
+      cells.push({ index, id, runner: cell.written.runner, players: conditions.players.length, matchTime });
+      for (const warning of own) if (warnings.size < MOST_WARNINGS) warnings.add(warning);
+      fingerprint = digestOf([fingerprint, cell.fingerprint()]);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      for (const line of error.lines) problems.add(line);
+    }
+  }
+  if (problems.size > 0) throw new InputError([...problems].slice(0, MOST_PROBLEMS).join('\n'));
+  return { cells, gameNames: [...gameNames], warnings: [...warnings], fingerprint };
+}
+
+/** Reads an experiment from a file or an object. Throws `InputError`, with a line for each mistake. */
+export async function loadExperiment(
+  from: string | ExperimentSettings,
+  options: LoadOptions = {},
+): Promise<Experiment> {
+  const isFile = typeof from === 'string';
+  const source = isFile ? readSource(from, options.baseDir) : sourceOfObject(from, options.baseDir ?? '.');
+  const outline = new Outline(source, options);
+  const inputs = new Inputs(source.baseDir);
+  const surveyed = await survey(outline, inputs);
+  const leftOut: string[] = [];
+  const thresholds = outline.refusing(() => checkThresholds(outline, surveyed.cells, (text) => leftOut.push(text)));
+  return {
+    ...surveyed,
+    warnings: [...leftOut, ...surveyed.warnings],
+    name: String(outline.run.name ?? (isFile ? basename(from, extname(from)) : 'experiment')),
+    baseDir: source.baseDir,
+    matrix: outline.matrix,
+    thresholds,
+    displaced: {
+      axis: outline.matrix.axes.length < Object.keys(outline.run.matrix).length,
+      thresholds: thresholds.length + leftOut.length < outline.run.thresholds.length,
+    },
+    games: inputs.games,
+    cell: (index, change) => planCell(outline, inputs, index, change),
+  };
+}

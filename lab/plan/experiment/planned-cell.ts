@@ -1,0 +1,162 @@
+import { resolve } from 'node:path';
+import type { MatchSettings } from '../../../engine/internal.ts';
+import { describeLink, linkFingerprint, SettingError } from '../../../netem/index.ts';
+import type { Cell, Conditions, Params } from '../../../reports/index.ts';
+import { InputError } from '../../exit.ts';
+import type { ForeignGame, MatchPlan } from '../../runners/runner.ts';
+import { describeDevice, deviceFingerprint, deviceFor } from '../devices/index.ts';
+import { digestOf } from './digest.ts';
+import { describeEvent, type TimedEvent, timeEvents } from './events.ts';
+import { foreignSettings, gameName } from './foreign-game.ts';
+import type { Inputs, LoadedGame } from './inputs.ts';
+import { settingsOf, simulatedShare, type Timing, timingOf } from './match-settings.ts';
+import { cellId } from './matrix.ts';
+import { conditionsOf, type PlayerConditions } from './players.ts';
+import type { CellSettings } from './schema.ts';
+import { derivedSeed, matchSeed } from './seeds.ts';
+
+/** What a cell's result says was asked for. */
+export type Asked = Pick<Cell, 'id' | 'params' | 'runner' | 'conditions' | 'settings' | 'warnings'>;
+
+/** A cell whose settings have all been checked and read. */
+export class PlannedCell {
+  readonly id: string;
+  /** Null for a game on ZeroLag. */
+  readonly foreign: ForeignGame | null;
+  private readonly timing: Timing;
+  private readonly settings: MatchSettings & { endStep: number };
+  private readonly simulated: number;
+  private readonly events: TimedEvent[];
+  private readonly players: PlayerConditions[];
+
+  /** `loaded` is null for a game on another netcode. Throws `SettingError`. */
+  constructor(
+    readonly params: Params,
+    readonly written: CellSettings,
+    private readonly loaded: LoadedGame | null,
+    inputs: Inputs,
+  ) {
+    if (written.transport === 'udp' && written.runner !== 'sim') {
+      throw new SettingError('A browser cannot send plain UDP. Use webrtc, or --runner sim.', ['transport']);
+    }
+    this.id = cellId(params);
+    this.timing = timingOf(written);
+    this.settings = loaded ? settingsOf(written, loaded.module, this.timing) : foreignSettings(written, this.timing);
+    this.simulated = simulatedShare(written);
+    this.events = timeEvents(written.events, this.timing, this.settings.players);
+    const context = { cell: written, game: loaded, timing: this.timing, events: this.events, inputs };
+    this.players = Array.from({ length: this.settings.players }, (_, player) => conditionsOf(player, context));
+    const { game } = written;
+    const scripts = this.players.flatMap(({ script }) => script.code ?? []);
+    this.foreign =
+      typeof game === 'string'
+        ? null
+        : { server: game.server, url: game.url, folder: resolve(inputs.baseDir), scripts };
+  }
+
+  /** For what needs the game's module. Throws `InputError` if it is on another netcode. */
+  get game(): LoadedGame {
+    if (this.loaded) return this.loaded;
+    throw new InputError(
+      'This needs a game on ZeroLag. For one on another netcode, use `zerolag run`, and `zerolag gate DIR --baseline DIR` to compare two runs.',
+    );
+  }
+
+  /** Of one match, in ms. */
+  get length(): number {
+    return this.timing.warmup + this.timing.duration;
+  }
+
+  /** Equal for cells that play the same matches, wherever their files are. */
+  fingerprint(): string {
+    const { runner, transport, repeats } = this.written;
+    const played = [
+      runner,
+      transport,
+      repeats,
+      this.settings,
+      this.simulated,
+      this.timing,
+      this.loaded?.digest ?? this.written.game,
+    ];
+    return digestOf([this.id, this.conditionsFingerprint(), played]);
+  }
+
+  /** `hostScore` is that of the runner's CPU; `sim` has none. */
+  asked(hostScore?: number): Asked {
+    const { players, seed, options, endStep, ...engine } = this.settings;
+    const { runner, transport, relay } = this.written;
+    const warnings = this.players.flatMap((player) => [
+      ...player.warnings,
+      deviceFor(player.device, hostScore).warning ?? [],
+    ]);
+    return {
+      id: this.id,
+      params: this.params,
+      runner,
+      conditions: this.conditions(),
+      settings: this.loaded
+        ? {
+            game: this.loaded.module.game.name,
+            gameOptions: options,
+            transport,
+            engine: { ...engine, relaySimulates: relay.simulate },
+          }
+        : { game: gameName(this.written), gameOptions: options, transport: 'websocket', engine: {} },
+      warnings: [...new Set(warnings.flat())],
+    };
+  }
+
+  /** One for each repeat. */
+  plans(hostScore?: number): MatchPlan[] {
+    return Array.from({ length: this.written.repeats }, (_, repeat) => this.plan(repeat, hostScore));
+  }
+
+  plan(repeat: number, hostScore?: number): MatchPlan {
+    const seed = matchSeed(this.written.seed, repeat);
+    const measured = { from: this.timing.warmup, to: this.length };
+    return {
+      game: this.loaded?.path ?? '',
+      ...(this.foreign && { foreign: this.foreign }),
+      settings: { ...this.settings, seed },
+      transport: this.written.transport,
+      relaySimulates: derivedSeed(seed, 'relay') / 2 ** 32 < this.simulated,
+      players: this.players.map(({ link, device, script, freezes }, player) => ({
+        client: { player, seed, device: deviceFor(device, hostScore).device, script: script.lines, measured, freezes },
+        link: {
+          ...link,
+          seed: derivedSeed(seed, `link ${player}`),
+          traceShift: repeat * this.length,
+          measureFrom: measured.from,
+          measureTo: measured.to,
+        },
+      })),
+    };
+  }
+
+  private conditions(): Conditions {
+    return {
+      fingerprint: this.conditionsFingerprint(),
+      duration: this.timing.duration,
+      warmup: this.timing.warmup,
+      players: this.players.map(({ link, device, script }) => ({
+        network: describeLink(link.base),
+        device: describeDevice(device),
+        script: script.description,
+      })),
+      events: this.events.map((event) => describeEvent(event, this.timing)),
+    };
+  }
+
+  private conditionsFingerprint(): string {
+    return digestOf(
+      this.players.map(({ link, device, script, freezes }) => [
+        linkFingerprint(link.base),
+        link.changes.map(({ from, to, spec }) => [from, to, linkFingerprint(spec)]),
+        deviceFingerprint(device),
+        script.digest,
+        freezes,
+      ]),
+    );
+  }
+}

@@ -1,0 +1,77 @@
+import type { Span } from '../../../clients/internal.ts';
+import {
+  type LinkPlan,
+  type LinkSpec,
+  type NetworkSetting,
+  overlayNetwork,
+  SettingError,
+} from '../../../netem/index.ts';
+import { DEVICE_KINDS, type DeviceProfile, type DeviceSetting, deviceFor, expandDevice } from '../devices/index.ts';
+import { freezesOf, linkChanges, type TimedEvent } from './events.ts';
+import { checkForeignDevice } from './foreign-game.ts';
+import type { Inputs, LoadedGame } from './inputs.ts';
+import type { Timing } from './match-settings.ts';
+import { at, type Path } from './problem.ts';
+import type { CellSettings } from './schema.ts';
+import type { Script } from './script.ts';
+import { isTree } from './source.ts';
+
+/** What one player meets in every match of a cell. */
+export interface PlayerConditions {
+  readonly link: Pick<LinkPlan, 'base' | 'changes'>;
+  readonly device: DeviceProfile;
+  readonly script: Script;
+  readonly freezes: readonly Span[];
+  readonly warnings: readonly string[];
+}
+
+export interface PlayerContext {
+  readonly cell: CellSettings;
+  /** Null for one on another netcode. */
+  readonly game: LoadedGame | null;
+  readonly timing: Timing;
+  readonly events: readonly TimedEvent[];
+  readonly inputs: Inputs;
+}
+
+/** As for a network: a new speed replaces the device, and anything else adjusts it. */
+function overlayDevice(base: DeviceSetting | undefined, change: DeviceSetting): DeviceSetting {
+  if (base === undefined || !isTree(change) || DEVICE_KINDS.some((kind) => kind in change)) return change;
+  return { ...expandDevice(base), ...change };
+}
+
+/** Throws `SettingError`. */
+export function conditionsOf(player: number, { cell, game, timing, events, inputs }: PlayerContext): PlayerConditions {
+  // The defaults alone first, so that a mistake in them is not laid to a player.
+  at(['network'], () => inputs.network(cell.network));
+  at(['device'], () => inputs.device(cell.device));
+  if (typeof cell.script === 'string') {
+    at(['script'], () => inputs.script(cell.script, game, player, timing));
+  }
+  const own = (Array.isArray(cell.players) && cell.players[player]) || {};
+  const pathOf = (key: keyof typeof own): Path => (own[key] === undefined ? [key] : ['players', player, key]);
+
+  const warnings: string[] = [];
+  const specOf = (setting: NetworkSetting | undefined): LinkSpec => {
+    const resolved = inputs.network(setting);
+    warnings.push(...resolved.warnings);
+    return resolved.spec;
+  };
+  const network = own.network === undefined ? cell.network : overlayNetwork(cell.network, own.network);
+  const base = at(pathOf('network'), () => specOf(network));
+  const ownEvents = events.filter((event) => (event.player ?? player) === player);
+  const changes = linkChanges(ownEvents, network, specOf);
+
+  const chosen = own.device === undefined ? cell.device : overlayDevice(cell.device, own.device);
+  const device = at(pathOf('device'), () => inputs.device(chosen));
+  if (!game) at(pathOf('device'), () => checkForeignDevice(device));
+  else if (cell.runner === 'sim' && !game.module.costs && deviceFor(device).device.slowdown !== 1) {
+    throw new SettingError(
+      `sim slows a device by the game's cost model, and ${game.module.game.name} has none. ` +
+        'Add `costs` to its module (`zerolag calibrate` measures them), set stepCost, or use --runner browser.',
+      [...pathOf('device')],
+    );
+  }
+  const script = at(pathOf('script'), () => inputs.script(own.script ?? cell.script, game, player, timing));
+  return { link: { base, changes }, device, script, freezes: freezesOf(ownEvents), warnings };
+}

@@ -1,0 +1,142 @@
+import { readFileSync, statSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import type { GameModule, ScriptLine } from '../../../clients/internal.ts';
+import { CommandCodecs, decodeReplay, type MatchSettings, matchRules, type Replay } from '../../../engine/internal.ts';
+import { formatDuration, parseDuration, SettingError } from '../../../netem/index.ts';
+import { digestOf } from './digest.ts';
+import { LIMITS } from './limits.ts';
+import { parseMoment, type Timing } from './match-settings.ts';
+import { at, suggest } from './problem.ts';
+import type { ScriptSetting } from './schema.ts';
+
+export interface Script {
+  readonly lines: readonly ScriptLine[];
+  /** A Playwright script has its bundle in place of lines. */
+  readonly code?: string;
+  readonly description: string;
+  /** Of the lines or the bundle. */
+  readonly digest: string;
+}
+
+export interface ScriptContext {
+  readonly module: GameModule;
+  readonly player: number;
+  readonly timing: Timing;
+  readonly baseDir: string;
+}
+
+type WrittenLine = Extract<ScriptSetting, unknown[]>[number];
+
+/** Throws `SettingError`. */
+export function resolveScript(setting: ScriptSetting | undefined, context: ScriptContext): Script {
+  const { lines, description } = linesOf(setting ?? Object.keys(context.module.bots)[0] ?? 'idle', context);
+  return { lines, description, digest: digestOf(lines) };
+}
+
+function linesOf(setting: ScriptSetting, context: ScriptContext): Omit<Script, 'digest'> {
+  if (typeof setting === 'string') return { lines: botOf(setting, context.module), description: setting };
+  if (Array.isArray(setting)) {
+    const lines = setting.map((line, index) => at([index], () => lineOf(line, context)));
+    const rest = lines.length > 5 ? [`${lines.length - 5} more`] : [];
+    return { lines, description: [...lines.slice(0, 5).map(describeLine), ...rest].join(', ') || 'idle' };
+  }
+  const player = setting.player ?? context.player;
+  const lines = at(['replay'], () =>
+    replayedLines(readReplay(resolve(context.baseDir, setting.replay)), player, context),
+  );
+  return { lines, description: `player ${player} of ${basename(setting.replay)}` };
+}
+
+function botOf(name: string, { game, bots }: GameModule): readonly ScriptLine[] {
+  if (Object.hasOwn(bots, name)) return bots[name];
+  if (name === 'idle') return [];
+  const known = [...new Set([...Object.keys(bots), 'idle'])];
+  throw new SettingError(`${game.name} has no bot "${name}". ${suggest(name, known)}`);
+}
+
+function lineOf(line: WrittenLine, { module: { game }, timing }: ScriptContext): ScriptLine {
+  const { command, args } = line;
+  if (!Object.hasOwn(game.commands, command)) {
+    const remedy = suggest(command, Object.keys(game.commands));
+    throw new SettingError(`${game.name} has no command "${command}". ${remedy}`, ['command']);
+  }
+  const read = (key: 'every' | 'at' | 'spread', parse: (value: unknown) => number): number | undefined =>
+    line[key] === undefined ? undefined : at([key], () => parse(line[key]));
+  const [every, spread] = [read('every', parseDuration), read('spread', parseDuration)];
+  const start = read('at', (value) => parseMoment(value, timing));
+  if (every === undefined && start === undefined) {
+    throw new SettingError(`Nothing says when to issue ${command}. Add "every: 250ms" or "at: 3s".`);
+  }
+  if (every !== undefined && every < 1)
+    throw new SettingError(`${line.every} is too often. The least is 1ms.`, ['every']);
+  if (args !== undefined) at(['args'], () => checkArgs(new CommandCodecs(game), command, args));
+  return { command, every, at: start, spread, args };
+}
+
+function checkArgs(codecs: CommandCodecs, command: string, args: Record<string, unknown>): void {
+  let declared: string[];
+  try {
+    const decoded = codecs.decode({ ...codecs.encode(command, args), player: 0, sequence: 0, step: 0 });
+    if (!decoded) throw new Error('they cannot be read back');
+    declared = Object.keys(decoded.args as object);
+  } catch (error) {
+    throw new SettingError(`These are not arguments of ${command}: ${(error as Error).message}.`);
+  }
+  const extra = Object.keys(args).find((name) => !declared.includes(name));
+  if (extra) throw new SettingError(`${command} has no argument "${extra}". ${suggest(extra, declared)}`, [extra]);
+  const missing = declared.filter((name) => !Object.hasOwn(args, name));
+  if (missing.length > 0) throw new SettingError(`${command} also takes ${missing.join(', ')}. Give every argument.`);
+}
+
+function describeLine({ command, every, at: start }: ScriptLine): string {
+  const repeated = every === undefined ? '' : ` every ${formatDuration(every)}`;
+  return `${command}${repeated}${start === undefined ? '' : ` ${repeated ? 'from' : 'at'} ${formatDuration(start)}`}`;
+}
+
+function readReplay(path: string): Replay {
+  try {
+    if (statSync(path).size > LIMITS.replayBytes) throw new Error('it is over 100 MiB');
+    return decodeReplay(readFileSync(path));
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    const cause = code === 'ENOENT' ? 'does not exist' : `cannot be read as a replay (${message})`;
+    throw new SettingError(`${path} ${cause}. Name a .replay file from a run's cells/ folder.`);
+  }
+}
+
+/** A player's commands at the match times at which they were issued, whatever became of them. */
+function replayedLines(replay: Replay, player: number, { module: { game }, timing }: ScriptContext): ScriptLine[] {
+  if (!hasDeclarationsOf(replay, game)) {
+    throw new SettingError(
+      `It is a match of ${replay.game} with other declarations than ${game.name} has. Record it again.`,
+    );
+  }
+  if (player >= replay.settings.players) {
+    throw new SettingError(`It has ${replay.settings.players} players, so no player ${player}. Add "player: 0".`);
+  }
+  const codecs = new CommandCodecs(game);
+  const sighted = replay.players[player]?.sightings.map(({ command }) => command) ?? [];
+  const lines = new Map<number, ScriptLine>();
+  // The author's sightings have the step it asked for, and the commands that were lost. A relay's replay has only the log.
+  for (const encoded of [...sighted, ...replay.log]) {
+    const command = encoded.player === player ? codecs.decode(encoded) : undefined;
+    if (!command || !Object.hasOwn(game.commands, command.type) || lines.has(command.sequence)) continue;
+    const start = issueTime(command.step, replay.settings) - timing.warmup;
+    lines.set(command.sequence, { command: command.type, at: start, args: command.args });
+  }
+  const inOrder = [...lines].sort(([one], [other]) => one - other).map(([, line]) => line);
+  return inOrder.filter((line) => (line.at ?? 0) < timing.duration);
+}
+
+/** The middle of the step, which a small error of the clock does not move into the next. */
+function issueTime(step: number, { inputDelay, stepRate }: MatchSettings): number {
+  return (Math.max(0, step - inputDelay + 0.5) * 1000) / stepRate;
+}
+
+function hasDeclarationsOf(replay: Replay, game: GameModule['game']): boolean {
+  try {
+    return matchRules(game, replay.settings).fingerprint === replay.fingerprint;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,114 @@
+import { isDeepStrictEqual } from 'node:util';
+import { parseDuration, parseShare, SettingError } from '../../../netem/index.ts';
+import { type Cell, FIGURES, type Figure, type Params, STATISTICS } from '../../../reports/index.ts';
+import { nearest } from './problem.ts';
+
+export interface Threshold {
+  /** Such as `cancelRate < 1%`, or `players.1.rollbackDepth.p99 <= 3`. */
+  readonly expect: string;
+  /** A value, or a list of them, for some axes. */
+  readonly where: Params;
+}
+
+export interface Expectation {
+  readonly figure: Figure;
+  /** Null for the whole cell. */
+  readonly player: number | null;
+  holds(value: number): boolean;
+}
+
+const OPERATORS: Record<string, (value: number, limit: number) => boolean> = {
+  '<': (value, limit) => value < limit,
+  '<=': (value, limit) => value <= limit,
+  '≤': (value, limit) => value <= limit,
+  '>': (value, limit) => value > limit,
+  '>=': (value, limit) => value >= limit,
+  '≥': (value, limit) => value >= limit,
+  '=': (value, limit) => value === limit,
+  '==': (value, limit) => value === limit,
+  '!=': (value, limit) => value !== limit,
+};
+const SENTENCE =
+  /^(?:players\.(\d+)\.)?([^\s<>=!≤≥]+)\s*([<>=!]=|[<>=≤≥])\s*(-?(?:\d+(?:\.\d*)?|\.\d+)(?:e-?\d+)?)\s*([^\d\s].*)?$/;
+
+/** Throws `SettingError`. */
+export function parseExpectation(text: string): Expectation {
+  const [, player, name, operator, digits, unit = ''] = SENTENCE.exec(text.trim()) ?? [];
+  if (name === undefined) {
+    throw new SettingError(`"${text}" is not a threshold. Write a metric, a comparison and a limit: cancelRate < 1%.`);
+  }
+  const figure = FIGURES.get(name);
+  if (!figure) throw new SettingError(unknownFigure(name));
+  const limit = limitOf(figure, digits, unit);
+  return { figure, player: player ? Number(player) : null, holds: (value) => OPERATORS[operator](value, limit) };
+}
+
+function unknownFigure(name: string): string {
+  const names = [...FIGURES.keys()];
+  const metric = names.find((known) => known.startsWith(`${name}.`));
+  if (metric && FIGURES.get(metric)?.metric === name) {
+    return `${name} is a distribution. Name one of its figures (${STATISTICS.join(', ')}), such as ${name}.p95.`;
+  }
+  const meant = nearest(name, names);
+  return `There is no metric "${name}". ${meant ? `Did you mean "${meant}"?` : 'docs/metrics.md lists them.'}`;
+}
+
+/** A bare number is in the metric's own unit, as in `results.json`. */
+function limitOf({ name, unit: own }: Figure, digits: string, unit: string): number {
+  const amount = Number(digits);
+  if (unit === '' && own === 'share' && amount > 1) {
+    throw new SettingError(`${name} is a share, which never passes 1. For a percentage, write ${digits}%.`);
+  }
+  if (unit === '') return amount;
+  if (own === 'ms') return parseDuration(digits + unit);
+  if (own === 'share') return parseShare(digits + unit);
+  const sizes = unitsOf(own);
+  if (Object.hasOwn(sizes, unit)) return amount * sizes[unit];
+  throw new SettingError(
+    `"${unit}" is not a unit of ${name}. Write a plain number${own === 'count' ? '' : ` (${own})`}.`,
+  );
+}
+
+function unitsOf(unit: Figure['unit']): Record<string, number> {
+  switch (unit) {
+    case 'steps':
+      return { step: 1, steps: 1 };
+    case 'ratio':
+      return { x: 1, '×': 1 };
+    case 'ms/s':
+      return { 'ms/s': 1, ms: 1 };
+    case 'MiB':
+      return { MiB: 1, GiB: 1024, MB: 1e6 / 2 ** 20, GB: 1e9 / 2 ** 20 };
+    case 'bytes/s':
+      return { 'bytes/s': 1, 'B/s': 1, 'kB/s': 1e3, 'MB/s': 1e6 };
+    default:
+      return { [unit]: 1 };
+  }
+}
+
+/** Null unless the cell is valid and measured it. */
+export function figureIn(cell: Cell, { figure, player }: Expectation): number | null {
+  if (cell.status === 'invalid' || cell.status === 'failed') return null;
+  return (player === null ? cell : cell.players[player])?.metrics[figure.name] ?? null;
+}
+
+/** Whether two settings say the same, as `1s` and `1000ms` do. */
+function sameValue(one: unknown, other: unknown): boolean {
+  if (isDeepStrictEqual(one, other)) return true;
+  return [parseDuration, parseShare].some((parse) => {
+    try {
+      return parse(one) === parse(other);
+    } catch {
+      return false;
+    }
+  });
+}
+
+/** Whether a setting has the value, or one of the values, that a `where` asks for. */
+export function isAmong(value: unknown, wanted: unknown): boolean {
+  return sameValue(value, wanted) || (Array.isArray(wanted) && wanted.some((one) => sameValue(value, one)));
+}
+
+export function appliesTo({ where }: Threshold, params: Params): boolean {
+  return Object.entries(where).every(([axis, wanted]) => Object.hasOwn(params, axis) && isAmong(params[axis], wanted));
+}

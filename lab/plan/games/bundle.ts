@@ -1,0 +1,57 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { type BuildFailure, type BuildOptions, type BuildResult, build, formatMessages } from 'esbuild';
+import { InputError } from '../../exit.ts';
+import { packagePath } from '../../package-root.ts';
+import { calibratedEntry } from '../devices/index.ts';
+
+const BUILT_IN = new Map([['arena', packagePath('dist/clients/arena/index.js')]]);
+
+/** For esbuild: a game gets this lab's engine wherever it lives, with or without a `node_modules` of its own. */
+export const engineAliases = {
+  'zerolag-lab/engine': packagePath('dist/engine/index.js'),
+  'zerolag-lab/client': packagePath('dist/clients/index.js'),
+};
+
+/** The absolute path of a built-in game, or of a module given relative to `baseDir`. */
+export function gamePath(nameOrPath: string, baseDir: string): string {
+  const path = BUILT_IN.get(nameOrPath.toLowerCase()) ?? resolve(baseDir, nameOrPath);
+  if (statSync(path, { throwIfNoEntry: false })?.isFile()) return path;
+  const builtIn = [...BUILT_IN.keys()].join(', ');
+  throw new InputError(
+    `there is no game at ${path}: give the path of a game's module, or a built-in game (${builtIn})`,
+  );
+}
+
+/** The game as one ES module that imports nothing, for Node and browsers alike. */
+export async function bundleGame(path: string): Promise<string> {
+  const { outputFiles = [] } = await buildGame(path, { write: false });
+  return outputFiles[0].text;
+}
+
+/** Writes that module with its source map inside, so that an exception names the game's own file and line. */
+export async function bundleGameTo(path: string, outfile: string): Promise<void> {
+  await buildGame(path, { outfile, sourcemap: 'inline', sourcesContent: false });
+}
+
+async function buildGame(path: string, options: BuildOptions): Promise<BuildResult> {
+  try {
+    return await build({
+      ...calibratedEntry(path),
+      bundle: true,
+      format: 'esm',
+      platform: 'browser',
+      target: 'es2022',
+      alias: engineAliases,
+      // Also drops the comments that name each source file, and with them this machine's paths.
+      minifyWhitespace: true,
+      logLevel: 'silent',
+      ...options,
+    });
+  } catch (error) {
+    const { errors } = error as Partial<BuildFailure>;
+    if (!errors) throw error;
+    const messages = await formatMessages(errors, { kind: 'error', color: false });
+    throw new InputError(`the game ${path} does not build:\n${messages.join('').trimEnd()}`);
+  }
+}

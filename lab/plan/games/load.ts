@@ -1,0 +1,103 @@
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { z } from 'zod';
+import type { Game, GameModule } from '../../../engine/internal.ts';
+import { InputError } from '../../exit.ts';
+import { bundleGameTo } from './bundle.ts';
+import { describeGameError } from './game-error.ts';
+
+const callable = z.custom((value) => typeof value === 'function', 'expected a function');
+const channel = z.enum(['allCost', 'stateUpdate', 'reliable']);
+const scriptLine = z.object({
+  command: z.string(),
+  every: z.number().min(1).optional(),
+  at: z.number().optional(),
+  spread: z.number().min(0).optional(),
+});
+
+/** A module is not type-checked before it is bundled, so its shape is checked here. */
+const moduleSchema = z.object({
+  game: z.object({
+    name: z.string().min(1),
+    options: z.record(z.string(), z.union([z.number(), z.boolean(), z.string()])),
+    commands: z.record(
+      z.string(),
+      z.object({ channel, downChannel: channel, late: z.enum(['cancel', 'executeLater']) }),
+    ),
+    state: callable,
+    setup: callable,
+    step: callable,
+  }),
+  players: z.object({ min: z.int().min(1), max: z.int().min(1) }).optional(),
+  bots: z.record(z.string(), z.array(scriptLine)),
+  randomArgs: z.record(z.string(), callable),
+  costs: callable.optional(),
+  draw: callable.optional(),
+  control: callable.optional(),
+});
+
+type Exports = Readonly<Record<string, unknown>>;
+
+/** By the bundle's text: an edited game is loaded anew, and an unchanged one keeps its optimised code. */
+const loaded = new Map<string, Exports>();
+
+/**
+ * Bundles a game's module and imports it. Throws `InputError` if it does not build, load or have the right shape.
+ * A `fresh` one shares no variable with any other load.
+ */
+export async function loadGame(path: string, { fresh = false } = {}): Promise<GameModule> {
+  return checkedModule(path, (await exportsOf(path, fresh ? new Map() : loaded)).default);
+}
+
+/** The game that a file exports under any name, with or without the bots that only the lab needs. */
+export async function loadBareGame(path: string): Promise<Game> {
+  const exported = Object.values(await exportsOf(path, loaded));
+  const candidates = new Set(exported.flatMap((value) => [value, (value as Partial<GameModule> | null)?.game]));
+  const games = [...candidates].filter((value) => moduleSchema.shape.game.safeParse(value).success);
+  if (games.length === 1) return games[0] as Game;
+  throw new InputError(`${path} exports ${games.length} games: it must export one, made by \`defineGame\`.`);
+}
+
+async function exportsOf(path: string, cache: Map<string, Exports>): Promise<Exports> {
+  const folder = await mkdtemp(join(tmpdir(), 'zerolag-game-'));
+  try {
+    const file = join(folder, 'game.mjs');
+    await bundleGameTo(path, file);
+    const text = await readFile(file, 'utf8');
+    const exported = cache.get(text) ?? (await importBundle(path, file));
+    cache.set(text, exported);
+    return exported;
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+async function importBundle(path: string, file: string): Promise<Exports> {
+  process.setSourceMapsEnabled(true);
+  try {
+    return await import(pathToFileURL(file).href);
+  } catch (error) {
+    const thrown = describeGameError({ message: String(error), stack: (error as Error | undefined)?.stack });
+    throw new InputError(`the game ${path} threw while loading: ${thrown}`);
+  }
+}
+
+function checkedModule(path: string, exported: unknown): GameModule {
+  if (!z.object({ game: z.object({}) }).safeParse(exported).success) {
+    const cause = exported === undefined ? 'it has no default export' : 'its default export holds no `game`';
+    const remedy = 'End it with `export default defineGameModule({ game, bots, randomArgs })`.';
+    throw new InputError(`${path} is not a game's module: ${cause}. ${remedy}`);
+  }
+  const parsed = moduleSchema.safeParse(exported);
+  if (!parsed.success) throw new InputError(`${path} is not a game's module:\n${z.prettifyError(parsed.error)}`);
+  const { game, bots, randomArgs } = parsed.data;
+  const undrawn = Object.keys(game.commands).find((name) => !Object.hasOwn(randomArgs, name));
+  if (undrawn) throw new InputError(`${path}: add randomArgs.${undrawn}, which draws that command's arguments`);
+  for (const [bot, lines] of Object.entries(bots)) {
+    const unknown = lines.find(({ command }) => !Object.hasOwn(game.commands, command));
+    if (unknown) throw new InputError(`${path}: the bot "${bot}" issues "${unknown.command}", which is not declared`);
+  }
+  return exported as GameModule;
+}

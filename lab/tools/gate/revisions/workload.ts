@@ -1,0 +1,42 @@
+import { UNTHROTTLED } from '../../../../clients/internal.ts';
+import { type Command, CommandCodecs, type GameModule, type MatchSettings } from '../../../../engine/internal.ts';
+import { perfectLink } from '../../../../netem/index.ts';
+import { InputError } from '../../../exit.ts';
+import type { MatchPlan } from '../../../runners/runner.ts';
+import { simulateMatch } from '../../../runners/sim/index.ts';
+
+/** One match's commands, decoded, so that a revision which numbers or packs them otherwise can run them too. */
+export interface Recording {
+  readonly settings: MatchSettings & { readonly endStep: number };
+  readonly commands: readonly Command[];
+}
+
+/** Plays the match over a perfect link, so that every scripted command is in its log. */
+export function record(plan: MatchPlan, module: GameModule): Recording {
+  const players = plan.players.map(({ client, link }) => ({
+    client: { ...client, device: { ...UNTHROTTLED, frameRate: 0 }, freezes: [] },
+    link: { ...link, base: perfectLink(), changes: [] },
+  }));
+  const { failure, relay } = simulateMatch(
+    { ...plan, players, relaySimulates: false },
+    { ...module, costs: undefined },
+  );
+  if (failure !== null) throw new InputError(`No commands could be recorded, because ${failure}`);
+  const codecs = new CommandCodecs(module.game);
+  const ran = relay.filter((event) => event.kind === 'logged').filter(({ entry }) => entry.verdict !== 'cancelled');
+  return { settings: plan.settings, commands: ran.flatMap(({ entry }) => codecs.decode(entry) ?? []) };
+}
+
+/** The names of the commands that the other revision does not declare, or whose arguments it cannot hold. */
+export function foreignCommands({ commands }: Recording, { game }: GameModule): string[] {
+  const codecs = new CommandCodecs(game);
+  const foreign = new Set<string>();
+  for (const { type, args } of commands) {
+    try {
+      if (type !== 'join' && type !== 'leave') codecs.encode(type, args);
+    } catch {
+      foreign.add(type);
+    }
+  }
+  return [...foreign];
+}

@@ -1,0 +1,41 @@
+import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { InputError } from '../../exit.ts';
+import { folderWith } from '../../plan/experiment/experiment.fixture.ts';
+import { scaffold } from './init.ts';
+
+const WORKFLOW = '.github/workflows/netcode.yml';
+const read = (...parts) => readFileSync(join(...parts), 'utf8');
+const schemaOf = (folder) => read(folder, 'experiment.yaml').match(/^# yaml-language-server: \$schema=(.+)/)[1];
+
+test('it overwrites nothing, and writes what is missing', () => {
+  const folder = folderWith({ 'game.ts': 'mine', [WORKFLOW]: '' });
+  expect(scaffold(folder).files).toEqual([
+    { name: 'game.ts', isNew: false },
+    { name: 'experiment.yaml', isNew: true },
+    { name: WORKFLOW, isNew: false },
+  ]);
+  expect([read(folder, 'game.ts'), read(folder, WORKFLOW)]).toEqual(['mine', '']);
+  expect(scaffold(folder).files.filter(({ isNew }) => isNew)).toEqual([]);
+});
+
+test('it does not write through a link that leads nowhere', () => {
+  const folder = folderWith();
+  symlinkSync('elsewhere.ts', join(folder, 'game.ts'));
+  expect(scaffold(folder).files[0].isNew).toBe(false);
+  expect(existsSync(join(folder, 'elsewhere.ts'))).toBe(false);
+});
+
+test('a file in the place of a folder is named', () => {
+  const folder = folderWith({ '.github': 'a file' });
+  expect(() => scaffold(folder)).toThrow(InputError);
+  expect(() => scaffold(folder)).toThrow(/netcode\.yml could not be written/);
+});
+
+test("the schema line leads to the folder's own copy of the package, or else to this one", () => {
+  const [installed, bare] = [folderWith({ 'node_modules/zerolag-lab/package.json': '{}' }), folderWith()];
+  expect([scaffold(installed).hasPackage, scaffold(bare).hasPackage]).toEqual([true, false]);
+  expect(schemaOf(installed)).toBe('node_modules/zerolag-lab/experiment.schema.json');
+  expect(JSON.parse(read(resolve(bare, schemaOf(bare)))).properties).toHaveProperty('matrix');
+});

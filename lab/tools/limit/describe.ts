@@ -1,0 +1,60 @@
+import { cellLabel, FIGURES, formatFigure } from '../../../reports/index.ts';
+import { figureText, plainTable } from '../../cli/summary.ts';
+import { printable } from '../../printable.ts';
+import { COST_FIGURES, type Limit, type Trial } from './search.ts';
+
+function missesOf({ missed, reasons }: Trial): string {
+  if (reasons.length > 0) return reasons[0].split('\n')[0];
+  return missed
+    .map(({ expect, metric, value }) => `${expect} (${value === null ? 'no data' : figureText(metric, value)})`)
+    .join(', ');
+}
+
+function findings({ outcome, vary, trials, passes, fails }: Limit): string[] {
+  const [low, high] = [trials[0], trials[trials.length - 1]];
+  const [passing, failing] = [passes, fails].map((value) => trials.find((trial) => trial.value === value));
+  const range = `both ${vary} = ${low.written} and ${high.written}`;
+  if (outcome === 'alwaysPasses') return [`No flip in the range: the thresholds hold at ${range}. Try a wider one.`];
+  if (outcome === 'alwaysFails') {
+    const misses = [low, high].map((trial) => `At ${trial.written}: ${missesOf(trial)}`);
+    return [`No flip in the range: the thresholds fail at ${range}.`, ...misses, low.reproduce];
+  }
+  const stop = trials.find((trial) => trial.outcome === outcome);
+  if (stop) {
+    const what = outcome === 'desync' ? 'A desync' : 'No verdict';
+    return [`${what} at ${vary} = ${stop.written}: ${missesOf(stop)}`, stop.reproduce];
+  }
+  if (!passing || !failing) return [];
+  const side = passing.value < failing.value ? 'up to' : 'down to';
+  return [
+    `The thresholds hold ${side} ${vary} = ${passing.written}.`,
+    `At ${failing.written} they fail: ${missesOf(failing)}`,
+    failing.reproduce,
+  ];
+}
+
+/** Each player's figures at the bottom of the range and at the last value that passes. */
+function costTable({ trials, passes }: Limit, width: number): string[] {
+  const [low] = trials;
+  const limit = trials.find(({ value }) => value === passes);
+  if (!limit || limit === low) return [];
+  const rows = limit.players.flatMap((metrics, player) =>
+    COST_FIGURES.flatMap((name) => {
+      const figure = FIGURES.get(name);
+      // When the number of players is what varies, a player may not be there at the bottom.
+      const both = [low.players[player]?.[name], metrics[name]];
+      return figure
+        ? [[`Player ${player}: ${figure.label}`, ...both.map((value) => formatFigure(value, figure.unit))]]
+        : [];
+    }),
+  );
+  return [
+    '',
+    ...plainTable(['What it costs', `at ${low.written}`, `at ${limit.written}`], rows, width - 2).split('\n'),
+  ];
+}
+
+export function describeLimit(limit: Limit, width: number): string {
+  const lines = [...findings(limit).map(printable), ...costTable(limit, width)];
+  return [printable(cellLabel(limit)), ...lines.map((line) => line && `  ${line}`)].join('\n');
+}

@@ -1,0 +1,23 @@
+import { openTransport, type RelayLocation, type TransportName } from '../../../../clients/node/internal.ts';
+import type { RelayControl } from '../../../../relay/internal.ts';
+import { type LoadPlan, PATIENCE, type Tally } from './plan.ts';
+import type { Platform } from './slot.ts';
+
+/** Node's way to play a load, which starts now. */
+export function nodePlatform(
+  { settings, rules, game, simulate }: LoadPlan,
+  transport: TransportName,
+  relay: RelayLocation,
+  control: RelayControl,
+  report: (tally: Tally) => void,
+): Platform {
+  const origin = performance.now();
+  return {
+    now: () => performance.now() - origin,
+    createMatch: () => control.createMatch({ settings, rules, game: game ?? undefined, simulate }),
+    endMatch: (id) => control.endMatch(id),
+    connect: (token, onPacket, onClose) =>
+      openTransport(transport, { relay, token, signal: AbortSignal.timeout(PATIENCE), onPacket, onClose }),
+    report,
+  };
+}

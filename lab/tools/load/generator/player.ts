@@ -1,0 +1,99 @@
+import { Session, type SessionEvent, type ToSimulator } from '../../../../engine/internal.ts';
+import type { Ledger } from './ledger.ts';
+import type { LoadPlan } from './plan.ts';
+
+export interface Line {
+  send(bytes: Uint8Array<ArrayBuffer>): void;
+  close(): void;
+}
+
+/** What a player needs of its match. */
+export interface Table {
+  readonly plan: LoadPlan;
+  readonly ledger: Ledger;
+  /** With no game a player can only invent hashes, and a simulating relay would take those for a desync. */
+  readonly sendsHashes: boolean;
+  now(): number;
+  fail(error: string): void;
+}
+
+interface Rhythm {
+  readonly type: number;
+  readonly every: number;
+  readonly payloads: readonly Uint8Array[];
+  dueAt: number;
+  count: number;
+}
+
+/** The engine's own session, with a schedule in place of a game. The schedule never waits for the relay. */
+export class LoadPlayer {
+  readonly session: Session;
+  line: Line | undefined;
+  private rhythms: Rhythm[] = [];
+  private hashedStep = 0;
+
+  constructor(
+    token: string,
+    private readonly table: Table,
+  ) {
+    this.session = new Session({
+      token,
+      rulesFor: () => table.plan.rules,
+      send: (bytes) => this.line?.send(bytes),
+      toSimulator: (message) => this.standInForSimulator(message),
+      onEvent: (event) => this.handleEvent(event),
+    });
+  }
+
+  get wakeAt(): number {
+    let earliest = this.session.nextWakeAt;
+    for (const rhythm of this.rhythms) if (rhythm.dueAt < earliest) earliest = rhythm.dueAt;
+    return earliest;
+  }
+
+  wake(now: number): void {
+    for (const rhythm of this.rhythms) while (rhythm.dueAt <= now) this.issue(rhythm);
+    if (this.session.nextWakeAt <= now) this.session.handleTimer(this.table.now());
+  }
+
+  stopIssuing(): void {
+    this.rhythms = [];
+  }
+
+  private issue(rhythm: Rhythm): void {
+    const now = this.table.now();
+    const command = this.session.issue(rhythm.type, rhythm.payloads[rhythm.count++ % rhythm.payloads.length], now);
+    if (command) this.table.ledger.sent(command, rhythm.dueAt, now);
+    else this.table.fail('the relay left too many commands unanswered');
+    rhythm.dueAt += rhythm.every;
+  }
+
+  private startIssuing(): void {
+    const now = this.table.now();
+    const origin = now - Math.min(0, this.session.matchTime(now) ?? 0);
+    this.rhythms = this.table.plan.beats.map(({ type, every, payloads }) => ({
+      type,
+      every,
+      payloads: payloads.map((payload) => Uint8Array.from(payload)),
+      dueAt: origin + Math.random() * every,
+      count: Math.floor(Math.random() * payloads.length),
+    }));
+  }
+
+  private handleEvent(event: SessionEvent): void {
+    const { ledger } = this.table;
+    if (event.kind === 'received') ledger.received(event.command, this.table.now());
+    else if (event.kind === 'verdict') ledger.judged(event.command, event.verdict);
+    else if (event.kind === 'dropped') ledger.judged(event.command, 'dropped');
+    else if (event.kind === 'started') this.startIssuing();
+    else if (event.kind === 'closed' && event.rejection !== null) this.table.fail(event.rejection);
+  }
+
+  private standInForSimulator(message: ToSimulator): void {
+    if (message.kind === 'start') this.session.handleSimulator({ kind: 'loaded' });
+    if (message.kind !== 'seal' || !this.table.sendsHashes) return;
+    const step = message.step - (message.step % this.table.plan.settings.hashEvery);
+    if (step > this.hashedStep) this.session.handleSimulator({ kind: 'hash', step, hash: step, last: false });
+    this.hashedStep = step;
+  }
+}

@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { MAX_PLAYERS } from '../../../engine/internal.ts';
+import { cellSchema, map, runSchema } from '../../plan/experiment/schema.ts';
+import { PROFILES } from './profiles.ts';
+
+const MOST_MATCHES = 10_000;
+const simulation = z.union([z.string(), z.number()]);
+const { gameOptions, engine, script, duration, seed, network, device } = cellSchema.shape;
+
+/** A load file. What it shares with an experiment file means the same there. */
+export const loadSchema = map({
+  format: runSchema.shape.format,
+  name: runSchema.shape.name,
+  thresholds: runSchema.shape.thresholds,
+  profile: z.enum(PROFILES).default('ramp'),
+  matches: z.int().min(1).max(MOST_MATCHES).default(20),
+  duration,
+  matchLength: z.union([z.string(), z.number()]).optional(),
+  simulate: z.union([simulation, z.array(simulation).min(1)], { error: 'Write a mode, or a list of them.' }).optional(),
+  transport: z.enum(['websocket', 'udp', 'webrtc']).default('websocket'),
+  generator: z.enum(['k6', 'node']).optional(),
+  game: z.string().default('arena'),
+  gameOptions,
+  engine,
+  script,
+  seed,
+  players: z.int().min(2).max(MAX_PLAYERS).default(2),
+  browser: z
+    .union([z.boolean(), map({ network, device })], { error: 'Write true, or { network: …, device: … }.' })
+    .default(false),
+  relay: map({ control: z.string(), players: z.string(), tls: z.boolean().default(false) }).optional(),
+});
+
+export type LoadSettings = z.output<typeof loadSchema>;

@@ -1,0 +1,77 @@
+import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { WebSocketServer } from 'ws';
+import { InputError } from '../../exit.ts';
+import { packagePath } from '../../package-root.ts';
+import { bundleClient, type ClientBundles, ISOLATING_HEADERS, localRelay } from '../../runners/browser/index.ts';
+import { LiveMatch, LOOPBACK } from './live-match.ts';
+import type { PlayPlan } from './plan-play.ts';
+import { type Table, Visit } from './visit.ts';
+
+export interface PlayServer {
+  readonly url: string;
+  close(): Promise<void>;
+}
+
+async function pageServer({ scripts }: ClientBundles): Promise<Server> {
+  const read = (name: string): Promise<string> => readFile(packagePath('clients/lab/play', name), 'utf8');
+  const files = new Map([
+    ['/', { type: 'html', text: await read('page.html') }],
+    ['/page.css', { type: 'css', text: await read('page.css') }],
+    ['/page.js', { type: 'javascript', text: scripts.page }],
+    ['/worker.js', { type: 'javascript', text: scripts.worker }],
+  ]);
+  return createServer(({ url = '', headers }, response) => {
+    const file = isLoopback(headers.host) ? files.get(url.split('?')[0]) : undefined;
+    const own = { 'Content-Type': `text/${file?.type ?? 'plain'}; charset=utf-8`, 'Cache-Control': 'no-store' };
+    response.writeHead(file ? 200 : 404, { ...own, ...ISOLATING_HEADERS }).end(file?.text ?? 'Not found');
+  });
+}
+
+/** Another site in the same browser can reach loopback too, under a name of its own. */
+function isLoopback(host = ''): boolean {
+  return /^(127\.0\.0\.1|localhost)(:\d+)?$/.test(host);
+}
+
+/** Serves the page on loopback, and hosts one match after another. Throws `InputError` if it cannot listen. */
+export async function servePlay(play: PlayPlan, port: number, log: (line: string) => void): Promise<PlayServer> {
+  const bundles = await bundleClient(play.cell.game.path, JSON.stringify(packagePath('dist/clients/lab/play/page.js')));
+  const server = await pageServer(bundles);
+  await once(server.listen(port, LOOPBACK), 'listening').catch((error) => {
+    throw new InputError(`Cannot listen on port ${port} (${error.code}). Give another --port, or 0 for a free one.`);
+  });
+
+  const relay = localRelay([]);
+  let latest: Promise<LiveMatch | undefined> = Promise.resolve(undefined);
+  let played = 0;
+  const table: Table = {
+    play,
+    visits: new Map(),
+    explain: bundles.explain,
+    log,
+    match() {
+      const next = latest.then((match) => (match && !match.isOver ? match : LiveMatch.open(play, played++, relay)));
+      latest = next.catch(() => undefined);
+      return next;
+    },
+  };
+  const sockets = new WebSocketServer({
+    server,
+    path: '/lab',
+    verifyClient: ({ origin, req: { headers } }, admit) =>
+      admit(isLoopback(headers.host) && origin === `http://${headers.host}`, 403),
+  }).on('connection', (socket) => new Visit(socket, table));
+
+  return {
+    url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`,
+    async close() {
+      server.close().closeAllConnections();
+      for (const socket of sockets.clients) socket.terminate();
+      await Promise.all([...table.visits.values()].map((visit) => visit.end('zerolag play has ended.')));
+      await (await latest)?.close();
+      await relay.close();
+    },
+  };
+}

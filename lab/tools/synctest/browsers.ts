@@ -1,0 +1,73 @@
+import { launch } from 'puppeteer-core';
+import { type Trace, traceOf } from '../../../clients/internal.ts';
+import {
+  encodeReplay,
+  type Game,
+  type Replay,
+  SHOWN_DIFFERENCES,
+  type SyncFault,
+  stateLayout,
+} from '../../../engine/internal.ts';
+import { InputError } from '../../exit.ts';
+import { launchBrowser } from '../../host/browser.ts';
+import { findFirefox } from '../../host/firefox.ts';
+import { packagePath } from '../../package-root.ts';
+import { bundle } from '../../runners/browser/bundles.ts';
+
+/** A blank page of a browser. Whoever opens one closes it. */
+export interface ScriptHost {
+  /** With its version. */
+  readonly name: string;
+  evaluate(expression: string): Promise<unknown>;
+  close(): Promise<void>;
+}
+
+export async function openChromium(): Promise<ScriptHost> {
+  const browser = await launchBrowser();
+  const page = await browser.newPage();
+  return {
+    name: `Chromium ${browser.version()}`,
+    evaluate: (expression) => page.evaluate(expression),
+    close: () => browser.close(),
+  };
+}
+
+export async function openFirefox(): Promise<ScriptHost> {
+  const executablePath = findFirefox();
+  const browser = await launch({ browser: 'firefox', executablePath }).catch((error: Error) => {
+    throw new InputError(`Firefox (${executablePath}) did not start: ${error.message.split('\n')[0]}`);
+  });
+  const page = await browser.newPage();
+  return {
+    name: `Firefox ${(await browser.version()).replace(/^.*\//, '')}`,
+    evaluate: (expression) => page.evaluate(expression),
+    close: () => browser.close(),
+  };
+}
+
+async function tracer(gamePath: string): Promise<string> {
+  const contents = `import module from ${JSON.stringify(gamePath)};
+    import { traceOf } from ${JSON.stringify(packagePath('dist/clients/lab/trace.js'))};
+    export const trace = (...given) => JSON.stringify(traceOf(module.game, ...given));`;
+  return (await bundle(contents, 'tracer')).text;
+}
+
+/** Plays a replay in a browser and in Node, whose values are the expected ones, and compares every state. */
+export async function compareWithNode(
+  host: ScriptHost,
+  gamePath: string,
+  game: Game,
+  replay: Replay,
+): Promise<SyncFault | null> {
+  const script = await tracer(gamePath);
+  const bytes = [...encodeReplay(replay)];
+  const bothUpTo = async (step: number | null): Promise<[Trace, Trace]> => {
+    const text = await host.evaluate(`(() => { ${script}\nreturn tracer.trace([${bytes}], ${step}); })()`);
+    return [traceOf(game, bytes, step), JSON.parse(text as string)];
+  };
+  const [inNode, inBrowser] = await bothUpTo(null);
+  const step = inNode.hashes.findIndex((hash, index) => hash !== inBrowser.hashes[index]);
+  if (step < 0) return null;
+  const [expected, actual] = (await bothUpTo(step)).map(({ words }) => Int32Array.from(words));
+  return { step, differences: stateLayout(game, replay.settings).diff(expected, actual, SHOWN_DIFFERENCES) };
+}

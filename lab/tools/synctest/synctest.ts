@@ -1,0 +1,82 @@
+import { extname } from 'node:path';
+import { type Replay, type SyncFault, stepLength, syncTest } from '../../../engine/internal.ts';
+import { type Experiment, type LoadOptions, loadExperiment } from '../../plan/experiment/experiment.ts';
+import { type Workload, workloadsOf } from '../../plan/experiment/workloads.ts';
+import { describeGameError, loadGame } from '../../plan/games/index.ts';
+import { compareWithNode, openChromium, openFirefox, type ScriptHost } from './browsers.ts';
+import { scriptedReplay } from './scripted-replay.ts';
+
+export interface SyncTestOptions extends Pick<LoadOptions, 'set' | 'baseDir'> {
+  /** By default, as far as a rollback can go under the match's timeout. */
+  readonly depth?: number;
+  readonly browsers?: boolean;
+}
+
+export interface Check {
+  readonly passed: boolean;
+  readonly text: string;
+}
+
+const ROLLBACK_CAUSES =
+  'A step must depend on the declared state and its commands alone. Look for Math.random, a clock, a variable ' +
+  'outside the state, or an ignored field that `enliven` does not rebuild.';
+const ENGINE_CAUSES =
+  'JavaScript engines differ in Math.sin, Math.pow, `**` and their like. Use `fixed` in their place.';
+
+function experimentOf(target: string, options: SyncTestOptions): Promise<Experiment> {
+  const isExperiment = ['.yaml', '.yml', '.json'].includes(extname(target).toLowerCase());
+  return loadExperiment(isExperiment ? target : { name: target, game: target }, options);
+}
+
+function describeFault({ step, differences }: SyncFault, expectedWhere: string, actualWhere: string): string {
+  const fields = differences.map(
+    ({ path, expected, actual }) => `  ${path} is ${actual} ${actualWhere}, but ${expected} ${expectedWhere}`,
+  );
+  return [`the state first differs at step ${step}:`, ...fields].join('\n');
+}
+
+async function checkRollbacks({ plan }: Workload, replay: Replay, chosenDepth?: number): Promise<Check> {
+  const { settings } = plan;
+  const depth = chosenDepth ?? Math.ceil(settings.timeout / stepLength(settings)) + 1;
+  const [straight, rolledBack] = await Promise.all([0, 1].map(() => loadGame(plan.game, { fresh: true })));
+  const games = { straight: straight.game, rolledBack: rolledBack.game };
+  const { fault, steps } = syncTest({ ...games, settings, commands: replay.log, steps: settings.endStep, depth });
+  if (fault)
+    return { passed: false, text: `${describeFault(fault, 'without', 'after a rollback')}\n${ROLLBACK_CAUSES}` };
+  return { passed: true, text: `${steps} steps, each rolled back by ${depth}, equal a run that never rolls back` };
+}
+
+async function checkBrowser({ plan }: Workload, replay: Replay, host: ScriptHost): Promise<Check> {
+  const { game } = await loadGame(plan.game);
+  const fault = await compareWithNode(host, plan.game, game, replay);
+  if (fault) return { passed: false, text: `${describeFault(fault, 'in Node', `in ${host.name}`)}\n${ENGINE_CAUSES}` };
+  return { passed: true, text: `${host.name} computes every state as Node ${process.versions.node} does` };
+}
+
+async function* checksOf(workload: Workload, hosts: ScriptHost[], depth?: number): AsyncGenerator<Check> {
+  try {
+    const replay = scriptedReplay(await loadGame(workload.plan.game), workload.plan);
+    const rollbacks = await checkRollbacks(workload, replay, depth);
+    yield rollbacks;
+    // A game that disagrees with itself would only put the blame on each browser too.
+    if (rollbacks.passed) for (const host of hosts) yield await checkBrowser(workload, replay, host);
+  } catch (error) {
+    yield { passed: false, text: describeGameError(error as Error) };
+  }
+}
+
+/** Checks a game, or each game and script of an experiment, for determinism. Throws `InputError`. */
+export async function* checkDeterminism(target: string, options: SyncTestOptions): AsyncGenerator<Check> {
+  const workloads = await workloadsOf(await experimentOf(target, options));
+  const hosts: ScriptHost[] = [];
+  try {
+    if (options.browsers) for (const open of [openFirefox, openChromium]) hosts.push(await open());
+    for (const workload of workloads) {
+      for await (const { passed, text } of checksOf(workload, hosts, options.depth)) {
+        yield { passed, text: `${workload.label}: ${text}` };
+      }
+    }
+  } finally {
+    await Promise.all(hosts.map((host) => host.close()));
+  }
+}
