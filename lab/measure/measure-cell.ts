@@ -1,5 +1,6 @@
 import { group, maxIndex } from 'd3-array';
 import type { Cell, CellDetail, Histograms, Status } from '../../reports/index.ts';
+import { intervalsOf } from './intervals.ts';
 import type { MatchMeasurement } from './measure-match.ts';
 import { linkResult, pooledLossMisses } from './pooled-link.ts';
 import { metricsOf, pool, rounded, type Tally } from './tally.ts';
@@ -65,7 +66,16 @@ export function measureCell(
   const reasons = worstStatus ? sentencesOf(matches, 'reasons') : links.flatMap(pooledLossMisses);
   const desynced = matches.findIndex(({ desync }) => desync !== null);
   const desync = matches[desynced]?.desync;
-  const results = players.map((tally, player) => ({ metrics: metricsOf(tally), link: linkResult(links[player]) }));
+  const byMatch = matches.map((match) => pool(match.players.map(({ tally }) => tally)));
+  const seconds = asked.conditions.duration / 1000;
+  const results = players.map((tally, player) => ({
+    metrics: metricsOf(tally),
+    intervals: intervalsOf(
+      byPlayer[player].map((repeat) => repeat.tally),
+      seconds,
+    ),
+    link: linkResult(links[player]),
+  }));
   const cell: Cell = {
     id: asked.id,
     params: asked.params,
@@ -79,11 +89,12 @@ export function measureCell(
     finalHashes: matches.map(({ finalHash }) => finalHash),
     desync: desync ? { match: desynced, ...desync } : null,
     metrics: metricsOf(whole),
+    intervals: intervalsOf(byMatch, seconds),
     players: results,
-    matches: matches.map((match) => ({
+    matches: matches.map((match, index) => ({
       seed: match.seed,
       status: match.status,
-      metrics: metricsOf(pool(match.players.map(({ tally }) => tally))),
+      metrics: metricsOf(byMatch[index]),
     })),
   };
   return { cell, detail: detailOf(asked.id, matches, whole, players) };

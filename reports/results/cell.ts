@@ -9,6 +9,11 @@ const runnerSchema = z.enum(['sim', 'browser', 'docker', 'load']);
 const metricsSchema = z.record(z.string(), measured);
 export type Metrics = z.infer<typeof metricsSchema>;
 
+/** At 95%, for some of the names in `metrics`. A run stored without them has none. */
+const intervalsSchema = z.record(z.string(), z.tuple([z.number(), z.number()])).default({});
+export type Intervals = z.infer<typeof intervalsSchema>;
+export type Interval = [low: number, high: number];
+
 /** A cell's value on each axis, as the experiment file wrote it. */
 export const paramsSchema = z.record(z.string(), z.json());
 export type Params = z.infer<typeof paramsSchema>;
@@ -54,6 +59,7 @@ export type DirectionResult = z.infer<typeof directionSchema>;
 
 const playerSchema = z.object({
   metrics: metricsSchema,
+  intervals: intervalsSchema,
   link: z.object({ backEnd: z.string(), up: directionSchema, down: directionSchema }).nullable().default(null),
 });
 export type PlayerResult = z.infer<typeof playerSchema>;
@@ -95,6 +101,7 @@ export const cellSchema = z.object({
   finalHashes: z.array(z.string().nullable()),
   desync: desyncSchema.nullable().default(null),
   metrics: metricsSchema,
+  intervals: intervalsSchema,
   players: z.array(playerSchema),
   matches: z.array(matchSchema),
 });

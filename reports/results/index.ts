@@ -6,6 +6,8 @@ export {
   cellSchema,
   type Desync,
   type DirectionResult,
+  type Interval,
+  type Intervals,
   type MatchResult,
   type Metrics,
   type Params,

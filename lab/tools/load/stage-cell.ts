@@ -38,6 +38,7 @@ export function stageCell(load: Load, { plan, params }: Pass, index: number, sli
     },
     settings: { ...settings, transport, engine: { ...settings.engine, relaySimulates: plan.simulate } },
     finalHashes: [],
+    intervals: {},
     desync: null,
     metrics,
     players: [],

@@ -1,4 +1,4 @@
-// The package ships no types. This is the part that the gate calls.
+// The package ships no types. This is the part that the lab calls.
 declare module 'jstat' {
   const jStat: { studentt: { inv(probability: number, degreesOfFreedom: number): number } };
   export default jStat;
