@@ -3,4 +3,4 @@ export { type ConnectOptions, connect } from './browser/connect.ts';
 export type { Connection, ConnectionListener, Transport } from './browser/connection.ts';
 export { hostSimulator } from './browser/host-simulator.ts';
 export { httpSignalling, type Signalling, webRtcTransport, webSocketTransport } from './browser/transports.ts';
-export type { Match, MatchEvent } from './match.ts';
+export type { Match, MatchEvent } from './core/match.ts';

@@ -1,7 +1,7 @@
 import arena from '../../clients/arena/index.ts';
 import { connect, webRtcTransport } from '../../clients/index.ts';
+import { scheduleScript } from '../../clients/instrumented/script.ts';
 import type { LabPage, PlayerNotice, PlayerOrder, PlayerSetUp } from '../../clients/internal.ts';
-import { scheduleScript } from '../../clients/lab/script.ts';
 import type { GameModule } from '../../engine/index.ts';
 
 // A page that plays the lab's script on the public client, as a game would, and measures nothing.

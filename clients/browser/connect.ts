@@ -7,7 +7,7 @@ import {
   type MatchEvent,
   matchOf,
   SILENCE_BEFORE_REOPENING,
-} from '../match.ts';
+} from '../core/match.ts';
 import type { Transport } from './connection.ts';
 import { RelayLine } from './relay-line.ts';
 import { batchedPerTask, transferablesOf } from './simulator-port.ts';

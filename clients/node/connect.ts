@@ -1,5 +1,5 @@
 import type { CommandDeclarations, Game, GameOptions } from '../../engine/index.ts';
-import { eventsForGame, type Match, type MatchEvent, matchOf } from '../match.ts';
+import { eventsForGame, type Match, type MatchEvent, matchOf } from '../core/match.ts';
 import { joinMatch } from './join-match.ts';
 import type { RelayLocation, TransportName } from './transport.ts';
 

@@ -7,7 +7,7 @@ import {
   Simulator,
   type ToSimulator,
 } from '../../engine/internal.ts';
-import { DEFAULT_PATIENCE } from '../match.ts';
+import { DEFAULT_PATIENCE } from '../core/match.ts';
 import { SessionHost } from './session-host.ts';
 import type { RelayLocation, TransportName } from './transport.ts';
 

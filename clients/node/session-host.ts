@@ -1,5 +1,5 @@
 import type { Session } from '../../engine/internal.ts';
-import { SILENCE_BEFORE_REOPENING } from '../match.ts';
+import { SILENCE_BEFORE_REOPENING } from '../core/match.ts';
 import { RefusedError } from '../refused-error.ts';
 import { openTransport } from './open-transport.ts';
 import type { RelayLocation, Transport, TransportName } from './transport.ts';

@@ -36,7 +36,7 @@ test('a game that is itself installed is named', () => {
 });
 
 test("a stack with nothing of the game's blames no line", () => {
-  expect(described(`LiveModel.advance (${LAB}/engine/live-model.js:40:1)`, 'dist/clients/lab/script.js:1:1')).toBe(
-    'oops',
-  );
+  expect(
+    described(`LiveModel.advance (${LAB}/engine/live-model.js:40:1)`, 'dist/clients/instrumented/script.js:1:1'),
+  ).toBe('oops');
 });

@@ -10,7 +10,7 @@ export interface ClientBundles {
   explain(failure: string): string;
 }
 
-const labFile = (name: string): string => JSON.stringify(packagePath('dist/clients/lab/browser', name));
+const labFile = (name: string): string => JSON.stringify(packagePath('dist/clients/instrumented/page', name));
 
 /** Bundles source for a browser: as a module, or as a classic script that gives its exports as `globalName`. */
 export async function bundle(contents: string, globalName?: string): Promise<{ text: string; map: SourceMap }> {

@@ -16,7 +16,7 @@ export interface PlayServer {
 }
 
 async function pageServer({ scripts }: ClientBundles): Promise<Server> {
-  const read = (name: string): Promise<string> => readFile(packagePath('clients/lab/play', name), 'utf8');
+  const read = (name: string): Promise<string> => readFile(packagePath('clients/instrumented/play', name), 'utf8');
   const files = new Map([
     ['/', { type: 'html', text: await read('page.html') }],
     ['/page.css', { type: 'css', text: await read('page.css') }],
@@ -37,7 +37,10 @@ function isLoopback(host = ''): boolean {
 
 /** Serves the page on loopback, and hosts one match after another. Throws `InputError` if it cannot listen. */
 export async function servePlay(play: PlayPlan, port: number, log: (line: string) => void): Promise<PlayServer> {
-  const bundles = await bundleClient(play.cell.game.path, JSON.stringify(packagePath('dist/clients/lab/play/page.js')));
+  const bundles = await bundleClient(
+    play.cell.game.path,
+    JSON.stringify(packagePath('dist/clients/instrumented/play/page.js')),
+  );
   const server = await pageServer(bundles);
   await once(server.listen(port, LOOPBACK), 'listening').catch((error) => {
     throw new InputError(`Cannot listen on port ${port} (${error.code}). Give another --port, or 0 for a free one.`);

@@ -47,7 +47,7 @@ export async function openFirefox(): Promise<ScriptHost> {
 
 async function tracer(gamePath: string): Promise<string> {
   const contents = `import module from ${JSON.stringify(gamePath)};
-    import { traceOf } from ${JSON.stringify(packagePath('dist/clients/lab/trace.js'))};
+    import { traceOf } from ${JSON.stringify(packagePath('dist/clients/instrumented/trace.js'))};
     export const trace = (...given) => JSON.stringify(traceOf(module.game, ...given));`;
   return (await bundle(contents, 'tracer')).text;
 }

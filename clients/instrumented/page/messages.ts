@@ -1,7 +1,7 @@
 import type { ToSimulator } from '../../../engine/internal.ts';
-import type { ClientEvent, PlayerRecord } from '../../events.ts';
-import type { PlayerPlan } from '../../player-plan.ts';
+import type { ClientEvent, PlayerRecord } from '../events.ts';
 import type { FromLabSimulator } from '../lab-simulator.ts';
+import type { PlayerPlan } from '../player-plan.ts';
 
 // What the lab and its page tell each other. All is plain JSON, so that it can cross into a container.
 

@@ -1,4 +1,4 @@
-import type { Evidence, PeerTraffic, Sighting, StepHash, Verdict, WhenLate } from '../engine/internal.ts';
+import type { Evidence, PeerTraffic, Sighting, StepHash, Verdict, WhenLate } from '../../engine/internal.ts';
 
 /** Time spent on the simulator's thread, in ms. */
 export interface SimulatorWork {

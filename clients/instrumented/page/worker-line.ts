@@ -1,8 +1,8 @@
 import type { ToSimulator } from '../../../engine/internal.ts';
 import { transferablesOf } from '../../browser/simulator-port.ts';
-import type { ClientEvent } from '../../events.ts';
-import type { PlayerPlan } from '../../player-plan.ts';
+import type { ClientEvent } from '../events.ts';
 import type { FromLabSimulator } from '../lab-simulator.ts';
+import type { PlayerPlan } from '../player-plan.ts';
 import type { FromWorker, Lateness, ToWorker } from './messages.ts';
 
 export interface WorkerListener {

@@ -1,5 +1,5 @@
 import { type GameModule, type Scene, SinglePlayer } from '../../../engine/internal.ts';
-import type { ClientEvent } from '../../events.ts';
+import type { ClientEvent } from '../events.ts';
 import { Recorder } from '../recorder.ts';
 import type { ToPlayPage } from './messages.ts';
 

@@ -1,9 +1,9 @@
 import type { Game, GameModule } from '../../../engine/internal.ts';
 import { transferablesOf } from '../../browser/simulator-port.ts';
 import { inTurns, TURN_LENGTH } from '../../browser/turns.ts';
-import type { ClientEvent } from '../../events.ts';
-import type { PlayerPlan } from '../../player-plan.ts';
+import type { ClientEvent } from '../events.ts';
 import { type FromLabSimulator, LabSimulator } from '../lab-simulator.ts';
+import type { PlayerPlan } from '../player-plan.ts';
 import { onCrash } from './crashes.ts';
 import { LatenessMeter } from './lateness.ts';
 import type { FromWorker, ToWorker } from './messages.ts';

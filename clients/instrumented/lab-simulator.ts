@@ -9,9 +9,9 @@ import {
   type ToSimulator,
   type Work,
 } from '../../engine/internal.ts';
-import type { ClientEvent, SimulatorWork } from '../events.ts';
-import { type PlayerPlan, slowdownOn } from '../player-plan.ts';
+import type { ClientEvent, SimulatorWork } from './events.ts';
 import { thawAt, windowFrom } from './match-time.ts';
+import { type PlayerPlan, slowdownOn } from './player-plan.ts';
 
 /** A wave also names the other players' commands that it is the first to hold. */
 export type FromLabSimulator = FromSimulator & { holds?: { player: number; sequence: number }[] };

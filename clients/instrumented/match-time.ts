@@ -1,4 +1,4 @@
-import type { PlayerPlan, Span } from '../player-plan.ts';
+import type { PlayerPlan, Span } from './player-plan.ts';
 
 const WINDOW = 1000;
 

@@ -6,7 +6,7 @@ import {
   type Random,
   type ScriptLine,
 } from '../../engine/internal.ts';
-import type { PlayerPlan, Span } from '../player-plan.ts';
+import type { PlayerPlan, Span } from './player-plan.ts';
 
 export interface ScriptedCommand {
   /** In match time. */

@@ -1,7 +1,7 @@
 import type { GameModule, Scene } from '../../../engine/internal.ts';
-import { onCrash } from '../browser/crashes.ts';
-import { PageThread } from '../browser/page-thread.ts';
-import { measureScore } from '../browser/score.ts';
+import { onCrash } from '../page/crashes.ts';
+import { PageThread } from '../page/page-thread.ts';
+import { measureScore } from '../page/score.ts';
 import { Alone } from './alone.ts';
 import { watchControls } from './controls.ts';
 import type { FromPlayPage, ToPlayPage } from './messages.ts';

@@ -1,6 +1,6 @@
 import type { MatchSettings } from '../../../engine/internal.ts';
-import type { PlayerPlan } from '../../player-plan.ts';
-import type { PlayerNotice, PlayerOrder, PlayerSetUp } from '../browser/messages.ts';
+import type { PlayerNotice, PlayerOrder, PlayerSetUp } from '../page/messages.ts';
+import type { PlayerPlan } from '../player-plan.ts';
 
 // What `zerolag play` and a person's page tell each other, as JSON on a WebSocket of their own.
 

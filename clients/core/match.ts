@@ -7,8 +7,8 @@ import type {
   Game,
   MatchSettings,
   Scene,
-} from '../engine/index.ts';
-import { type Client, CommandCodecs, type MatchEvent as EngineEvent } from '../engine/internal.ts';
+} from '../../engine/index.ts';
+import { type Client, CommandCodecs, type MatchEvent as EngineEvent } from '../../engine/internal.ts';
 
 /** Later releases may add kinds. */
 export type MatchEvent<Commands extends CommandDeclarations = CommandDeclarations> =

@@ -1,4 +1,4 @@
-import type { ScriptLine } from '../engine/internal.ts';
+import type { ScriptLine } from '../../engine/internal.ts';
 
 /** A device as a runner applies it. */
 export interface Device {

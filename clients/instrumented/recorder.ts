@@ -1,8 +1,8 @@
 import type { EncodedCommand, Evidence, MatchEvent, PeerTraffic, Sighting, StepHash } from '../../engine/internal.ts';
-import type { ClientEvent, PlayerRecord } from '../events.ts';
-import type { PlayerPlan } from '../player-plan.ts';
+import type { ClientEvent, PlayerRecord } from './events.ts';
 import type { FromLabSimulator } from './lab-simulator.ts';
 import { windowFrom } from './match-time.ts';
+import type { PlayerPlan } from './player-plan.ts';
 
 type Window = Extract<ClientEvent, { kind: 'sessionWindow' }> & { work: { network: number; view: number } };
 

@@ -1,8 +1,8 @@
 import { Client, type GameModule, type MatchEvent, type Scene, type ToSimulator } from '../../engine/internal.ts';
-import type { ClientEvent, PlayerRecord } from '../events.ts';
-import type { PlayerPlan } from '../player-plan.ts';
+import type { ClientEvent, PlayerRecord } from './events.ts';
 import type { FromLabSimulator } from './lab-simulator.ts';
 import { thawAt } from './match-time.ts';
+import type { PlayerPlan } from './player-plan.ts';
 import { Recorder } from './recorder.ts';
 import { type ScriptedCommand, scheduleScript } from './script.ts';
 

@@ -1,4 +1,4 @@
-import { type Device, slowdownOn } from '../../player-plan.ts';
+import { type Device, slowdownOn } from '../player-plan.ts';
 
 /** Of a headless browser's display. */
 const REFRESH_RATE = 60;

@@ -1,4 +1,4 @@
-import type { Span } from '../../player-plan.ts';
+import type { Span } from '../player-plan.ts';
 import type { Lateness } from './messages.ts';
 
 const BINS_PER_MS = 4;

@@ -2,7 +2,7 @@ import { GameError, type GameModule, type Scene } from '../../../engine/internal
 import type { Transport } from '../../browser/connection.ts';
 import { RelayLine } from '../../browser/relay-line.ts';
 import { webRtcTransport, webSocketTransport } from '../../browser/transports.ts';
-import type { ClientEvent } from '../../events.ts';
+import type { ClientEvent } from '../events.ts';
 import { LabPlayer } from '../lab-player.ts';
 import { FramePacer } from './frames.ts';
 import { LatenessMeter } from './lateness.ts';
