@@ -55,7 +55,7 @@ describe('synctest', () => {
     expect(faultOf(() => tally)).toBeNull();
   });
 
-  test('names the first step and the field of a counter kept outside the declaration (E4)', () => {
+  test('names the first step and the field of a counter kept outside the declaration', () => {
     const fault = faultOf(() => {
       let fired = 0;
       return withStep((state, stepCommands) => {
@@ -65,7 +65,7 @@ describe('synctest', () => {
     expect(fault).toMatchObject({ step: 41, differences: [{ path: 'nextId', expected: '1' }] });
   });
 
-  test('finds a flag that only a cancelled command would leave behind (E4)', () => {
+  test('finds a flag that only a cancelled command would leave behind', () => {
     const fault = faultOf(() => {
       let hasFired = false;
       return withStep((state, stepCommands, { step }) => {

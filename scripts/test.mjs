@@ -1,7 +1,7 @@
 // test.mjs PROJECT… [VITEST ARGUMENT…]: sets up what those vitest projects need, and runs them.
 import { installAndBuild, provideBrowser, runNode } from './set-up.mjs';
 
-const isProject = (argument) => ['unit', 'e2e', 'system'].includes(argument);
+const isProject = (argument) => ['unit', 'e2e', 'realtime', 'system'].includes(argument);
 const projects = process.argv.slice(2).filter(isProject);
 const others = process.argv.slice(2).filter((argument) => !isProject(argument));
 

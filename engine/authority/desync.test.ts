@@ -10,7 +10,7 @@ const corruptedAt = (badStep) => ({
   },
 });
 
-test('a field corrupted on one client in minute 5 is a desync, with the step and the field (E2)', () => {
+test('a field corrupted on one client in minute 5 is a desync, with the step and the field', () => {
   const badStep = 5 * 3600 + 13;
   const match = new TestMatch({ endStep: badStep + 300, rtt: 80, games: [tally, corruptedAt(badStep)] }).start();
   playUntil(match, 303_000, { period: 500 });
@@ -40,7 +40,7 @@ test('a desync in the very last step is found, although the packet that first to
   expect(match.eventsOf('desync')).toMatchObject([{ step: 123 }]);
 });
 
-test('steps sealed while a slow wave is still behind them raise no alarm (E1)', () => {
+test('steps sealed while a slow wave is still behind them raise no alarm', () => {
   const match = new TestMatch({ endStep: 600, rtt: 120, simulates: true }).start();
   const slow = match.seats[1];
   slow.simulatorPaused = true;

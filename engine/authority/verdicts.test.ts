@@ -26,7 +26,7 @@ describe('the deadline of a step is its end plus the timeout', () => {
     ['just after it', 'ability', deadline + 0.01, 'deferred', 31],
     ['a step after it', 'ability', deadline + STEP + 0.01, 'deferred', 32],
     ['over a round trip of 0', 'shoot', 0, 'onTime', 30],
-  ])('arriving %s, %s gets exactly one verdict (E8)', (_when, name, delay, verdict, step) => {
+  ])('arriving %s, %s gets exactly one verdict', (_when, name, delay, verdict, step) => {
     const match = new TestMatch({ endStep: 120, delays: (packet) => [hasCommands(packet) ? delay : 0] }).start();
     match.runTo(30.5 * STEP).seats[0].issue(name);
     expect(match.finish().desync).toBeNull();
@@ -34,7 +34,7 @@ describe('the deadline of a step is its end plus the timeout', () => {
     expect(match.seats[0].eventsOf('verdict')).toMatchObject([{ verdict, step }]);
   });
 
-  test('copies on both sides of it get the first one’s verdict (E8)', () => {
+  test('copies on both sides of it get the first one’s verdict', () => {
     const delays = (packet) => (hasCommands(packet) ? [deadline - 1, deadline, deadline + 1, 2000] : [0]);
     const match = new TestMatch({ endStep: 240, delays }).start();
     match.runTo(30.5 * STEP).seats[0].issue('shoot');
@@ -51,14 +51,14 @@ describe('the deadline of a step is its end plus the timeout', () => {
   });
 });
 
-test('an empty command that arrives 10 times runs once (E11)', () => {
+test('an empty command that arrives 10 times runs once', () => {
   const match = new TestMatch({ endStep: 60, delays: () => Array.from({ length: 10 }, (_, copy) => 5 + 7 * copy) });
   match.start().seats[0].issue('shoot');
   expect(match.finish().desync).toBeNull();
   expect(match.canonical().shots).toBe(1);
 });
 
-test('two equal presses in one step run twice (E11)', () => {
+test('two equal presses in one step run twice', () => {
   const match = new TestMatch({ endStep: 60, rtt: 50 }).start();
   const [first, second] = [match.seats[0].issue('shoot'), match.seats[0].issue('shoot')];
   expect(first.step).toBe(second.step);
@@ -66,7 +66,7 @@ test('two equal presses in one step run twice (E11)', () => {
   expect(match.canonical().shots).toBe(2);
 });
 
-test.each(['oldest', 'present'])('an older move never overwrites a newer one under deferTo: %s (E15)', (deferTo) => {
+test.each(['oldest', 'present'])('an older move never overwrites a newer one under deferTo: %s', (deferTo) => {
   const random = createRandom(7);
   const match = new TestMatch({ endStep: 1200, deferTo, delays: () => [190 + random.between(-35, 35)] }).start();
   for (let to = 1; match.at < 19_000; to++) match.run(20).seats[0].issue('move', { to });
@@ -88,7 +88,7 @@ test('a lost state update is dropped, and a lost reliable command is resent', ()
   expect(match.canonical().players.at(0)).toMatchObject({ at: 0, abilities: 1 });
 });
 
-describe('bad packets are refused, and the other players go on (E9)', () => {
+describe('bad packets are refused, and the other players go on', () => {
   const minusOne = Uint8Array.of(...packetOf(), 0, 0xff, 0xff, 0xff, 0xff, 0x0f, SHOOT, 0);
   test.each([
     ['a step of −1', minusOne, 'malformed'],

@@ -12,7 +12,7 @@ function worstLagUntil(match, seat, matchTime) {
   return worst;
 }
 
-test('a client catches up after a blackout of 200 steps, and the other never stalls (E5)', () => {
+test('a client catches up after a blackout of 200 steps, and the other never stalls', () => {
   const delays = ({ player, at }) => (player === 1 && at > 1000 && at < 1000 + 200 * STEP ? [] : [30]);
   const match = new TestMatch({ endStep: 480, delays }).start();
   expect(worstLagUntil(match, match.seats[0], 7000)).toBeLessThanOrEqual(1);
@@ -20,7 +20,7 @@ test('a client catches up after a blackout of 200 steps, and the other never sta
   expect(match.finish()).toMatchObject({ desync: null, checks: 96 });
 });
 
-test('a client frozen for 30 s resumes from the log, and the other never stalls (E5)', () => {
+test('a client frozen for 30 s resumes from the log, and the other never stalls', () => {
   const match = new TestMatch({ endStep: 2160, rtt: 60 }).start();
   match.run(1000).seats[1].frozenUntil = match.now + 30_000;
   expect(worstLagUntil(match, match.seats[0], 35_000)).toBeLessThanOrEqual(1);
@@ -35,7 +35,7 @@ test('prediction stops while the relay is silent, and the player is told', () =>
   expect(client.status(match.now)).toEqual({ quality: 'unplayable', cause: 'relay silent' });
 });
 
-test('a peer that talks but stops acknowledging is dropped alone, and is sent a bounded amount (E6)', () => {
+test('a peer that talks but stops acknowledging is dropped alone, and is sent a bounded amount', () => {
   const match = new TestMatch({ players: 3, endStep: 4500, rtt: 40 }).start();
   const handlePacket = match.authority.handlePacket.bind(match.authority);
   match.authority.handlePacket = (player, bytes, now) => {
@@ -84,7 +84,7 @@ test('a page that reloads with a gap at the head of its log gets the entries beh
   expect(match.eventsOf('left').map(({ reason }) => reason)).toEqual(['quit', 'quit']);
 });
 
-test('hashes agree past 65,536 steps and sequence numbers (E7)', () => {
+test('hashes agree past 65,536 steps and sequence numbers', () => {
   const match = new TestMatch({ stepRate: 240, endStep: 70_000, hashEvery: 1000, rtt: 10 }).start();
   playUntil(match, 290_000, { seats: [match.seats[0]], period: 4.2 });
   expect(match.finish()).toMatchObject({ desync: null, finalStep: 70_000, checks: 140 });
@@ -92,7 +92,7 @@ test('hashes agree past 65,536 steps and sequence numbers (E7)', () => {
   expect(match.verdicts).toHaveLength(match.seats[0].issued.length);
 });
 
-test('a client that ticks once a second does not slow the others (E12)', () => {
+test('a client that ticks once a second does not slow the others', () => {
   const match = new TestMatch({ endStep: 600, rtt: 60 }).start();
   match.seats[1].tickEvery = 1000;
   expect(worstLagUntil(match, match.seats[0], 9000)).toBeLessThanOrEqual(1);
@@ -100,7 +100,7 @@ test('a client that ticks once a second does not slow the others (E12)', () => {
   expect(match.verdicts.filter(({ verdict }) => verdict !== 'onTime')).toEqual([]);
 });
 
-test.each([1, 2, 3, 4, 5])('a match starts over a 1 s round trip with 20% loss, seed %i (E14)', (seed) => {
+test.each([1, 2, 3, 4, 5])('a match starts over a 1 s round trip with 20% loss, seed %i', (seed) => {
   const random = createRandom(seed);
   const match = new TestMatch({ players: 4, endStep: 120, delays: () => (random.fraction() < 0.2 ? [] : [500]) });
   expect(match.start().origin).toBeLessThan(8000);

@@ -38,7 +38,7 @@ const add = (command) => ({ kind: 'add', command });
 const remove = (command) => ({ kind: 'remove', command });
 const steps = (count) => Array(count).fill('step');
 
-test('with no commands no step is resimulated; one that is 7 steps late resimulates 7 (E10)', () => {
+test('with no commands no step is resimulated; one that is 7 steps late resimulates 7', () => {
   const { simulator, run } = open();
   for (let step = 1; step <= 30; step++) expect(run(present(step))).toEqual(['step', 'publish']);
   expect(run(add(shot(23)))).toEqual(['rewind', ...steps(7), 'publish']);
@@ -61,7 +61,7 @@ test('a command behind the cursor lets the wave finish, and starts the next', ()
   expect(of('wave').map(shotsIn)).toEqual([0, 1]);
 });
 
-test('a sealed step is not hashed until a clean wave has passed it (E1)', () => {
+test('a sealed step is not hashed until a clean wave has passed it', () => {
   const { simulator, settings, send, run, of } = open();
   send(present(30));
   while (simulator.cursor < 15) simulator.advance();
@@ -136,7 +136,7 @@ test('an exception in the game names its step and seed', () => {
   expect(() => open({ seed: 77 }, { ...tally, step }).run(present(20))).toThrow('at step 12 with seed 77: Error: boom');
 });
 
-test('after a predicted shot is cancelled, the next one gets the entity id of a linear replay (E3)', () => {
+test('after a predicted shot is cancelled, the next one gets the entity id of a linear replay', () => {
   let uplink = 400;
   const match = new TestMatch({ endStep: 180, delays: ({ side, at }) => [side === 'up' && at >= 0 ? uplink : 10] });
   const [author] = match.start().run(STEP).seats;

@@ -57,7 +57,7 @@ describe('a figure', () => {
     expect(compare({ [CPU]: [100] }, { [CPU]: [101] }).verdict).toBe('inconclusive');
   });
 
-  test('that is no longer measured is never a pass (L11)', () => {
+  test('that is no longer measured is never a pass', () => {
     expect(compare({ [CPU]: around(100) }, { [CPU]: [null, null] }).verdict).toBe('inconclusive');
     const run = runOf(cellOf({ [CPU]: around(100) }));
     expect(compareRuns(run, run, { metrics: ['hostCpuMsPerSecond'] }).verdict).toBe('inconclusive');

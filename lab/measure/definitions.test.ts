@@ -128,7 +128,7 @@ test("CPU cost is work plus the throttle's waiting, and the host's share is null
   expect(modelled.tally.scalars.hostCpuMsPerSecond).toBeUndefined();
 });
 
-test('what was not measured is null, and a true count of 0 is 0 (L11)', () => {
+test('what was not measured is null, and a true count of 0 is 0', () => {
   const { metrics } = cellWith([], (match) => {
     for (const player of [0, 1]) for (const window of simulatorWindows(match, player)) window.work = null;
   });

@@ -9,7 +9,7 @@ test('a sound match is ok, and has its final hash', () => {
   expect(altered(() => {})).toMatchObject({ status: 'ok', reasons: [], warnings: [], finalHashes: ['00000abc'] });
 });
 
-test.each(['up', 'down'])('traffic that bypasses the %slink makes the cell invalid (L9)', (side) => {
+test.each(['up', 'down'])('traffic that bypasses the %slink makes the cell invalid', (side) => {
   // More than the payload, as when a handshake and acknowledgements still take the link.
   const cell = altered(({ record }) => Object.assign(record.players[1].link[side], { deliveredBytes: 35_000 }));
   expect(verdict(cell)).toMatch(new RegExp(`^invalid: player 1: traffic bypassed the ${side}link[^|]*$`));
@@ -58,7 +58,7 @@ test.each([
   [{ slowdown: 4 }, 39, /^invalid/],
   [{ stepCost: 5 }, 0, /^invalid: player 0: a step took 0.05 ms where 5 ms was asked$/],
   [{ stepCost: 5 }, 594, /^ok/],
-])('the throttle must reach the thread that simulates: %o with %d ms waited (L10)', (device, waited, expected) => {
+])('the throttle must reach the thread that simulates: %o with %d ms waited', (device, waited, expected) => {
   const cell = altered((match) => {
     Object.assign(match.plan.players[0].client.device, device);
     for (const window of simulatorWindows(match, 0)) window.waited = waited;
@@ -94,7 +94,7 @@ test('a match that the host disturbed is invalid, and worth playing again', () =
   expect(measureMatch(plan, record, null, 'browser')).toMatchObject(expected);
 });
 
-test('a client that crashes at the start fails the cell, and has no figures (L11)', () => {
+test('a client that crashes at the start fails the cell, and has no figures', () => {
   const cell = altered(({ record }) => Object.assign(record.players[1], { events: [], record: null }));
   expect(verdict(cell)).toBe('failed: player 1: the client handed over no record');
   expect(cell.players[1].metrics).toMatchObject({
@@ -110,7 +110,7 @@ test('a command with no outcome, or with two, fails the cell', () => {
   expect(cellWith([issued, judged, judged]).status).toBe('failed');
 });
 
-test('a link that stays dead through the drain is invalid, unless the relay had dropped the player (L12)', () => {
+test('a link that stays dead through the drain is invalid, unless the relay had dropped the player', () => {
   const events = command(0, 2900, 'cancel', 'unresolved');
   expect(verdict(cellWith(events))).toMatch(/^invalid: player 0: .*no verdict after the drain/);
   const dropped = cellWith(events, ({ record }) =>

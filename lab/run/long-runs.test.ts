@@ -22,7 +22,7 @@ function stoppedAfter(cells, options = {}) {
 }
 
 describe('resuming', () => {
-  it('has a partial report after an interruption, and then the cells of a whole run (L12)', async () => {
+  it('has a partial report after an interruption, and then the cells of a whole run', async () => {
     const partial = await stoppedAfter(3);
     expect([partial.cells.length, partial.plannedCells, partial.exitCode, existsSync(partial.report)]).toEqual([
       3,

@@ -23,7 +23,7 @@ describe('a run', () => {
     expect([run.exitCode, existsSync(run.report)]).toEqual([0, true]);
   });
 
-  it('gives a cell after one with a rate limit the same result as alone, with any number of workers (L13)', async () => {
+  it('gives a cell after one with a rate limit the same result as alone, with any number of workers', async () => {
     const file = {
       ...SHORT,
       repeats: 2,
@@ -118,7 +118,7 @@ describe('the verdict', () => {
     });
   });
 
-  it('is never a pass without samples, but is one for a true count of 0 (L11)', async () => {
+  it('is never a pass without samples, but is one for a true count of 0', async () => {
     const idle = { ...COUNTER, script: 'idle' };
     expect((await ran({ ...idle, thresholds: ['rollbackDepth.p99 <= 3'] })).exitCode).toBe(3);
     expect((await ran({ ...idle, thresholds: ['rollbackDepth.count == 0', 'commands.cancelled < 1'] })).exitCode).toBe(
@@ -126,7 +126,7 @@ describe('the verdict', () => {
     );
   });
 
-  it('loses no other cell to a game that throws, ends its thread or hangs (L11)', async () => {
+  it('loses no other cell to a game that throws, ends its thread or hangs', async () => {
     const faults = ['throw', 'exit', 'none', 'hang'];
     const run = await ran({ ...COUNTER, matrix: { 'gameOptions.fault': faults }, thresholds: ['cancelRate < 1%'] });
     expect(run.cells.map(({ status, reasons }) => `${status} ${reasons}`)).toEqual([
@@ -143,7 +143,7 @@ describe('the verdict', () => {
     expect([run.exitCode, run.cells[1].status]).toEqual([1, 'desync']);
   });
 
-  it('ends, with a report, when the link is dead at the end of the match (L12)', async () => {
+  it('ends, with a report, when the link is dead at the end of the match', async () => {
     const run = await ran({ ...SHORT, events: [{ at: '1s', network: { loss: '100%' } }] });
     expect(run.cells[0]).toMatchObject({ status: 'ok', metrics: { 'commands.unresolved': 0 } });
     expect(existsSync(run.report)).toBe(true);

@@ -27,7 +27,7 @@ describe('a match that the host disturbed', () => {
     });
   });
 
-  it('is invalid, with the reason, once the attempts are spent (L15)', async () => {
+  it('is invalid, with the reason, once the attempts are spent', async () => {
     expect(await playDisturbed(99)).toMatchObject({
       attempts: ATTEMPTS,
       status: 'invalid',

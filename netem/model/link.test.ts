@@ -16,12 +16,12 @@ const delaysOf = (packets) => packets.map(({ delay }) => delay);
 const lostShare = (packets) => mean(packets, ({ arrivals }) => Number(arrivals.length === 0));
 
 describe('delay', () => {
-  test('of 100 packets at once does not add up (L8)', () => {
+  test('of 100 packets at once does not add up', () => {
     const { up } = startedLink({ netem: 'delay 100ms' });
     expect(range(100).map(() => up.send(5, 64)[0])).toEqual(range(100).map(() => 105));
   });
 
-  test('of 50±30 ms reorders 31% at 60 packets a second, and none when ordered (L5)', () => {
+  test('of 50±30 ms reorders 31% at 60 packets a second, and none when ordered', () => {
     const network = { rtt: '100ms', jitter: '30ms' };
     const ordered = upward({ ...network, ordered: true }, { count: 20_000 });
     expect(overtakenShare(upward(network, { count: 20_000 }))).toBeCloseTo(0.31, 1.7);
@@ -29,7 +29,7 @@ describe('delay', () => {
     expect(mean(delaysOf(ordered))).toBeCloseTo(54, 0);
   });
 
-  test('of 1±5 ms warns, sends nothing before its time, and reports the mean it achieved (L6)', () => {
+  test('of 1±5 ms warns, sends nothing before its time, and reports the mean it achieved', () => {
     const network = { netem: 'delay 1ms 5ms' };
     const link = startedLink(network);
     expect(resolved(network).warnings).toEqual([expect.stringContaining('mean delay is 1.8 ms')]);
@@ -50,7 +50,7 @@ describe('delay', () => {
 });
 
 describe('the queue', () => {
-  test('drops nothing of 2,000 packets a second delayed by a second, but overflows at a limit (L3)', () => {
+  test('drops nothing of 2,000 packets a second delayed by a second, but overflows at a limit', () => {
     const achievedWith = (netem) => {
       const link = startedLink({ netem });
       sendSteadily(link.up, { count: 10_000, perSecond: 2000 });
@@ -69,7 +69,7 @@ describe('the queue', () => {
     expect([up.send(0, 58)[0], up.send(0, 58)[0]]).toEqual([spacing, 2 * spacing]);
   });
 
-  test('of one link leaves nothing behind for the next (L13)', () => {
+  test('of one link leaves nothing behind for the next', () => {
     const play = (network) => upward(network, { count: 500 });
     const alone = play('wifi');
     play({ preset: 'wifi', rate: '10kbit' });
@@ -95,7 +95,7 @@ describe('loss', () => {
     ['loss 10% 25%', 0.0173],
     ['loss gemodel 1% 10% 70% 0.1%', 0.0645],
     ['loss state 5% 10% 1% 1%', 0.25],
-  ])('"%s" takes the share that it does in the kernel (L4)', (netem, share) => {
+  ])('"%s" takes the share that it does in the kernel', (netem, share) => {
     expect(Math.abs(lostShare(upward({ netem }, { count: 200_000 })) - share)).toBeLessThan(0.15 * share + 1e-5);
   });
 
@@ -207,7 +207,7 @@ describe('a recording', () => {
     expect(delaysOf(packets)).toEqual([30, 10, 90, undefined, 30]);
   });
 
-  test('loses packets where a ping log skips sequence numbers (L14)', () => {
+  test('loses packets where a ping log skips sequence numbers', () => {
     const log = [1, 2, 5].map((number) => `64 bytes from 192.0.2.1: icmp_seq=${number} ttl=64 time=30.0 ms\n`).join('');
     expect(delaysOf(upward({ trace: temporaryFile(log) }, eachSecond))).toEqual([15, 15, undefined, undefined, 15]);
   });

@@ -7,7 +7,7 @@ import { sendSteadily, startedLink } from '../link.fixture.ts';
 const stream = (network, options) => startedLink(network, { kind: 'stream', ...options });
 const blackout = (from, to) => ({ events: [[from, to, { loss: '100%' }]] });
 
-test('5% loss stalls a stream, and takes no message from it (L7)', () => {
+test('5% loss stalls a stream, and takes no message from it', () => {
   const link = stream({ rtt: '100ms', loss: '5%' });
   const delays = sendSteadily(link.up, { count: 5000 }).map(({ delay }) => delay);
   expect(delays.every(Number.isFinite)).toBe(true);
@@ -21,7 +21,7 @@ test('5% loss stalls a stream, and takes no message from it (L7)', () => {
   expect(achieved.approximations).toEqual([expect.stringContaining('TCP')]);
 });
 
-test('100 messages at once all take one delay (L8)', () => {
+test('100 messages at once all take one delay', () => {
   const packets = sendSteadily(stream({ rtt: '200ms' }).up, { count: 100, perSecond: Number.POSITIVE_INFINITY });
   expect(new Set(packets.map(({ delay }) => delay))).toEqual(new Set([100]));
 });

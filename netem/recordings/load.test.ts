@@ -10,7 +10,7 @@ const reply = (number, ms = 20) => `64 bytes from 192.0.2.1: icmp_seq=${number} 
 const LINUX_HEADER = 'PING 192.0.2.1 (192.0.2.1) 56(84) bytes of data.\n';
 
 describe('ping on Unix', () => {
-  test('counts gaps in the sequence as losses, with no footer (L14)', () => {
+  test('counts gaps in the sequence as losses, with no footer', () => {
     expect(roundTrips(LINUX_HEADER + reply(2) + reply(3) + reply(6))).toEqual([LOST, 20, 20, LOST, LOST, 20]);
   });
 

@@ -22,7 +22,7 @@ test('a kernel that does something else shows it', () => {
   expect(delay).toMatchObject({ expectedP50: 50, achievedP50: 10, expectedP50Deviation: 0 });
 });
 
-test('drops at a full queue are overflow, not loss (L3)', () => {
+test('drops at a full queue are overflow, not loss', () => {
   const counts = observed('delay 1s limit 100 loss 5%', 'delay 1s limit 100 loss 5%');
   expect(counts.overflow).toBeGreaterThan(1800);
   expect(lossBeyondChance(counts)).toBe(false);

@@ -15,11 +15,11 @@ describe("netem's language", () => {
     expect(specOf(pasted)).toMatchObject({ delay: 50, jitter: 10, loss: { share: 0.01 } });
   });
 
-  test('a time with no unit is refused (L4)', () => {
+  test('a time with no unit is refused', () => {
     expect(() => specOf('delay 100')).toThrow(/no unit.*100ms/);
   });
 
-  test('mbps is megabytes, with a warning (L4)', () => {
+  test('mbps is megabytes, with a warning', () => {
     expect(specOf('rate 1mbps').rate.bitsPerSecond).toBe(8e6);
     expect(warningsOf('rate 1mbps')).toContain('8 Mbit/s');
     expect(resolved({ rate: '1Mbps' }).warnings).toEqual([expect.stringContaining('write 1mbit')]);
@@ -92,13 +92,13 @@ describe('the arguments for tc', () => {
     expect(specOf(netemArguments(spec).join(' '))).toEqual(spec);
   });
 
-  test('name every option that a change would keep (L13)', () => {
+  test('name every option that a change would keep', () => {
     expect(netemArguments(resolved(undefined).spec.up).join(' ')).toBe(
       'limit 100000 delay 0ms 0ms 0% loss random 0% 0% duplicate 0% 0% corrupt 0% 0% reorder 0% 0% gap 0 rate 0bit slot 0ms 0ms',
     );
   });
 
-  test("leave room for a long delay, unless the limit is the user's (L3)", () => {
+  test("leave room for a long delay, unless the limit is the user's", () => {
     const limit = (text) => specOf(netemArguments(specOf(text)).join(' ')).limit;
     expect(limit('delay 1s')).toBeGreaterThan(2000 * 10);
     expect(limit('delay 1s limit 50')).toBe(50);

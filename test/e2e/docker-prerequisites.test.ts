@@ -37,14 +37,14 @@ async function expectRefusal(cause) {
   expect(existsSync(join(folder, 'run'))).toBe(false);
 }
 
-test('without Docker, nothing runs (L1)', () => expectRefusal(/Docker is not installed/));
+test('without Docker, nothing runs', () => expectRefusal(/Docker is not installed/));
 
-test('without an engine, nothing runs (L1)', async () => {
+test('without an engine, nothing runs', async () => {
   installDocker('*) echo Cannot connect to the Docker daemon >&2; exit 1;;');
   await expectRefusal(/No Docker engine answers: Cannot connect/);
 });
 
-test('without Compose, nothing runs (L1)', async () => {
+test('without Compose, nothing runs', async () => {
   installDocker('version*) echo linux 27.0.0;; *) exit 1;;');
   await expectRefusal(/no Compose plug-in/);
 });

@@ -2,20 +2,11 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../lab/package-root.ts';
 import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
+import { answerOf, example } from './examples.fixture.ts';
 import { resultsIn, zerolag } from './zerolag.fixture.ts';
 
-const example = (name) => packagePath('examples', `${name}.yaml`);
 const gaps = (values) => values.slice(1).map((value, index) => value - values[index]);
 const least = (values) => Math.min(...values);
-
-/** Runs an example, whose own thresholds must hold. It gives a metric in each cell: of all players, or of one. */
-async function answerOf(name, ...args) {
-  const dir = folderWith();
-  const { exitCode, stdout, stderr } = await zerolag(dir, 'run', example(name), '--out', 'run', ...args);
-  expect(exitCode, stdout + stderr).toBe(0);
-  const { cells } = resultsIn(dir, 'run');
-  return (metric, player) => cells.map((cell) => (cell.players[player] ?? cell).metrics[metric]);
-}
 
 test('latency matrix: rollbacks are as deep as the round trip is long, and shots fail beyond twice the timeout', async () => {
   const each = await answerOf('latency-matrix', '--runner', 'sim');
@@ -97,19 +88,8 @@ test('fighter: each step of input delay takes back fewer hits, and makes the con
   expect(least(gaps(each('inputLatency.p50')))).toBeGreaterThan(2 * (1000 / 60));
 });
 
-test('fighter: it is deterministic, and is played and drawn in a browser', async () => {
+test('fighter: it is deterministic', async () => {
   expect((await zerolag(folderWith(), 'synctest', packagePath('examples/fighter.ts'))).exitCode).toBe(0);
-  const each = await answerOf(
-    'fighter',
-    '--runner',
-    'browser',
-    '--set',
-    'duration=3s',
-    '--cell',
-    'engine.inputDelay-0',
-  );
-  expect(each('rollbackDepth.p50')[0]).toBeGreaterThan(5);
-  expect(each('frameTime.count')[0]).toBeGreaterThan(60);
 });
 
 test('the game that docs/games.md prints runs as it stands', async () => {

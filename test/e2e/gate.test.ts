@@ -1,9 +1,9 @@
-import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { gameRepository, gameWorking } from './repository.fixture.ts';
-import { inShell, resultsIn, zerolag } from './zerolag.fixture.ts';
+import { inShell, printedCommand, resultsIn, zerolag } from './zerolag.fixture.ts';
 
 const EXPERIMENT = `
 duration: 3s
@@ -16,10 +16,6 @@ thresholds:
   - { where: { network.rtt: 40ms }, expect: cancelRate < 1% }
 `;
 const FILE = "it's $(a) test.yaml";
-
-function printedCommand(output) {
-  return /\$ (zerolag .*)/.exec(output)[1];
-}
 
 describe('a stored run', () => {
   const dir = mkdtempSync(join(tmpdir(), 'zerolag-test-'));
@@ -124,25 +120,6 @@ describe('a stored run', () => {
 });
 
 describe('a game against a git revision', () => {
-  it('fails a slower step, and leaves the working tree and the index as they were', async () => {
-    const { dir, git, write } = await gameRepository();
-    write('game.ts', gameWorking(3000));
-    await git('add', 'game.ts');
-    write('game.ts', gameWorking(4000));
-    write('notes.txt', 'untracked');
-    const questions = [['status', '--porcelain', '--ignored'], ['diff'], ['diff', '--cached'], ['worktree', 'list']];
-    const state = async () => [
-      readFileSync(join(dir, 'game.ts'), 'utf8'),
-      ...(await Promise.all(questions.map((question) => git('--no-optional-locks', ...question)))),
-    ];
-    const before = await state();
-    const { exitCode, stdout } = await zerolag(dir, 'gate', 'experiment.yaml', '--base', 'HEAD');
-    expect(stdout).toMatch(/\| step .*\| worse/);
-    expect(printedCommand(stdout)).toBe('zerolag gate experiment.yaml --base HEAD');
-    expect(exitCode).toBe(1);
-    expect(await state()).toEqual(before);
-  });
-
   it('names the exception of a revision that throws, without a stack', async () => {
     const { dir, write, commit } = await gameRepository();
     const gate = () => zerolag(dir, 'gate', 'experiment.yaml', '--base', 'HEAD');

@@ -70,7 +70,7 @@ describe('--resume gives the cells of a whole run', () => {
     return { dir, ...(await child) };
   }
 
-  it('after Ctrl-C, which leaves a partial report (L12)', async () => {
+  it('after Ctrl-C, which leaves a partial report', async () => {
     const { dir, exitCode, stdout, stderr } = await signalled('SIGINT');
     expect([exitCode, existsSync(join(dir, 'runs/a/report.html'))]).toEqual([3, true]);
     expect(stdout).toMatch(/No verdict \(cells: \d+ ok, \d+ not run\)/);

@@ -15,7 +15,7 @@ test("arena passes, for each of an experiment's game options", async () => {
 });
 
 test.each([
-  ['a variable outside the declaration (E4)', 'if (step >= 70) state.bits = ++outside;'],
+  ['a variable outside the declaration', 'if (step >= 70) state.bits = ++outside;'],
   ['Math.random', 'if (step >= 70) state.bits = bitsOf(Math.random());'],
 ])('finds %s, with the step and the field', async (_, extra) => {
   const { exitCode, stdout } = await synctestOf(extra);

@@ -31,3 +31,7 @@ export function inShell(cwd, lines, env = {}) {
   const script = `zerolag() { node "$MAIN" "$@"; }\nnpx() { "$@"; }\n${lines}`;
   return execa('bash', ['-eo', 'pipefail', '-c', script], { cwd, reject: false, env: { MAIN, ...env } });
 }
+
+export function printedCommand(output) {
+  return /\$ (zerolag .*)/.exec(output)[1];
+}

@@ -3,7 +3,7 @@ import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
 import { driftGame } from '../e2e/determinism.fixture.ts';
 import { zerolag } from '../e2e/zerolag.fixture.ts';
 
-test('one replay of arena has the same hashes in Node, Chromium and Firefox (E13)', async () => {
+test('one replay of arena has the same hashes in Node, Chromium and Firefox', async () => {
   const { exitCode, stdout } = await zerolag(folderWith({}), 'synctest', 'arena', '--browsers', '--set', 'players=4');
   expect(stdout).toMatch(/^ok .*Firefox \d+.* computes every state as Node/m);
   expect(stdout).toMatch(/^ok .*Chromium \d+.* computes every state as Node/m);

@@ -23,7 +23,7 @@ test.each([0.01, 0.3, 5])('sleeps that overshoot by 0.1 ms still add up to %f ms
   expect(booked).toBeCloseTo(1000 * owed);
 });
 
-test('a throttle whose sleep does nothing books no waiting (L10)', () => {
+test('a throttle whose sleep does nothing books no waiting', () => {
   expect(throttled(1, () => 0).booked).toBe(0);
 });
 

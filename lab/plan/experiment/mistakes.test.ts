@@ -82,7 +82,7 @@ describe('a mistake is refused with its file, line, setting and remedy', () => {
     expect(await refusalOf(`name: test\n${text}\n`)).toMatch(message);
   });
 
-  it('refuses a threshold that matches no cell (L11)', async () => {
+  it('refuses a threshold that matches no cell', async () => {
     const file = (where) =>
       `matrix: { network.rtt: [20ms] }\nthresholds:\n  - { where: ${where}, expect: cancelRate < 1% }`;
     expect(await refusalOf(file('{ network.rtt: 30ms }'))).toMatch(/^e.yaml:3: .*matches no cell.*20ms/);

@@ -34,7 +34,7 @@ test.each([
   [{ simulator: { ...QUIET, max: 400 } }, /its simulator stalled for 400 ms/],
   [{ proxy: { p99: 40 } }, /its link sent packets 40 ms late/],
   [{ work: 750 }, /its work reads 50% too long/],
-])('%j is a disturbance, and is named (L15)', (signs, sentence) => {
+])('%j is a disturbance, and is named', (signs, sentence) => {
   expect(disturbances(signs)).toEqual([expect.stringMatching(sentence)]);
 });
 

@@ -98,7 +98,7 @@ describe('WebSocket', () => {
     expect((await control.stats()).halfOpen).toBe(3);
   });
 
-  it('drops a player who does not read, and nobody else (E6)', async () => {
+  it('drops a player who does not read, and nobody else', async () => {
     const { control, addresses } = await openRelay({ limits: { bufferedBytes: 4096 } });
     // A hello earns a welcome, which long options make large enough to fill the kernel's buffers soon.
     const { tokens } = await watchedMatch(control, { commandRate: 100_000, options: { filler: 'x'.repeat(700) } });

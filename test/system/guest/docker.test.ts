@@ -88,7 +88,7 @@ test('docker compose up alone plays an experiment, leaves a report and ends', ()
   expect(existsSync(join(folder, 'up', run, 'report.html'))).toBe(true);
 });
 
-test('on a kernel without netem no cell runs, and no container is left (L1)', ({ skip }) => {
+test('on a kernel without netem no cell runs, and no container is left', ({ skip }) => {
   skip(seen.withoutNetem === null, "netem is taken out of the guest's kernel only");
   expect(seen.withoutNetem).toMatchObject({ exitCode: 2, leftovers: [] });
   expect(seen.withoutNetem.output).toMatch(/qdisc kind is unknown.*sch_netem.*--runner browser/s);

@@ -78,7 +78,7 @@ function expectNear(value, asked, tolerance = 2) {
   expect(value).toBeLessThan(asked + tolerance);
 }
 
-test('each direction gets its own delay, and nothing of the rate limit of the link before (L13)', () => {
+test('each direction gets its own delay, and nothing of the rate limit of the link before', () => {
   const { messages, achieved } = resultOf('steady');
   expect(achieved.backEnd).toBe('netem');
   expect(missing(messages, 'atPlayer')).toBe(0);
@@ -110,14 +110,14 @@ test('events change the link on time, and leave nothing behind', () => {
   expect(misses(achieved)).toEqual([]);
 });
 
-test('a delay of a second at 2,000 packets/s drops nothing (L3)', () => {
+test('a delay of a second at 2,000 packets/s drops nothing', () => {
   const { messages, achieved } = resultOf('long');
   expect(messages.length).toBeGreaterThan(2500);
   expect(achieved.up).toMatchObject({ lost: 0, overflow: 0 });
   expectNear(median(upDelays(messages)), 1000, 5);
 });
 
-test("drops at the user's own limit count as overflow, not as loss (L3)", () => {
+test("drops at the user's own limit count as overflow, not as loss", () => {
   const { messages, achieved } = resultOf('narrow');
   expect(achieved.up).toMatchObject({ lost: 0, overflow: missing(messages, 'atRelay') });
   expect(achieved.up.overflow).toBeGreaterThan(messages.length / 3);
@@ -131,7 +131,7 @@ test('the kernel takes every option, and does with it what the model expects', (
   expect(misses(achieved)).toEqual([]);
 });
 
-test('loss under TCP gives stalls, and no message goes missing (L7)', () => {
+test('loss under TCP gives stalls, and no message goes missing', () => {
   const { messages, achieved } = resultOf('stream');
   expect(achieved.up.lost + achieved.down.lost).toBeGreaterThan(0);
   expect(missing(messages, 'atPlayer')).toBe(0);
@@ -146,7 +146,7 @@ test('what netem cannot express goes through the proxy on the hop, and says so',
   expect(quantile(upDelays(messages), 0)).toBeGreaterThan(39);
 });
 
-test('traffic that goes round the hop in one direction is found out (L9)', () => {
+test('traffic that goes round the hop in one direction is found out', () => {
   const { messages, achieved } = resultOf('bypassed');
   const received = { packetsIn: 0, bytesIn: messages.length * MESSAGE_BYTES };
   expect(missing(messages, 'atPlayer')).toBe(0);
@@ -154,6 +154,6 @@ test('traffic that goes round the hop in one direction is found out (L9)', () =>
   expect(bypass(achieved, 'down', received, 'udp')).toMatch(/bypassed the downlink/);
 });
 
-test.each(['refused', 'refusedLater'])("a tc that exits non-zero fails the link with tc's message: %s (L2)", (name) => {
+test.each(['refused', 'refusedLater'])("a tc that exits non-zero fails the link with tc's message: %s", (name) => {
   expect(results[name].error).toMatch(/^tc failed: No distribution data for unheard-of/);
 });

@@ -6,7 +6,7 @@ import { max, median, min, range } from 'd3-array';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { lossBeyondChance, startProxy } from '../../netem/index.ts';
 import { planOf } from '../../netem/link.fixture.ts';
-import { epochNow, HOST, tcpClient, tcpServer, tcpSocket, udpClient, udpEcho } from './proxy.fixture.ts';
+import { epochNow, HOST, tcpClient, tcpServer, tcpSocket, udpClient, udpEcho } from '../e2e/proxy.fixture.ts';
 
 const transports = { udp: { serve: udpEcho, dial: udpClient }, tcp: { serve: tcpServer, dial: tcpClient } };
 
@@ -43,7 +43,7 @@ async function sendPaced(client, count, perSecond) {
 }
 
 describe.each(['udp', 'tcp'])('a %s proxy', (protocol) => {
-  test('delays 100 messages at once by one round trip, in order and never less (L8)', async () => {
+  test('delays 100 messages at once by one round trip, in order and never less', async () => {
     const { client } = await echoThrough(protocol, { rtt: '100ms' });
     for (const id of range(100)) client.send(id);
     await untilEchoed(client, 100);
@@ -88,7 +88,7 @@ describe.each(['udp', 'tcp'])('a %s proxy', (protocol) => {
 });
 
 describe('a UDP proxy', () => {
-  test('drops nothing of 2,000 packets a second delayed by a second (L3)', async () => {
+  test('drops nothing of 2,000 packets a second delayed by a second', async () => {
     const { client, proxy } = await echoThrough('udp', { up: 'delay 1s' });
     await sendPaced(client, 3000, 2000);
     await untilEchoed(client, 3000);
@@ -133,7 +133,7 @@ describe('a UDP proxy', () => {
 });
 
 describe('a TCP proxy', () => {
-  test('turns 5% loss into stalls, and misses no message (L7)', async () => {
+  test('turns 5% loss into stalls, and misses no message', async () => {
     const { client, proxy } = await echoThrough('tcp', { rtt: '60ms', loss: '5%' });
     await sendPaced(client, 120, 60);
     await untilEchoed(client, 120);

@@ -2,7 +2,7 @@ import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { localStage, openStagedRunner } from '../../lab/runners/browser/index.ts';
-import { arenaWith, measured, stagedPlan } from './browser.fixture.ts';
+import { arenaWith, measured, stagedPlan } from '../e2e/browser.fixture.ts';
 
 let stage;
 beforeAll(async () => {
@@ -79,14 +79,14 @@ function bypassing(side) {
 test.each([
   ['down', 'up'],
   ['up', 'down'],
-])('traffic that passes the %slink by makes the cell invalid (L9)', async (side, other) => {
+])('traffic that passes the %slink by makes the cell invalid', async (side, other) => {
   const cell = await play({ network: { rtt: '80ms' } }, bypassing(side));
   expect(cell.status).toBe('invalid');
   expect(cell.reasons.join()).toContain(`bypassed the ${side}link`);
   expect(cell.reasons.join()).not.toContain(`bypassed the ${other}link`);
 });
 
-test('a relay that dies fails the match at once, with what was measured, and is replaced (L12)', async () => {
+test('a relay that dies fails the match at once, with what was measured, and is replaced', async () => {
   const { pid } = await stage.relay.process();
   const cell = await play(
     { seconds: 600 },
@@ -100,7 +100,7 @@ test('a relay that dies fails the match at once, with what was measured, and is 
 test.each([
   ['renderer', /player \d crashed: its page's process died/],
   ['browser', /player \d crashed: its browser is gone/],
-])('a %s that dies fails the match, and is replaced (L12)', async (type, reason) => {
+])('a %s that dies fails the match, and is replaced', async (type, reason) => {
   const strike = async () => {
     for (const { id } of (await browserProcesses()).filter((each) => each.type === type)) process.kill(id, 'SIGKILL');
   };
@@ -119,7 +119,7 @@ test('a game that throws in the Worker is named with its step, seed, file and li
 });
 
 test.each(['inWorker', "'document' in globalThis"])(
-  'a client that crashes at the start fails the cell: %s (L11)',
+  'a client that crashes at the start fails the cell: %s',
   async (where) => {
     const { status, record } = await play({ game: arenaWith({ onLoad: `if (${where}) throw new Error('planted');` }) });
     expect(status).toBe('failed');
@@ -127,7 +127,7 @@ test.each(['inWorker', "'document' in globalThis"])(
   },
 );
 
-test('a Worker that hangs fails the match by a deadline (L12)', async () => {
+test('a Worker that hangs fails the match by a deadline', async () => {
   const game = arenaWith({
     onStep: 'while (inWorker && context.step === 30) Atomics.wait(never, 0, 0);',
     onLoad: 'const never = inWorker && new Int32Array(new SharedArrayBuffer(4));',
@@ -148,7 +148,7 @@ test('an interrupt ends a match at once', async () => {
   expect(record.failure).toBe('the run was interrupted');
 });
 
-test('a closed stage leaves no process (L12)', async () => {
+test('a closed stage leaves no process', async () => {
   const own = await localStage([await stagedPlan()]);
   const browser = (await browserProcesses(own)).find(({ type }) => type === 'browser');
   const pids = [browser.id, (await own.relay.process()).pid];

@@ -1,18 +1,11 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { execaNode } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { launchBrowser } from '../../lab/host/browser.ts';
-import { packagePath } from '../../lab/package-root.ts';
 import { resolveDevice } from '../../lab/plan/devices/index.ts';
-import { arenaWith, scratchFolder } from './browser.fixture.ts';
-
-function zerolag(cwd, ...args) {
-  const child = execaNode(packagePath('dist/lab/cli/main.js'), args, { cwd, reject: false });
-  onTestFinished(() => child.kill());
-  return child;
-}
+import { arenaWith, scratchFolder } from '../e2e/browser.fixture.ts';
+import { zerolag } from '../e2e/zerolag.fixture.ts';
 
 test('a game with no cost model can be slowed in sim once it is calibrated', async () => {
   const cwd = dirname(arenaWith());
@@ -49,23 +42,4 @@ test('--serve writes the profile of the browser that opens its page, and takes n
   const { name, speed, frameRate } = resolveDevice('device.json', { baseDir: cwd });
   expect(name).toBe('My "phone"');
   await page.getByText(`Score ${speed.score}, ${frameRate} frames a second`).waitFor();
-});
-
-test.each([
-  [['--out', 'kept.json'], /kept\.json exists.*--overwrite/],
-  [['--out', 'no/such.json'], /cannot be written/],
-  [['--vary', 'entities=5'], /2 to 12 numbers/],
-  [['--vary', 'entitys=5,50'], /entitys.*entities/],
-  [['--set', 'device=old-phone'], /Set only/],
-  [['missing.ts'], /no game at/],
-  [['arena', '--serve'], /takes no game/],
-])('calibrate %j is refused before anything is measured', async (args, message) => {
-  const cwd = scratchFolder();
-  writeFileSync(join(cwd, 'kept.json'), 'mine');
-  expect(await zerolag(cwd, 'calibrate', ...args)).toMatchObject({
-    exitCode: 2,
-    stderr: expect.stringMatching(message),
-  });
-  expect(readFileSync(join(cwd, 'kept.json'), 'utf8')).toBe('mine');
-  expect(existsSync(join(cwd, 'arena.costs.json'))).toBe(false);
 });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { encodeClientUpdate, encodeHello, MAX_PACKET_BYTES } from '../../../engine/internal.ts';
-import { bareClient, bot, openRelay, scraped, TRANSPORTS, until, watchedMatch } from './relay.fixture.ts';
+import { bareClient, bot, openRelay, scraped, TRANSPORTS, until, watchedMatch } from '../../e2e/relay/relay.fixture.ts';
 
 const ping = (id) =>
   encodeClientUpdate({ logCount: 0, ackMask: [], ping: { id, resendDelay: 50 }, hashes: [], commands: [] });
@@ -96,7 +96,7 @@ describe.each(TRANSPORTS)('%s', (transport) => {
     expect(client.packets).toEqual([]);
   });
 
-  it('logs nothing from an oversized packet, and goes on serving (E9)', async () => {
+  it('logs nothing from an oversized packet, and goes on serving', async () => {
     const { control, addresses } = await openRelay();
     const match = await watchedMatch(control);
     const client = await bareClient(addresses, transport, match.tokens[0]);

@@ -1,46 +1,18 @@
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { execa } from 'execa';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { launchBrowser } from '../../lab/host/browser.ts';
-import { packagePath } from '../../lab/package-root.ts';
-import { scratchFolder } from './browser.fixture.ts';
-import { resultsIn } from './zerolag.fixture.ts';
+import { typeIn } from '../e2e/guide.fixture.ts';
 
 const SOON = { timeout: 30_000, interval: 50 };
 const COLOURS = ['56b4e9', 'e69f00'];
-const manual = ['guide', 'client'].map((name) => readFileSync(packagePath('docs', `${name}.md`), 'utf8')).join('');
 
 let browser;
 beforeAll(async () => {
   browser = await launchBrowser();
 });
 afterAll(() => browser.close());
-
-/** The folder of a reader who has typed in every file, with this package installed. */
-function typeIn() {
-  const folder = scratchFolder();
-  const placed = (path) => {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    return join(folder, path);
-  };
-  for (const [, language, first, rest] of manual.matchAll(/^```(\w+)\n(.*?)\n(.*?)^```/gms)) {
-    if (language !== 'sh') writeFileSync(placed(/^(?:\/\/|#|<!--) (\S+\.\w+)/.exec(first)[1]), rest);
-  }
-  symlinkSync(packagePath(), placed('node_modules/zerolag-lab'));
-  symlinkSync(packagePath('dist/lab/cli/main.js'), placed('node_modules/.bin/zerolag'));
-  for (const tool of ['.bin/esbuild', '.bin/tsc', '@types/node']) {
-    symlinkSync(packagePath('node_modules', tool), placed(`node_modules/${tool}`));
-  }
-  const run = (command, options = {}) =>
-    execa(command, { shell: true, cwd: folder, env: { PORT: '0', npm_config_offline: 'true' }, ...options });
-  const follow = (command, options) => {
-    expect(manual).toContain(command);
-    return run(command, options);
-  };
-  return { folder, run, follow };
-}
 
 async function start({ follow }) {
   const server = follow('npm start', { detached: true, reject: false });
@@ -111,13 +83,4 @@ test('a strict policy stops the game and names the remedy, after which a page pl
   expect((await reader.run(`node dist/bot.js ${url}`, { timeout: 60_000 })).stdout).toMatch(/^walk \w+\nPlayer 1 won$/);
   await text(page, '#news').toBe('Player 1 wins.');
   expect((await reader.run('node dist/alone.js')).stdout).toBe('Player 1 won');
-});
-
-test("the lab measures the guide's game", async () => {
-  const { folder, follow } = typeIn();
-  await follow('npx zerolag synctest lab.ts');
-  await follow('npx zerolag run experiment.yaml --out run');
-  const [near, far] = resultsIn(folder, 'run').cells.map(({ metrics }) => metrics['rollbackDepth.mean']);
-  // 120 ms more are 7.2 steps, give or take one.
-  expect(Math.abs(far - near - 7.2)).toBeLessThan(1);
 });

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { expect, it, vi } from 'vitest';
 import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
-import { resultsIn, untilStored, zerolag } from './zerolag.fixture.ts';
+import { resultsIn, untilStored, zerolag } from '../e2e/zerolag.fixture.ts';
 
 const FILE = 'warmup: 500ms\ngameOptions: { entities: 5 }\nnetwork: { rtt: 40ms }\n';
 
@@ -38,7 +38,7 @@ async function midway(...options) {
   return { dir, child, started };
 }
 
-it('leaves a partial report and no process after Ctrl-C in a browser run (L12)', async () => {
+it('leaves a partial report and no process after Ctrl-C in a browser run', async () => {
   const { dir, child, started } = await midway('--profile');
   process.kill(-child.pid, 'SIGINT');
   expect((await child).exitCode).toBe(3);
@@ -53,7 +53,7 @@ it('leaves a partial report and no process after Ctrl-C in a browser run (L12)',
   await expectEnded(started);
 });
 
-it('ends with a report and no process when the relay dies (L12)', async () => {
+it('ends with a report and no process when the relay dies', async () => {
   const { dir, child, started } = await midway();
   process.kill(started.find(({ command }) => /dist.relay./.test(command)).pid, 'SIGKILL');
   expect((await child).exitCode).toBe(3);

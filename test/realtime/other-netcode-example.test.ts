@@ -5,7 +5,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { launchBrowser } from '../../lab/host/browser.ts';
 import { packagePath } from '../../lab/package-root.ts';
 import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
-import { resultsIn, zerolag } from './zerolag.fixture.ts';
+import { resultsIn, zerolag } from '../e2e/zerolag.fixture.ts';
 
 /** The example as a project of its own, with its dependencies installed. */
 function copyOfExample() {

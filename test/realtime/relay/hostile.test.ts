@@ -1,7 +1,16 @@
 import fc from 'fast-check';
 import { expect, it, onTestFinished } from 'vitest';
 import { encodeClientUpdate, encodeHello, encodeSentCommand, matchRules } from '../../../engine/internal.ts';
-import { bareClient, bot, openRelay, scraped, TRANSPORTS, tally, until, watchedMatch } from './relay.fixture.ts';
+import {
+  bareClient,
+  bot,
+  openRelay,
+  scraped,
+  TRANSPORTS,
+  tally,
+  until,
+  watchedMatch,
+} from '../../e2e/relay/relay.fixture.ts';
 
 const update = (parts) => encodeClientUpdate({ logCount: 0, ackMask: [], hashes: [], commands: [], ...parts });
 const add = (sequence, step, type = 2) =>
@@ -55,7 +64,7 @@ async function misbehave(control, addresses, transport) {
   return { match, elsewhere };
 }
 
-it('keeps other matches as they were while clients send garbage, floods, forged players and old packets (E9)', async () => {
+it('keeps other matches as they were while clients send garbage, floods, forged players and old packets', async () => {
   const { control, addresses } = await openRelay();
   const undisturbed = await playHonestMatches(control, addresses);
   expect(undisturbed).toMatchObject({ reasons: Array(3).fill('finished'), unequalHashes: 0, lastHashes: 6 });

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { openRunner } from '../../lab/runners/index.ts';
-import { arenaWith, measured, playCell, stagedPlan } from './browser.fixture.ts';
+import { arenaWith, measured, playCell, stagedPlan } from '../e2e/browser.fixture.ts';
 
 const network = { rtt: '80ms' };
 
@@ -34,7 +34,7 @@ test("a device with a score is slowed by the host's speed in the match, not by t
   expect(cell.metrics['device.slowdown']).toBeGreaterThan(Math.max(1, hostScore / 125 / 2));
 });
 
-test("a throttle that misses the simulator's thread makes the cell invalid (L10)", async () => {
+test("a throttle that misses the simulator's thread makes the cell invalid", async () => {
   const game = arenaWith({ onLoad: "Atomics.wait = () => 'timed-out';" });
   const cell = await playCell(runner, { game, seconds: 2, network, device: { slowdown: 6 } });
   expect(cell.status).toBe('invalid');
@@ -52,7 +52,7 @@ test('a device slower than real time chokes, converges in the drain, and leaves 
   expect(cell.metrics.cancelRate).toBe(0);
 });
 
-test('a match on a host whose cores are all busy is invalid, and says why (L15)', async () => {
+test('a match on a host whose cores are all busy is invalid, and says why', async () => {
   const plan = await stagedPlan({
     seconds: 3,
     network,

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { openRunner } from '../../lab/runners/index.ts';
 import { hasOutsideData, outsideData } from '../../netem/link.fixture.ts';
-import { playCell, stagedPlan } from './browser.fixture.ts';
+import { playCell, stagedPlan } from '../e2e/browser.fixture.ts';
 
 const STEP = 1000 / 60;
 
@@ -28,7 +28,7 @@ test.each([40, 160])('at a round trip of %i ms, rollbacks are that deep and all 
   expect(Math.abs(cell.metrics['link.rtt.p50'] - rtt)).toBeLessThanOrEqual(10);
 });
 
-test('loss on WebSocket stalls messages and loses none, and a simulating relay agrees (L7)', async () => {
+test('loss on WebSocket stalls messages and loses none, and a simulating relay agrees', async () => {
   const network = { rtt: '80ms', loss: '5%' };
   const cell = await playCell(runner, { seconds: 4, transport: 'websocket', network, relaySimulates: true });
   expectConverged(cell);
@@ -47,7 +47,7 @@ test('a frozen player with a wrong clock issues its commands at the thaw, and th
   expect(steady['frameTime.max']).toBeLessThan(500);
 });
 
-test('a link that is dead when the match ends is lifted for the drain (L12)', async () => {
+test('a link that is dead when the match ends is lifted for the drain', async () => {
   const changes = [{ from: 2000, to: 60_000, network: { loss: '100%' } }];
   const cell = await playCell(runner, { seconds: 2, players: [{}, { changes }] });
   expectConverged(cell);

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, it, vi } from 'vitest';
 import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
-import { echoGame, serversStarted } from './foreign.fixture.ts';
-import { resultsIn, zerolag } from './zerolag.fixture.ts';
+import { echoGame, serversStarted } from '../e2e/foreign.fixture.ts';
+import { resultsIn, zerolag } from '../e2e/zerolag.fixture.ts';
 
 async function play(settings) {
   const dir = folderWith(echoGame(settings));
@@ -57,7 +57,7 @@ it('measures an unchanged game, each player through its own link, whatever port 
   expect(explained).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('another netcode') });
 });
 
-it('slows the page, and refuses to count a slowdown that misses a Worker (L10)', async () => {
+it('slows the page, and refuses to count a slowdown that misses a Worker', async () => {
   const { cells } = await play({
     players: 1,
     device: { slowdown: 4 },
@@ -101,7 +101,7 @@ it('does not let WebRTC, WebTransport or a desync pass', async () => {
   expect(cells[0].reasons.join('\n')).toMatch(/player 0: the page used WebRTC.*player 1: the page used WebTransport/s);
 });
 
-it.each(['SIGINT', 'SIGKILL'])('ends a server that ignores SIGTERM when the lab gets %s (L12)', async (signal) => {
+it.each(['SIGINT', 'SIGKILL'])('ends a server that ignores SIGTERM when the lab gets %s', async (signal) => {
   const dir = folderWith(echoGame({ players: 1, duration: '10min', gameOptions: { fault: 'stubborn' } }));
   const child = zerolag(dir, 'run', 'e.json', '--out', 'run');
   await vi.waitUntil(() => existsSync(join(dir, 'playing')), { timeout: 60_000 });

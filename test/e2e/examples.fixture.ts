@@ -1,0 +1,15 @@
+import { expect } from 'vitest';
+import { packagePath } from '../../lab/package-root.ts';
+import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
+import { resultsIn, zerolag } from './zerolag.fixture.ts';
+
+export const example = (name) => packagePath('examples', `${name}.yaml`);
+
+/** Runs an example, whose own thresholds must hold. It gives a metric in each cell: of all players, or of one. */
+export async function answerOf(name, ...args) {
+  const dir = folderWith();
+  const { exitCode, stdout, stderr } = await zerolag(dir, 'run', example(name), '--out', 'run', ...args);
+  expect(exitCode, stdout + stderr).toBe(0);
+  const { cells } = resultsIn(dir, 'run');
+  return (metric, player) => cells.map((cell) => (cell.players[player] ?? cell).metrics[metric]);
+}
