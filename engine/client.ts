@@ -58,12 +58,12 @@ export class Client<State = unknown, Commands extends CommandDeclarations = Comm
     });
   }
 
-  /** Sends a command, and shows it on the next frame. Undefined if the match is not on. */
+  /** Sends a command, and shows it on the next frame. Undefined if the match is not on; null for an unchanged input. */
   issue<Name extends keyof Commands & string>(
     name: Name,
     args: ArgsOf<Commands[Name]>,
     now: number,
-  ): EncodedCommand | undefined {
+  ): EncodedCommand | null | undefined {
     const { type, payload } = this.codecs.encode(name, args);
     const issued = this.session.issue(type, payload, now);
     // Others get the decoded command, so the author predicts with that too.

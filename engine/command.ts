@@ -20,16 +20,20 @@ export interface Delivery {
 
 export interface CommandDeclaration<Args = unknown> extends Delivery {
   readonly args: Declared<unknown, Args>;
+  /** Marks the command that changes a player's held input. */
+  readonly isHeld?: true;
 }
 export type CommandDeclarations = Readonly<Record<string, CommandDeclaration>>;
 export type ArgsOf<Declaration> = Declaration extends CommandDeclaration<infer Args> ? Args : never;
+
+export type ValuesOf<F extends Fields> = { [Name in keyof F]: ValueOf<F[Name]> };
 
 /** Declares a command. By default it travels at all cost and is cancelled when late. */
 export function command<F extends Fields>(
   fields: F,
   { channel = 'allCost', downChannel = channel, late = 'cancel' }: Partial<Delivery> = {},
-): CommandDeclaration<{ [Name in keyof F]: ValueOf<F[Name]> }> {
-  const args = t.struct(fields) as Declared as Declared<unknown, { [Name in keyof F]: ValueOf<F[Name]> }>;
+): CommandDeclaration<ValuesOf<F>> {
+  const args = t.struct(fields) as Declared as Declared<unknown, ValuesOf<F>>;
   return { args, channel, downChannel, late };
 }
 

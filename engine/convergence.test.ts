@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Link, resolveNetwork } from '../netem/index.ts';
-import { createRandom } from './index.ts';
+import { createRandom, matchRules } from './internal.ts';
 import { TestMatch } from './match.fixture.ts';
+import { heldTally } from './tally.fixture.ts';
 
 const MATCHES = Number(process.env.ZEROLAG_RANDOM_MATCHES ?? 120);
 const LENGTH = 4000;
@@ -51,7 +52,15 @@ function play({ seed, players, simulates, settings }) {
     players[index].faults.some((fault) => fault.kind === 'outage' && at >= fault.at && at < fault.at + fault.length);
   const delays = ({ player, side, at, now, bytes }) =>
     isOut(player, at) ? [] : links[player][side].send(now, bytes.length).map((arrival) => arrival - now);
-  const match = new TestMatch({ ...settings, players: players.length, seed, endStep: 240, simulates, delays });
+  const match = new TestMatch({
+    ...settings,
+    game: heldTally,
+    players: players.length,
+    seed,
+    endStep: 240,
+    simulates,
+    delays,
+  });
   for (const seat of match.seats) seat.clock = players[seat.player].clock;
   match.start();
 
@@ -65,8 +74,9 @@ function play({ seed, players, simulates, settings }) {
       else if (kind !== 'outage') seat[kind]();
     }
     const seat = match.seats[random.int(players.length)];
-    const name = ['move', 'move', 'shoot', 'ability'][random.int(4)];
-    if (match.now >= seat.frozenUntil) seat.issue(name, name === 'move' ? { to: ++moves } : {});
+    const name = ['move', 'move', 'shoot', 'ability', 'input'][random.int(5)];
+    const args = { move: { to: ++moves }, input: { keys: random.int(4) } }[name];
+    if (match.now >= seat.frozenUntil) seat.issue(name, args);
   }
   return match;
 }
@@ -85,7 +95,18 @@ function expectBalancedLedger(match, seat) {
   expect(seat.eventsOf('dropped').filter(({ command }) => logged.has(command.sequence))).toEqual([]);
 }
 
-test('random matches converge, with balanced ledgers and moves in order', { timeout: 60_000 + MATCHES * 1000 }, () => {
+/** Once every change has run, a player holds the last that the log has. */
+function expectLastInputHeld(match, seat) {
+  const { type } = matchRules(heldTally, match.settings).input;
+  const changes = match.verdicts.filter((entry) => entry.player === seat.player && entry.type === type);
+  const last = changes.toSorted((a, b) => a.sequence - b.sequence).at(-1);
+  if (last?.step >= 240) return;
+  expect(match.canonical().keys.at(seat.player)).toBe(last?.payload[0] ?? 0);
+}
+
+test('random matches converge, with balanced ledgers, moves in order and no key stuck', {
+  timeout: 60_000 + MATCHES * 1000,
+}, () => {
   fc.assert(
     fc.property(scenario, (chosen) => {
       const match = play(chosen);
@@ -95,8 +116,9 @@ test('random matches converge, with balanced ledgers and moves in order', { time
       for (const seat of match.seats) {
         expect(seat.hashes.at(-1)).toMatchObject({ step: 240, hash: finalHash });
         expectBalancedLedger(match, seat);
+        expectLastInputHeld(match, seat);
       }
-      expect([...match.canonical().players].filter(({ movedBack }) => movedBack > 0)).toEqual([]);
+      expect([...match.canonical().tally.players].filter(({ movedBack }) => movedBack > 0)).toEqual([]);
     }),
     { seed: 1, numRuns: MATCHES, endOnFailure: true },
   );

@@ -1,4 +1,6 @@
-import type { Command, CommandDeclarations } from './command.ts';
+import { type Command, type CommandDeclaration, type CommandDeclarations, command, type ValuesOf } from './command.ts';
+import { inputOf } from './inputs.ts';
+import type { Fields } from './state/declare.ts';
 import type { Declared } from './state/model.ts';
 
 export type GameOptions = Readonly<Record<string, number | boolean | string>>;
@@ -22,6 +24,9 @@ export interface StepContext<Options> extends MatchContext<Options> {
   emit(key: string, detail?: unknown): void;
 }
 
+/** What a game that declares `input` also finds in its context: the input that each player holds. */
+type HeldInputs<Input extends Fields> = [Input] extends [never] ? unknown : { readonly inputs: ValuesOf<Input>[] };
+
 export type Place = (id: number, x: number, y: number, z?: number) => void;
 
 /** A deterministic game. All that `step` reads and writes must be in the declared state. */
@@ -29,6 +34,7 @@ export interface Game<
   State = unknown,
   Commands extends CommandDeclarations = CommandDeclarations,
   Options extends GameOptions = GameOptions,
+  Input extends Fields = never,
 > {
   readonly name: string;
   /** Each option with its default. */
@@ -39,9 +45,14 @@ export interface Game<
   /** Fills in state 0. */
   setup(state: State, match: MatchContext<Options>): void;
   /** One fixed step, with that step's commands in the order all players agree on. */
-  step(state: State, commands: readonly Command<Commands>[], context: StepContext<Options>): void;
+  step(state: State, commands: readonly Command<Commands>[], context: StepContext<Options> & HeldInputs<Input>): void;
   /** For the view alone: applies the player's pending commands, then moves things on by any number of seconds. */
-  smooth?(state: State, seconds: number, pending: readonly Command<Commands>[], match: MatchContext<Options>): void;
+  smooth?(
+    state: State,
+    seconds: number,
+    pending: readonly Command<Commands>[],
+    match: MatchContext<Options> & HeldInputs<Input>,
+  ): void;
   /** Calls `place` for each entity, under an id that lasts as long as it does. The view blends these. */
   positions?(state: State, place: Place): void;
   /** Rebuilds ignored fields, after the model was set up or overwritten. */
@@ -56,11 +67,26 @@ export interface Game<
 export type AnyGame = Pick<Game, 'name' | 'options' | 'commands'> &
   Record<'state' | 'setup' | 'step', (...args: never[]) => unknown>;
 
-/** Infers the types of a game from its declarations. */
-export function defineGame<State, Commands extends CommandDeclarations, Options extends GameOptions>(
-  game: Game<State, Commands, Options>,
-): Game<State, Commands, Options> {
-  return game;
+type WithInput<Commands, Input extends Fields> = [Input] extends [never]
+  ? Commands
+  : Commands & { readonly input: CommandDeclaration<ValuesOf<Input>> };
+
+/** Infers the types of a game from its declarations. The fields of `input` become the command that changes it. */
+export function defineGame<
+  State,
+  Commands extends CommandDeclarations,
+  Options extends GameOptions,
+  Input extends Fields = never,
+>(
+  game: Game<State, Commands, Options, NoInfer<Input>> & { readonly input?: Input },
+): Game<State, WithInput<Commands, Input>, Options>;
+export function defineGame(game: Game & { readonly input?: Fields }): Game {
+  if (!game.input) return game;
+  if (game.commands.input && !inputOf(game.commands)) {
+    throw new RangeError('a game with `input` cannot also have a command named "input": rename the command');
+  }
+  const input = { ...command(game.input, { late: 'executeLater' }), isHeld: true } as const;
+  return { ...game, commands: { ...game.commands, input } };
 }
 
 /** An exception in game code, with what it takes to meet it again. */

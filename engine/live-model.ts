@@ -1,5 +1,6 @@
 import type { Command } from './command.ts';
 import { type Game, GameError, type GameOptions, type Place, type StepContext } from './game.ts';
+import { Inputs, inputOf } from './inputs.ts';
 import { optionsOf, stateLayout } from './rules.ts';
 import type { MatchSettings } from './settings.ts';
 import type { Layout } from './state/model.ts';
@@ -11,7 +12,10 @@ export class LiveModel<State = unknown> {
   readonly layout: Layout<State>;
   readonly state: State;
   readonly words: Int32Array<ArrayBuffer>;
-  private readonly context: { -readonly [Key in keyof StepContext<GameOptions>]: StepContext<GameOptions>[Key] };
+  private readonly context: { -readonly [Key in keyof StepContext<GameOptions>]: StepContext<GameOptions>[Key] } & {
+    inputs?: unknown[];
+  };
+  private readonly inputs: Inputs | undefined;
 
   constructor(
     private readonly game: Game<State>,
@@ -23,6 +27,8 @@ export class LiveModel<State = unknown> {
     this.layout = stateLayout(game, settings);
     ({ state: this.state, words: this.words } = isPinned ? this.layout.createPinnedModel() : this.layout.createModel());
     this.context = { players, seed, stepRate, options: optionsOf(game, settings.options), step: 0, emit };
+    const input = inputOf(game.commands);
+    this.inputs = input && new Inputs(input, this.state, players);
     try {
       game.setup(this.state, this.context);
       game.enliven?.(this.state);
@@ -46,7 +52,7 @@ export class LiveModel<State = unknown> {
 
   advance(commands: readonly Command[]): void {
     try {
-      this.game.step(this.state, commands, this.context);
+      this.game.step(this.state, this.takeInputs(commands), this.context);
     } catch (error) {
       throw this.failure(error);
     }
@@ -55,7 +61,7 @@ export class LiveModel<State = unknown> {
 
   smooth(seconds: number, pending: readonly Command[]): void {
     try {
-      this.game.smooth?.(this.state, seconds, pending, this.context);
+      this.game.smooth?.(this.state, seconds, this.takeInputs(pending), this.context);
     } catch (error) {
       throw this.failure(error);
     }
@@ -79,6 +85,14 @@ export class LiveModel<State = unknown> {
     } catch (error) {
       throw this.failure(error);
     }
+  }
+
+  /** Changes of held input reach the game in its context, not among its commands. */
+  private takeInputs(commands: readonly Command[]): readonly Command[] {
+    if (!this.inputs) return commands;
+    const others = this.inputs.take(commands);
+    this.context.inputs = this.inputs.read();
+    return others;
   }
 
   private failure(cause: unknown): GameError {

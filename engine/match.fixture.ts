@@ -53,9 +53,7 @@ class Seat {
   }
 
   issue(name, args = {}) {
-    const command = this.client.issue(name, args, this.now);
-    if (command) this.issued.push(command);
-    return command;
+    return this.client.issue(name, args, this.now);
   }
 
   eventsOf(kind) {
@@ -102,6 +100,13 @@ class Seat {
         if (event.kind === 'evidence') this.evidence = event.evidence;
       },
     });
+    // Here, so as to count the changes of input that the session issues by itself.
+    const { own } = this.client.session;
+    const add = own.add.bind(own);
+    own.add = (command, sealedStep) => {
+      this.issued.push(command);
+      add(command, sealedStep);
+    };
   }
 
   private load(settings) {

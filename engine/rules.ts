@@ -1,6 +1,7 @@
 import { ByteReader, ByteWriter, DecodeError } from './bytes.ts';
 import { type Command, type CommandDeclaration, command, type Delivery } from './command.ts';
 import type { AnyGame, Game, GameOptions } from './game.ts';
+import { inputOf, restingInput, withInputs } from './inputs.ts';
 import { type EncodedCommand, MAX_COMMAND_BYTES } from './protocol/log-entry.ts';
 import type { MatchSettings } from './settings.ts';
 import { codecOf, layoutOf } from './state/compile.ts';
@@ -18,6 +19,8 @@ export interface MatchRules {
   readonly commands: readonly CommandRule[];
   /** A hash of the declarations and the settings: a client with another one cannot play. */
   readonly fingerprint: number;
+  /** In a game with held input: the type of the command that changes it, and how many zero bytes let go of it. */
+  readonly input?: { readonly type: number; readonly restingBytes: number };
 }
 
 const MAX_COMMAND_TYPES = 256;
@@ -38,13 +41,19 @@ export function optionsOf(game: Game, chosen: GameOptions): GameOptions {
   return { ...game.options, ...chosen };
 }
 
+function stateOf<State>(game: Game<State>, options: GameOptions): Declared<State> {
+  const state = game.state(optionsOf(game, options));
+  const input = inputOf(game.commands);
+  return input ? withInputs(state, input) : state;
+}
+
 export function stateLayout<State>(game: Game<State>, settings: MatchSettings): Layout<State> {
-  return layoutOf(game.state(optionsOf(game, settings.options)));
+  return layoutOf(stateOf(game, settings.options));
 }
 
 /** Every declaration that a match of this game compiles. */
 export function declarationsOf(game: Game, options: GameOptions): { state: Declared; commands: Declared[] } {
-  return { state: game.state(optionsOf(game, options)), commands: allCommands(game).map(([, { args }]) => args) };
+  return { state: stateOf(game, options), commands: allCommands(game).map(([, { args }]) => args) };
 }
 
 export function matchRules(anyGame: AnyGame, settings: MatchSettings): MatchRules {
@@ -56,7 +65,11 @@ export function matchRules(anyGame: AnyGame, settings: MatchSettings): MatchRule
   const described = JSON.stringify([game.name, commands, players, seed, stepRate, optionsOf(game, options)]);
   const schemas = [stateLayout(game, settings), ...declared.map(([, { args }]) => codecOf(args))];
   const fingerprint = schemas.reduce((hash, { schemaHash }) => mixHash(hash, schemaHash), hashText(described));
-  return { commands, fingerprint: fingerprint >>> 0 };
+  const rules = { commands, fingerprint: fingerprint >>> 0 };
+  const input = inputOf(game.commands);
+  if (!input) return rules;
+  const type = commands.findIndex(({ name }) => name === 'input');
+  return { ...rules, input: { type, restingBytes: restingInput(input).length } };
 }
 
 /** Turns a game's commands into bytes and back. */

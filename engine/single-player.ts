@@ -3,7 +3,8 @@ import type { Game, GameOptions } from './game.ts';
 import type { Scene } from './game-module.ts';
 import { LinearRun } from './linear-run.ts';
 import { JOIN } from './protocol/log-entry.ts';
-import { CommandCodecs } from './rules.ts';
+import { CommandCodecs, matchRules } from './rules.ts';
+import { OwnInput } from './session/own-input.ts';
 import { type MatchSettings, matchSettings, stepAt } from './settings.ts';
 import { View } from './view/view.ts';
 import type { Effect } from './waves/messages.ts';
@@ -19,6 +20,8 @@ export class SinglePlayer<State, Commands extends CommandDeclarations> {
   private readonly run: LinearRun<State>;
   private readonly view: View<State>;
   private readonly codecs: CommandCodecs;
+  /** By player, in a game with held input. */
+  private readonly inputs: OwnInput[] = [];
   private sequence = 0;
 
   constructor(typedGame: Game<State, Commands, GameOptions>, { onEffect, ...chosen }: SinglePlayerOptions = {}) {
@@ -29,7 +32,9 @@ export class SinglePlayer<State, Commands extends CommandDeclarations> {
     });
     this.view = new View(game, this.settings);
     this.codecs = new CommandCodecs(game);
+    const { input } = matchRules(game, this.settings);
     for (let player = 0; player < this.settings.players; player++) {
+      if (input) this.inputs.push(new OwnInput(input));
       this.run.add({ player, sequence: 0, step: 0, type: JOIN, payload: new Uint8Array(0) });
     }
   }
@@ -50,7 +55,14 @@ export class SinglePlayer<State, Commands extends CommandDeclarations> {
   /** The command runs in the next step. */
   issue<Name extends keyof Commands & string>(name: Name, args: ArgsOf<Commands[Name]>, player = 0): void {
     if (!(player >= 0 && player < this.settings.players)) throw new RangeError(`the match has no player ${player}`);
-    const encoded = { ...this.codecs.encode(name, args), player, sequence: this.sequence++, step: this.run.step };
+    const { type, payload } = this.codecs.encode(name, args);
+    const input = this.inputs.at(player);
+    if (type === input?.type) {
+      input.hold(payload);
+      if (!input.untold) return;
+      input.markTold();
+    }
+    const encoded = { type, payload, player, sequence: this.sequence++, step: this.run.step };
     this.run.add(encoded);
     const decoded = this.codecs.decode(encoded);
     if (decoded) this.view.addOwn(decoded);

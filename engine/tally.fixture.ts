@@ -51,3 +51,21 @@ export const tally = defineGame({
   },
   isOver: (state) => state.isWon,
 });
+
+/** The same game with held input. Its state shows what each player held in the latest step, and for how long. */
+export const heldTally = defineGame({
+  ...tally,
+  input: { keys: t.u16 },
+  state: () => t.struct({ tally: tally.state(), keys: t.list(t.u16, 16), keySteps: t.u32 }),
+  setup: (state, match) => tally.setup(state.tally, match),
+  step(state, commands, context) {
+    tally.step(state.tally, commands, context);
+    state.keys = context.inputs.map(({ keys }) => keys);
+    for (const { keys } of context.inputs) state.keySteps += keys;
+  },
+  smooth(state, _seconds, _pending, { inputs }) {
+    state.keys = inputs.map(({ keys }) => keys);
+  },
+  positions: undefined,
+  isOver: undefined,
+});

@@ -164,7 +164,7 @@ export class LabPlayer {
 
   private issueScripted({ at: scheduledAt, command, args }: ScriptedCommand): boolean {
     const issued = this.client.issue(command, args, this.deviceTime);
-    if (!issued) return false;
+    if (!issued) return issued === null;
     const { sequence, step } = issued;
     const { late } = this.module.game.commands[command];
     this.recorder.issued(issued);

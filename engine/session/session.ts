@@ -1,6 +1,6 @@
 import { DecodeError } from '../bytes.ts';
 import { encodeHello, SEQUENCE_WINDOW, type StepHash } from '../protocol/client-packet.ts';
-import { type EncodedCommand, LEAVE, LEAVE_REASONS, type LogEntry } from '../protocol/log-entry.ts';
+import { type EncodedCommand, JOIN, LEAVE, LEAVE_REASONS, type LogEntry } from '../protocol/log-entry.ts';
 import { decodeRelayPacket, type RelayPacket, type RelayUpdate, type Welcome } from '../protocol/relay-packet.ts';
 import type { MatchRules } from '../rules.ts';
 import { type MatchSettings, nextTickTime, stepAt } from '../settings.ts';
@@ -8,6 +8,7 @@ import type { FromSimulator, ToSimulator } from '../waves/messages.ts';
 import type { SessionEvent } from './events.ts';
 import { LogMirror } from './log-mirror.ts';
 import { OwnCommands } from './own-commands.ts';
+import { OwnInput } from './own-input.ts';
 import { RelayClock } from './relay-clock.ts';
 import { Uplink } from './uplink.ts';
 
@@ -32,6 +33,7 @@ interface Match {
   readonly settings: MatchSettings;
   readonly rules: MatchRules;
   readonly uplink: Uplink;
+  readonly input: OwnInput | undefined;
 }
 
 /** A client's half of the protocol: channels, clock and issuing. It runs no game code, so a slow CPU cannot delay it. */
@@ -47,6 +49,8 @@ export class Session {
   private match: Match | undefined;
   private startTime = 0;
   private nextSequence = 0;
+  /** No command is stamped with a step before this. */
+  private earliestStep = 0;
   private isLoaded = false;
   private lastHashes: StepHash[] = [];
   private knowsOfDesync = false;
@@ -78,17 +82,16 @@ export class Session {
     return this.clock.read(now) - this.startTime;
   }
 
-  /** Stamps, predicts and sends a command. Undefined if the match is not on, or too many await a verdict. */
-  issue(type: number, payload: Uint8Array, now: number): EncodedCommand | undefined {
-    if (this.phase !== 'playing' || !this.match) return undefined;
-    const { player, settings, rules, uplink } = this.match;
-    if (this.own.count >= SEQUENCE_WINDOW || !uplink.hasRoomFor(this.nextSequence)) return undefined;
-    const step = stepAt(settings, this.clock.read(now) - this.startTime) + settings.inputDelay;
-    const command = { player, sequence: this.nextSequence++, step, type, payload };
-    this.issuedAt = now;
-    this.own.add(command, this.log.sealedStep);
-    uplink.sendCommand(command, rules.commands[type].channel, now);
-    return command;
+  /**
+   * Stamps, predicts and sends a command. Null for a held input that has not changed. Undefined if the match is
+   * not on, or too many await a verdict; a held input then goes as soon as it can.
+   */
+  issue(type: number, payload: Uint8Array, now: number): EncodedCommand | null | undefined {
+    const { match } = this;
+    if (!match) return undefined;
+    if (type !== match.input?.type) return this.send(match, type, payload, now);
+    match.input.hold(payload);
+    return this.tellInput(match, now);
   }
 
   /** Leaves in good order: the session closes once each command has its outcome. */
@@ -134,8 +137,34 @@ export class Session {
       this.movePresent(settings, matchTime, now);
       this.nextWakeAt = now + Math.max(nextTickTime(settings, matchTime) - matchTime, 0.05);
     } else if (this.isLoaded && this.clock.answers >= PROBES_BEFORE_READY) uplink.ready = rules.fingerprint;
+    this.tellInput(this.match, now);
     if (this.phase === 'leaving' && this.mayLeave(uplink, now)) uplink.farewell = this.lastHashes;
     uplink.tick(now, this.silence(now), matchTime !== undefined);
+  }
+
+  private send(match: Match, type: number, payload: Uint8Array, now: number): EncodedCommand | undefined {
+    const { player, settings, rules, uplink } = match;
+    if (this.phase !== 'playing') return undefined;
+    if (this.own.count >= SEQUENCE_WINDOW || !uplink.hasRoomFor(this.nextSequence)) return undefined;
+    const step = Math.max(
+      this.earliestStep,
+      stepAt(settings, this.clock.read(now) - this.startTime) + settings.inputDelay,
+    );
+    const command = { player, sequence: this.nextSequence++, step, type, payload };
+    this.issuedAt = now;
+    this.own.add(command, this.log.sealedStep);
+    uplink.sendCommand(command, rules.commands[type].channel, now);
+    return command;
+  }
+
+  private tellInput(match: Match, now: number): EncodedCommand | null | undefined {
+    const { input } = match;
+    if (!input || this.phase !== 'playing') return undefined;
+    const payload = input.untold;
+    if (!payload) return null;
+    const command = this.send(match, input.type, payload, now);
+    if (command) input.markTold();
+    return command;
   }
 
   private movePresent(settings: MatchSettings, matchTime: number, now: number): void {
@@ -154,7 +183,11 @@ export class Session {
   private handleWelcome({ player, nextSequence, settings }: Welcome): void {
     if (this.phase !== 'connecting') return;
     const uplink = new Uplink(settings, this.clock, this.log, this.options.send);
-    this.match = { player, settings, rules: this.options.rulesFor(settings), uplink };
+    const rules = this.options.rulesFor(settings);
+    const input = rules.input && new OwnInput(rules.input);
+    // The page before a reload may have left a key down.
+    if (nextSequence > 0) input?.tellAgain();
+    this.match = { player, settings, rules, uplink, input };
     this.nextSequence = nextSequence;
     this.phase = 'synchronising';
     this.options.onEvent({ kind: 'welcomed', player, settings });
@@ -206,8 +239,13 @@ export class Session {
     if (isFromPlayer && entry.player !== player) this.options.onEvent({ kind: 'received', command: entry });
   }
 
-  private handleInOrder({ player, rules, uplink }: Match, entry: LogEntry): void {
+  private handleInOrder({ player, rules, uplink, input }: Match, entry: LogEntry): void {
     if (entry.player !== player) return;
+    if (entry.type === JOIN && entry.sequence > 0) {
+      // The player is back after a leave, which let go of the input.
+      this.earliestStep = Math.max(this.earliestStep, entry.step);
+      input?.tellAgain();
+    }
     if (rules.commands[entry.type]?.channel === 'stateUpdate') this.own.dropSupersededBy(entry);
     if (entry.type !== LEAVE || LEAVE_REASONS[entry.payload[0]] !== 'quit') return;
     this.own.dropAll();

@@ -110,7 +110,8 @@ function placeOf(shape: StructShape): string[] {
 }
 
 function toJson(shape: StructShape, tag?: string): string {
-  const names = [...(tag === undefined ? [] : ['tag']), ...placedFields(shape).map((field) => field.name)];
+  const gameFields = placedFields(shape).filter(({ name }) => !name.startsWith('$'));
+  const names = [...(tag === undefined ? [] : ['tag']), ...gameFields.map((field) => field.name)];
   return `toJSON() { return { ${names.map((name) => `${propertyKey(name)}: this[${quote(name)}]`).join(', ')} }; }`;
 }
 

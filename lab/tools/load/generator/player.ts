@@ -64,7 +64,7 @@ export class LoadPlayer {
     const now = this.table.now();
     const command = this.session.issue(rhythm.type, rhythm.payloads[rhythm.count++ % rhythm.payloads.length], now);
     if (command) this.table.ledger.sent(command, rhythm.dueAt, now);
-    else this.table.fail('the relay left too many commands unanswered');
+    else if (command === undefined) this.table.fail('the relay left too many commands unanswered');
     rhythm.dueAt += rhythm.every;
   }
 
