@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { ExitCode, InputError } from '../exit.ts';
+import { notices } from '../host/notices.ts';
 import { packagePath } from '../package-root.ts';
 
 /** Each file in `commands/` is one command, named after it. */
@@ -25,6 +26,7 @@ for (const name of asked.length > 0 ? asked : names) {
   file.define(program.command(name));
 }
 
+notices.on('notice', console.error);
 try {
   await program.parseAsync();
 } catch (error) {

@@ -9,7 +9,8 @@ import {
 } from '../../engine/internal.ts';
 import type { Desync } from '../../reports/index.ts';
 import { describeGameError } from '../plan/games/index.ts';
-import type { MatchPlan, MatchRecord } from '../runners/runner.ts';
+import type { MatchPlan } from '../plan/match-plan.ts';
+import type { MatchRecord } from '../runners/runner.ts';
 
 export type MatchDesync = Omit<Desync, 'match'>;
 

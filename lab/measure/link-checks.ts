@@ -1,7 +1,7 @@
 import type { PeerTraffic } from '../../engine/internal.ts';
 import { type DirectionAchieved, type LinkAchieved, lossBeyondChance, type Side } from '../../netem/index.ts';
 import { formatFigure } from '../../reports/index.ts';
-import type { TransportName } from '../runners/runner.ts';
+import type { TransportName } from '../plan/match-plan.ts';
 
 const DELAY_SLACK = { ms: 5, share: 0.1, deviations: 4.5 };
 /** The least that a real transport adds to a message: an SCTP chunk's header, a WebSocket frame's. */

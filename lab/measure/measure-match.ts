@@ -1,10 +1,17 @@
 import { greatest, sum } from 'd3-array';
 import { type Game, stepLength } from '../../engine/internal.ts';
 import type { Status } from '../../reports/index.ts';
-import type { MatchPlan, MatchRecord, RunnerName } from '../runners/runner.ts';
+import type { MatchPlan, Plan, RunnerName } from '../plan/match-plan.ts';
+import type { MatchRecord } from '../runners/runner.ts';
 import { outsideCheckedRange } from '../runners/sim/index.ts';
 import { type Convergence, checkConvergence, describeDesync, type MatchDesync } from './convergence.ts';
-import { measurePlayer, type PlayedMatch, type PlayerMeasurement, playedMatch } from './measure-player.ts';
+import {
+  measurePlayer,
+  type PlayedMatch,
+  type PlayerMeasurement,
+  playedMatch,
+  unmeasuredPlayer,
+} from './measure-player.ts';
 import { type Findings, findingsOf } from './validity.ts';
 import { DESYNC_SEVERITY, type MatchMoment } from './worst-moment.ts';
 
@@ -75,7 +82,10 @@ export function measureMatch(
 }
 
 /** A match that left no record at all, as when its thread died. */
-export function failedMatch(plan: MatchPlan, reason: string): MatchMeasurement {
-  const record = { failure: reason, disturbances: [], relay: [], players: [] };
-  return { ...measureMatch(plan, record, null, 'sim'), modelled: [] };
+export function failedMatch({ settings, players }: Plan, reason: string): MatchMeasurement {
+  return {
+    ...{ seed: settings.seed, status: 'failed', reasons: [reason], disturbed: false, warnings: [], modelled: [] },
+    ...{ finalHash: null, desync: null, worst: null },
+    players: players.map(({ client }) => unmeasuredPlayer(client.measured)),
+  };
 }

@@ -2,12 +2,13 @@ import type { Span } from '../../clients/internal.ts';
 import { LEAVE, stepLength } from '../../engine/internal.ts';
 import type { LinkAchieved } from '../../netem/index.ts';
 import type { Timeline } from '../../reports/index.ts';
-import type { MatchPlan, MatchRecord, RunnerName } from '../runners/runner.ts';
+import type { MatchPlan, RunnerName } from '../plan/match-plan.ts';
+import type { MatchRecord } from '../runners/runner.ts';
 import { type Ledger, ledgerOf, ledgerScalars } from './ledger.ts';
 import { type PlayerEvents, sortByKind, windowsIn } from './player-events.ts';
 import { stalenessSamples } from './staleness.ts';
 import { NOTHING_MEASURED, type Tally } from './tally.ts';
-import { timelineOf } from './timeline.ts';
+import { linkTimeline, timelineOf } from './timeline.ts';
 import { viewTally } from './view-metrics.ts';
 import { sessionTally, simulatorTally } from './work-metrics.ts';
 import { badMoments, type MatchMoment } from './worst-moment.ts';
@@ -86,4 +87,10 @@ export function measurePlayer(match: PlayedMatch, player: number, hashChecks: nu
     link: link && withoutSeconds(link),
     moments: badMoments(history, player, stepLength(plan.settings)),
   };
+}
+
+/** Of a player who left no record. */
+export function unmeasuredPlayer(measured: Span): PlayerMeasurement {
+  const unread = { waves: [], rollbacks: [], depth: [], cancelled: [], deferred: [], staleness: [], cpu: [] };
+  return { tally: NOTHING_MEASURED, timeline: { ...linkTimeline(null, measured), ...unread }, link: null, moments: [] };
 }

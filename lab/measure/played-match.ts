@@ -1,5 +1,6 @@
 import { encodeReplay, type Game } from '../../engine/internal.ts';
-import type { MatchPlan, MatchRecord, RunnerName } from '../runners/runner.ts';
+import type { MatchPlan, Plan, RunnerName } from '../plan/match-plan.ts';
+import type { MatchRecord, Runner } from '../runners/runner.ts';
 import { failedMatch, type MatchMeasurement, measureMatch, replayOf } from './index.ts';
 
 export interface PlayedMatch {
@@ -10,15 +11,8 @@ export interface PlayedMatch {
   readonly record: MatchRecord | null;
 }
 
-/** A runner together with the measuring of what it delivers. Whoever opens one closes it. */
-export interface MeasuringRunner {
-  readonly capacity: number;
-  /** Of its CPU; `sim` has none. */
-  readonly score?: number;
-  /** Reports a crash as a failed match, and not by throwing. */
-  play(plan: MatchPlan, signal: AbortSignal): Promise<PlayedMatch>;
-  close(): Promise<void>;
-}
+/** A runner that measures what it has played. */
+export type MeasuringRunner = Runner<Plan, PlayedMatch>;
 
 export function playedMatch(plan: MatchPlan, record: MatchRecord, game: Game, runner: RunnerName): PlayedMatch {
   return {
@@ -28,7 +22,7 @@ export function playedMatch(plan: MatchPlan, record: MatchRecord, game: Game, ru
   };
 }
 
-export function crashedMatch(plan: MatchPlan, cause: unknown): PlayedMatch {
+export function crashedMatch(plan: Plan, cause: unknown): PlayedMatch {
   const reason = cause instanceof Error ? `The match crashed: ${cause.stack ?? cause.message}` : String(cause);
   return { measurement: failedMatch(plan, reason), replay: null, record: null };
 }
@@ -38,14 +32,14 @@ export const ATTEMPTS = 3;
 
 /** Plays a match in real time, and again while the host disturbs it. */
 export async function playUndisturbed(
-  plan: MatchPlan,
-  signal: AbortSignal,
+  plan: Plan,
+  signal: AbortSignal | undefined,
   play: () => Promise<PlayedMatch>,
 ): Promise<PlayedMatch> {
   try {
     for (let attempt = 1; ; attempt++) {
       const played = await play();
-      if (played.measurement.disturbed && attempt < ATTEMPTS && !signal.aborted) continue;
+      if (played.measurement.disturbed && attempt < ATTEMPTS && !signal?.aborted) continue;
       if (attempt === 1) return played;
       const warnings = [
         ...played.measurement.warnings,

@@ -1,5 +1,5 @@
 import type { CellEntry } from '../plan/experiment/experiment.ts';
-import type { RunnerName } from '../runners/runner.ts';
+import type { RunnerName } from '../plan/match-plan.ts';
 
 export interface Progress {
   readonly cellsDone: number;

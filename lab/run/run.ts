@@ -5,7 +5,7 @@ import type { MeasuringRunner } from '../measure/played-match.ts';
 import { type CellEntry, type Experiment, type LoadOptions, loadExperiment } from '../plan/experiment/experiment.ts';
 import type { ExperimentSettings } from '../plan/experiment/schema.ts';
 import { appliesTo } from '../plan/experiment/threshold.ts';
-import type { RunnerName } from '../runners/runner.ts';
+import type { RunnerName } from '../plan/match-plan.ts';
 import { CellFolder } from '../store/cell-folder.ts';
 import { checkFolder, claimFolder, freshFolder } from '../store/claim-folder.ts';
 import { type Manifest, writeManifest } from '../store/manifest.ts';

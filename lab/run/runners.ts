@@ -4,8 +4,9 @@ import { InputError } from '../exit.ts';
 import { type MeasuringRunner, type PlayedMatch, playedMatch, playUndisturbed } from '../measure/played-match.ts';
 import type { Experiment } from '../plan/experiment/experiment.ts';
 import { loadGame } from '../plan/games/index.ts';
+import type { MatchPlan, Plan, RunnerName } from '../plan/match-plan.ts';
 import { openRunner } from '../runners/index.ts';
-import type { ForeignPlan, MatchPlan, Runner, RunnerName } from '../runners/runner.ts';
+import type { Runner } from '../runners/runner.ts';
 import { openSimPool } from './sim-pool.ts';
 
 export interface RunnerOptions {
@@ -24,34 +25,40 @@ export function checkWorkers(workers = 1): void {
 }
 
 /** Measures a real-time runner's matches, and plays again those that the host disturbed. */
-export function measuring(runner: Runner & { score?: number }, workers = runner.capacity): MeasuringRunner {
+export function measuring(runner: Runner, workers = runner.capacity): MeasuringRunner {
   const games = new Map<string, Game>();
-  const play = (plan: MatchPlan, signal: AbortSignal): Promise<PlayedMatch> =>
+  const play = (plan: MatchPlan, signal?: AbortSignal): Promise<PlayedMatch> =>
     playUndisturbed(plan, signal, async () => {
       const game = games.get(plan.game) ?? (await loadGame(plan.game)).game;
       games.set(plan.game, game);
       return playedMatch(plan, await runner.play(plan, signal), game, runner.name);
     });
-  return { capacity: Math.min(workers, runner.capacity), score: runner.score, play, close: () => runner.close() };
+  return {
+    name: runner.name,
+    capacity: Math.min(workers, runner.capacity),
+    score: runner.score,
+    play,
+    close: () => runner.close(),
+  };
 }
 
-async function open(
-  name: RunnerName,
-  plans: () => Promise<MatchPlan[]>,
-  options: RunnerOptions,
-): Promise<MeasuringRunner> {
+async function open(name: RunnerName, plans: () => Promise<Plan[]>, options: RunnerOptions): Promise<MeasuringRunner> {
   if (name === 'sim') return openSimPool(options.workers ?? availableParallelism());
   const { workers, ...rest } = options;
   const all = await plans();
   // A script is either a bot or a file, so an experiment's games are all of one kind.
-  if (!all.every((plan): plan is ForeignPlan => plan.foreign !== undefined)) {
+  if (all.every((plan) => plan.kind === 'zerolag')) {
     return measuring(await openRunner(name, all, rest), workers);
   }
   if (rest.profile)
     throw new InputError(
       "--profile records ZeroLag's Worker, which a game on another netcode does not have. Remove it.",
     );
-  return (await import('./foreign-runner.ts')).openForeignRunner(name, all, rest.signal);
+  return (await import('./foreign-runner.ts')).openForeignRunner(
+    name,
+    all.filter((plan) => plan.kind === 'foreign'),
+    rest.signal,
+  );
 }
 
 /** Opens every runner that the cells need before any is used, so that a missing prerequisite wastes no time. */
@@ -65,8 +72,8 @@ export async function withRunners<T>(
   try {
     for (const name of new Set(cells.map(({ runner }) => runner))) {
       const own = cells.filter(({ runner }) => runner === name);
-      const plans = (): Promise<MatchPlan[]> =>
-        Promise.all(own.map(async ({ index }) => (await experiment.cell(index)).plan(0)));
+      const plans = (): Promise<Plan[]> =>
+        Promise.all(own.map(async ({ index }) => (await experiment.cell(index)).planOfAnyKind(0)));
       runners.set(name, await open(name, plans, options));
     }
     return await use(runners);

@@ -4,10 +4,10 @@ import type { Cell, CellDetail } from '../../reports/index.ts';
 import { type MatchMeasurement, measureCell } from '../measure/index.ts';
 import type { MeasuringRunner, PlayedMatch } from '../measure/played-match.ts';
 import type { PlannedCell } from '../plan/experiment/planned-cell.ts';
-import type { MatchPlan } from '../runners/runner.ts';
+import type { Plan } from '../plan/match-plan.ts';
 
 export interface CellWatcher {
-  onPlans?(plans: readonly MatchPlan[]): void;
+  onPlans?(plans: readonly Plan[]): void;
   onMatch?(match: number, played: PlayedMatch): void;
 }
 
@@ -38,10 +38,10 @@ export class Scheduler {
   }
 
   async play(planned: PlannedCell, watcher: CellWatcher = {}): Promise<{ cell: Cell; detail: CellDetail }> {
-    const plans = planned.plans(this.runner.score);
+    const plans = planned.plansOfAnyKind(this.runner.score);
     watcher.onPlans?.(plans);
     const measurements: MatchMeasurement[] = [];
-    const playMatch = async (plan: MatchPlan, match: number): Promise<void> => {
+    const playMatch = async (plan: Plan, match: number): Promise<void> => {
       if (this.signal.aborted) return;
       const played = await this.runner.play(plan, this.signal);
       // A match that was cut short says nothing of the game.

@@ -2,7 +2,7 @@ import { pathToFileURL } from 'node:url';
 import { Tinypool } from 'tinypool';
 import { crashedMatch, type MeasuringRunner, type PlayedMatch } from '../measure/played-match.ts';
 import { packagePath } from '../package-root.ts';
-import type { MatchPlan } from '../runners/runner.ts';
+import type { MatchPlan } from '../plan/match-plan.ts';
 import { createPulse, watchPulse } from './pulse.ts';
 import type { SimTask } from './sim-worker.ts';
 
@@ -23,11 +23,11 @@ export function openSimPool(workers: number): MeasuringRunner {
   // A worker that dies between matches has lost nothing, and the pool replaces it.
   pool.on('error', () => {});
 
-  async function play(plan: MatchPlan, signal: AbortSignal): Promise<PlayedMatch> {
+  async function play(plan: MatchPlan, signal?: AbortSignal): Promise<PlayedMatch> {
     const task: SimTask = { plan, pulse: createPulse() };
     const ending = new AbortController();
     const interrupt = (): void => ending.abort('The run was interrupted.');
-    signal.addEventListener('abort', interrupt);
+    signal?.addEventListener('abort', interrupt);
     const stopWatching = watchPulse(task.pulse, patienceFor(plan), (reason) => ending.abort(reason));
     try {
       return await pool.run(task, { signal: ending.signal });
@@ -35,9 +35,9 @@ export function openSimPool(workers: number): MeasuringRunner {
       return crashedMatch(plan, ending.signal.aborted ? ending.signal.reason : error);
     } finally {
       stopWatching();
-      signal.removeEventListener('abort', interrupt);
+      signal?.removeEventListener('abort', interrupt);
     }
   }
 
-  return { capacity: workers, play, close: () => pool.destroy() };
+  return { name: 'sim', capacity: workers, play, close: () => pool.destroy() };
 }

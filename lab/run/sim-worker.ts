@@ -2,7 +2,7 @@ import type { GameModule } from '../../clients/internal.ts';
 import type { Game } from '../../engine/internal.ts';
 import { type PlayedMatch, playedMatch } from '../measure/played-match.ts';
 import { loadGame } from '../plan/games/index.ts';
-import type { MatchPlan } from '../runners/runner.ts';
+import type { MatchPlan } from '../plan/match-plan.ts';
 import { simulateMatch } from '../runners/sim/index.ts';
 import { EXITED, STEPS } from './pulse.ts';
 

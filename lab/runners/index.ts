@@ -1,5 +1,5 @@
+import type { MatchPlan, RunnerName } from '../plan/match-plan.ts';
 import type { StagedOptions, StagedRunner } from './browser/index.ts';
-import type { MatchPlan, RunnerName } from './runner.ts';
 
 type Open = (plans: readonly MatchPlan[], options: StagedOptions) => Promise<StagedRunner>;
 

@@ -1,35 +1,7 @@
-import type { ClientEvent, PlayerPlan, PlayerRecord } from '../../clients/internal.ts';
-import type { AuthorityEvent, MatchSettings } from '../../engine/internal.ts';
-import type { LinkAchieved, LinkPlan } from '../../netem/index.ts';
-
-export type RunnerName = 'sim' | 'browser' | 'docker';
-export type TransportName = 'webrtc' | 'websocket' | 'udp';
-
-/** One match, with nothing left to look up or default. It survives `structuredClone`. */
-export interface MatchPlan {
-  /** The absolute path of the game's module. */
-  readonly game: string;
-  /** `endStep` is the end of the measured time. */
-  readonly settings: MatchSettings & { readonly endStep: number };
-  readonly transport: TransportName;
-  readonly relaySimulates: boolean;
-  readonly players: readonly { readonly client: PlayerPlan; readonly link: LinkPlan }[];
-  /** Only for a game on another netcode. It has no module, and of `settings` only players, seed and options. */
-  readonly foreign?: ForeignGame;
-}
-
-/** A game on another netcode. */
-export interface ForeignGame {
-  /** A shell command, and the folder that it runs in. */
-  readonly server: string;
-  readonly folder: string;
-  /** With `$PORT` and `$PLAYER` still in it. */
-  readonly url: string;
-  /** Each player's Playwright script, as one CommonJS module. */
-  readonly scripts: readonly string[];
-}
-
-export type ForeignPlan = MatchPlan & { readonly foreign: ForeignGame };
+import type { ClientEvent, PlayerRecord } from '../../clients/internal.ts';
+import type { AuthorityEvent } from '../../engine/internal.ts';
+import type { LinkAchieved } from '../../netem/index.ts';
+import type { MatchPlan, Plan, RunnerName } from '../plan/match-plan.ts';
 
 /** All that happened in a match. What a crashed part could not deliver is missing or null. */
 export interface MatchRecord {
@@ -49,11 +21,13 @@ export interface MatchRecord {
 }
 
 /** A runner supplies time, a link and a CPU. Whoever opens one closes it. */
-export interface Runner {
+export interface Runner<Played extends Plan = MatchPlan, Result = MatchRecord> {
   readonly name: RunnerName;
   /** How many matches it may be given at once. */
   readonly capacity: number;
+  /** The speed of its CPU, which device profiles are slowed from. `sim` has none. */
+  readonly score?: number;
   /** Ends by a deadline, and reports a crash in the record and not by throwing. */
-  play(plan: MatchPlan, signal?: AbortSignal): Promise<MatchRecord>;
+  play(plan: Played, signal?: AbortSignal): Promise<Result>;
   close(): Promise<void>;
 }

@@ -7,7 +7,8 @@ import { type Cell, type CellDetail, cellDetailSchema, cellSchema } from '../../
 import { InputError } from '../exit.ts';
 import type { PlayedMatch } from '../measure/played-match.ts';
 import type { LoadedGame } from '../plan/experiment/inputs.ts';
-import type { MatchPlan, MatchRecord } from '../runners/runner.ts';
+import type { MatchPlan, Plan } from '../plan/match-plan.ts';
+import type { MatchRecord } from '../runners/runner.ts';
 import { readIfThere, readStored, writeWhole } from './stored-json.ts';
 
 /** Where one cell is stored. What cells share, the game's code and recordings, is stored once in the run's `inputs/`. */
@@ -22,7 +23,7 @@ export class CellFolder {
   }
 
   /** Clears what an earlier attempt left, and stores what is about to be played, unless it is on another netcode. */
-  begin(plans: readonly MatchPlan[], game: LoadedGame | null): void {
+  begin(plans: readonly Plan[], game: LoadedGame | null): void {
     rmSync(this.file('cell.json'), { force: true });
     rmSync(this.path, { recursive: true, force: true });
     mkdirSync(this.path, { recursive: true });
@@ -85,7 +86,8 @@ export class CellFolder {
     };
     return unpack(this.file('plans.json.gz'), (bytes) => {
       const { plans } = JSON.parse(bytes.toString(), revive) as { plans: MatchPlan[] };
-      return plans.map((plan) => ({ ...plan, game: this.input(plan.game) }));
+      // Only a game on ZeroLag has its plans stored, and those of release 0.1 do not say so.
+      return plans.map((plan) => ({ ...plan, kind: 'zerolag', game: this.input(plan.game) }));
     });
   }
 

@@ -1,7 +1,7 @@
 import { greatest, sum } from 'd3-array';
+import type { ForeignPlan } from '../../plan/match-plan.ts';
 import { lateProxy } from '../../runners/browser/overload.ts';
 import type { ForeignRecord } from '../../runners/foreign/stage.ts';
-import type { MatchPlan } from '../../runners/runner.ts';
 import { describeDesync } from '../convergence.ts';
 import { slowdownMiss } from '../device-checks.ts';
 import { failedMatch, type MatchMeasurement } from '../measure-match.ts';
@@ -12,7 +12,7 @@ import { compareHashes } from './hashes.ts';
 import { measureForeignPlayer } from './measure-player.ts';
 
 /** Turns a match of a game on another netcode into metrics and a status. */
-export function measureForeignMatch(plan: MatchPlan, record: ForeignRecord): MatchMeasurement {
+export function measureForeignMatch(plan: ForeignPlan, record: ForeignRecord): MatchMeasurement {
   if ('failure' in record) return failedMatch(plan, record.failure);
   const { measured } = plan.players[0].client;
   const pages = record.players.map(({ page }) => page);

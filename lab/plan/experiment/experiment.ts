@@ -1,7 +1,7 @@
 import { basename, extname } from 'node:path';
 import { SettingError } from '../../../netem/index.ts';
 import { InputError } from '../../exit.ts';
-import type { RunnerName } from '../../runners/runner.ts';
+import type { RunnerName } from '../match-plan.ts';
 import type { Assignment } from './assignment.ts';
 import { digestOf } from './digest.ts';
 import { checkForeignCell, gameName } from './foreign-game.ts';

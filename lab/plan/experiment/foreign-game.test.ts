@@ -40,8 +40,8 @@ it.each([
 });
 
 it('gives each player its own script, and the server any option', async () => {
-  const plan = (await (await load(['players.1.script=watch.js', 'gameOptions.map=docks'])).cell(0)).plan(0);
-  expect(plan.foreign.scripts.map((code) => code.includes('watching'))).toEqual([false, true]);
+  const plan = (await (await load(['players.1.script=watch.js', 'gameOptions.map=docks'])).cell(0)).planOfAnyKind(0);
+  expect(plan.game.scripts.map((code) => code.includes('watching'))).toEqual([false, true]);
   expect(plan.settings.options).toEqual({ map: 'docks' });
 });
 

@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { type BuildFailure, type BuildOptions, buildSync, formatMessagesSync } from 'esbuild';
 import { type MatchSettings, matchSettings } from '../../../engine/internal.ts';
 import { SettingError } from '../../../netem/index.ts';
-import { destinationOf, fillIn } from '../../runners/foreign/destination.ts';
+import { destinationOf, fillIn } from '../destination.ts';
 import type { DeviceProfile } from '../devices/index.ts';
 import { digestOf } from './digest.ts';
 import type { Timing } from './match-settings.ts';

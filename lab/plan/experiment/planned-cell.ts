@@ -3,8 +3,8 @@ import type { MatchSettings } from '../../../engine/internal.ts';
 import { describeLink, linkFingerprint, SettingError } from '../../../netem/index.ts';
 import type { Cell, Conditions, Params } from '../../../reports/index.ts';
 import { InputError } from '../../exit.ts';
-import type { ForeignGame, MatchPlan } from '../../runners/runner.ts';
 import { describeDevice, deviceFingerprint, deviceFor } from '../devices/index.ts';
+import type { ForeignGame, MatchPlan, Plan } from '../match-plan.ts';
 import { digestOf } from './digest.ts';
 import { describeEvent, type TimedEvent, timeEvents } from './events.ts';
 import { foreignSettings, gameName } from './foreign-game.ts';
@@ -107,31 +107,48 @@ export class PlannedCell {
     };
   }
 
-  /** One for each repeat. */
+  /** One for each repeat, whatever the game's netcode. */
+  plansOfAnyKind(hostScore?: number): Plan[] {
+    return Array.from({ length: this.written.repeats }, (_, repeat) => this.planOfAnyKind(repeat, hostScore));
+  }
+
+  planOfAnyKind(repeat: number, hostScore?: number): Plan {
+    if (!this.foreign) return this.plan(repeat, hostScore);
+    const { players, options } = this.settings;
+    const settings = { players, seed: matchSeed(this.written.seed, repeat), options };
+    return { kind: 'foreign', game: this.foreign, settings, players: this.playerPlans(repeat, hostScore) };
+  }
+
+  /** One for each repeat of a game on ZeroLag. Throws as `game` does. */
   plans(hostScore?: number): MatchPlan[] {
     return Array.from({ length: this.written.repeats }, (_, repeat) => this.plan(repeat, hostScore));
   }
 
   plan(repeat: number, hostScore?: number): MatchPlan {
     const seed = matchSeed(this.written.seed, repeat);
-    const measured = { from: this.timing.warmup, to: this.length };
     return {
-      game: this.loaded?.path ?? '',
-      ...(this.foreign && { foreign: this.foreign }),
+      kind: 'zerolag',
+      game: this.game.path,
       settings: { ...this.settings, seed },
       transport: this.written.transport,
       relaySimulates: derivedSeed(seed, 'relay') / 2 ** 32 < this.simulated,
-      players: this.players.map(({ link, device, script, freezes }, player) => ({
-        client: { player, seed, device: deviceFor(device, hostScore).device, script: script.lines, measured, freezes },
-        link: {
-          ...link,
-          seed: derivedSeed(seed, `link ${player}`),
-          traceShift: repeat * this.length,
-          measureFrom: measured.from,
-          measureTo: measured.to,
-        },
-      })),
+      players: this.playerPlans(repeat, hostScore),
     };
+  }
+
+  private playerPlans(repeat: number, hostScore?: number): Plan['players'] {
+    const seed = matchSeed(this.written.seed, repeat);
+    const measured = { from: this.timing.warmup, to: this.length };
+    return this.players.map(({ link, device, script, freezes }, player) => ({
+      client: { player, seed, device: deviceFor(device, hostScore).device, script: script.lines, measured, freezes },
+      link: {
+        ...link,
+        seed: derivedSeed(seed, `link ${player}`),
+        traceShift: repeat * this.length,
+        measureFrom: measured.from,
+        measureTo: measured.to,
+      },
+    }));
   }
 
   private conditions(): Conditions {

@@ -1,5 +1,5 @@
 import { cellLabel } from '../../../reports/index.ts';
-import type { MatchPlan } from '../../runners/runner.ts';
+import type { MatchPlan } from '../match-plan.ts';
 import type { Experiment } from './experiment.ts';
 
 export interface Workload {

@@ -1,5 +1,5 @@
 import type { LabPage, PageReport, PlayerNotice, PlayerOrder, Span } from '../../../clients/internal.ts';
-import { sleepUntil } from './deadlines.ts';
+import { sleepUntil } from '../../host/waiting.ts';
 import type { LabWindow } from './lab-window.ts';
 import type { OpenPlayer, PlayerReport } from './stage.ts';
 import type { WorkerProfiler } from './worker-profiler.ts';

@@ -1,7 +1,8 @@
 import { type AuthorityEvent, lastSealTime, type MatchRules, stepLength } from '../../../engine/internal.ts';
 import { worstRoundTrip } from '../../../netem/index.ts';
-import type { MatchPlan, MatchRecord } from '../runner.ts';
-import { sleepUntil, within } from './deadlines.ts';
+import { sleepUntil, within } from '../../host/waiting.ts';
+import type { MatchPlan } from '../../plan/match-plan.ts';
+import type { MatchRecord } from '../runner.ts';
 import { disturbancesOf } from './overload.ts';
 import { Seat } from './seat.ts';
 import type { HostedMatch, PlayerReport, PlayerRequest, Stage } from './stage.ts';

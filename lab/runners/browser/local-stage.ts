@@ -3,7 +3,7 @@ import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { InputError } from '../../exit.ts';
 import { bundleGameTo } from '../../plan/games/index.ts';
-import type { MatchPlan } from '../runner.ts';
+import type { MatchPlan } from '../../plan/match-plan.ts';
 import { type ChromiumPlayers, chromiumPlayers } from './chromium-players.ts';
 import { type LocalRelay, localRelay } from './local-relay.ts';
 import { proxyLinks } from './proxy-links.ts';

@@ -1,7 +1,7 @@
 import { sum } from 'd3-array';
 import type { ClientEvent, Lateness, Span } from '../../../clients/internal.ts';
 import type { LinkAchieved } from '../../../netem/index.ts';
-import type { MatchPlan } from '../runner.ts';
+import type { MatchPlan } from '../../plan/match-plan.ts';
 import type { PlayerReport } from './stage.ts';
 
 export interface ObservedPlayer {

@@ -1,4 +1,4 @@
-import { within } from './deadlines.ts';
+import { within } from '../../host/waiting.ts';
 
 const CHECK_LIMIT = 10_000;
 

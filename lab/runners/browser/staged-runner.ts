@@ -1,7 +1,8 @@
 import pLimit from 'p-limit';
 import { type Game, matchRules } from '../../../engine/internal.ts';
 import { loadGame } from '../../plan/games/index.ts';
-import type { MatchPlan, Runner, RunnerName } from '../runner.ts';
+import type { MatchPlan, RunnerName } from '../../plan/match-plan.ts';
+import type { Runner } from '../runner.ts';
 import { bundleClient, type ClientBundles } from './bundles.ts';
 import { type ConductedMatch, conduct } from './conductor.ts';
 import type { Stage } from './stage.ts';

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { resolve4 } from 'node:dns/promises';
 import { execaNode } from 'execa';
 import { InputError } from '../../exit.ts';
+import { notify } from '../../host/notices.ts';
 import { packagePath } from '../../package-root.ts';
 import { AGENT_PORT, ROLES, type Role } from './agent/protocol.ts';
 import type { KeeperReport } from './compose-keeper.ts';
@@ -59,11 +60,11 @@ async function ownProject(players: number, changes: ServiceChanges, signal?: Abo
   const remove = async (): Promise<void> => {
     release();
     const { failed, stderr } = await keeper;
-    if (failed) console.error(`${stderr}\nTo remove the containers: docker compose -p ${project} down --rmi all`);
+    if (failed) notify(`${stderr}\nTo remove the containers: docker compose -p ${project} down --rmi all`);
   };
 
   const notice = 'Building the image and starting the containers. The first time takes a few minutes.';
-  const timer = setTimeout(() => console.error(notice), QUIET_START_MS);
+  const timer = setTimeout(() => notify(notice), QUIET_START_MS);
   signal?.addEventListener('abort', release);
   if (signal?.aborted) release();
   const report = (await keeper.getOneMessage().catch((error: Error) => ({ failure: error.message }))) as KeeperReport;

@@ -1,9 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { InputError } from '../../exit.ts';
+import type { ForeignPlan } from '../../plan/match-plan.ts';
 import { PLAYERS_METHODS, SERVER_METHODS } from '../foreign/parts.ts';
 import type { ForeignStage, RunningServer, SeatedPlayers, SeatRequest, ServerRequest } from '../foreign/stage.ts';
-import type { ForeignPlan } from '../runner.ts';
 import type { ForeignPlayerPart } from './agent/foreign-player.ts';
 import type { ForeignServerPart } from './agent/foreign-server.ts';
 import { type Agents, reachAgents } from './agents.ts';
@@ -68,7 +68,7 @@ export async function containerForeignStage(
     throw new InputError('`docker compose up` plays only games on ZeroLag. Use `zerolag run FILE --runner docker`.');
   }
   const count = plans.reduce((most, plan) => Math.max(most, plan.players.length), 1);
-  const containers = await startContainers(count, signal, servicesFor(plans[0].foreign.folder));
+  const containers = await startContainers(count, signal, servicesFor(plans[0].game.folder));
   const agents = await reachAgents<ForeignServerPart, ForeignPlayerPart>(containers);
   try {
     await agents.relay.prepare({ host: agents.relayHost, patience: PATIENCE });

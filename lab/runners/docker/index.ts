@@ -1,7 +1,7 @@
 import { InputError } from '../../exit.ts';
 import { bundleGame } from '../../plan/games/index.ts';
+import type { MatchPlan } from '../../plan/match-plan.ts';
 import { openStagedRunner, type StagedOptions, type StagedRunner } from '../browser/staged-runner.ts';
-import type { MatchPlan } from '../runner.ts';
 import { reachAgents } from './agents.ts';
 import { containerStage } from './container-stage.ts';
 import { startContainers } from './containers.ts';

@@ -1,9 +1,8 @@
 import { worstRoundTrip } from '../../../netem/index.ts';
-import { epochNow, sleepUntil, within } from '../browser/deadlines.ts';
+import { epochNow, FirstFailure, sleepUntil, within } from '../../host/waiting.ts';
+import { fillIn } from '../../plan/destination.ts';
+import type { ForeignPlan } from '../../plan/match-plan.ts';
 import type { OpenLink } from '../browser/stage.ts';
-import type { ForeignPlan } from '../runner.ts';
-import { fillIn } from './destination.ts';
-import { FirstFailure } from './first-failure.ts';
 import { SERVER_START_LIMIT } from './parts.ts';
 import type { ForeignRecord, ForeignStage, RunningServer, SeatedPlayers } from './stage.ts';
 
@@ -54,7 +53,7 @@ class Conductor {
   /** Pages load over perfect links. */
   async open(): Promise<Cast> {
     const { stage, plan } = this;
-    const { scripts, ...game } = plan.foreign;
+    const { scripts, ...game } = plan.game;
     const { players: count, seed, options } = plan.settings;
     const match = { players: count, seed, options };
     const serving = stage.serve({ ...game, match, measured: plan.players[0].client.measured });

@@ -4,9 +4,9 @@ import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import getPort from 'get-port';
+import { FirstFailure } from '../../host/waiting.ts';
+import { destinationOf, fillIn } from '../../plan/destination.ts';
 import type { Address } from '../browser/stage.ts';
-import { destinationOf, fillIn } from './destination.ts';
-import { FirstFailure } from './first-failure.ts';
 import type { ServerRequest } from './stage.ts';
 
 /** In ms. */

@@ -3,8 +3,8 @@ import { Agent, createServer, type IncomingMessage, request, type ServerResponse
 import { type AddressInfo, connect, type Socket } from 'node:net';
 import { pipeline } from 'node:stream';
 import { sum } from 'd3-array';
+import { destinationOf, endpointOf } from '../../plan/destination.ts';
 import type { Address } from '../browser/stage.ts';
-import { destinationOf, endpointOf } from './destination.ts';
 import type { Bytes } from './stage.ts';
 
 /** A tunnel to this name sends back what it gets, for the lab to time the link. */

@@ -1,7 +1,7 @@
 import type { CDPSession, Page } from 'playwright-core';
 import type { PlayerPlan, Span } from '../../../clients/internal.ts';
+import { sleepUntil } from '../../host/waiting.ts';
 import { labScript } from '../browser/bundles.ts';
-import { sleepUntil } from '../browser/deadlines.ts';
 import type { PageReport } from './stage.ts';
 
 /** In ms. */

@@ -1,7 +1,7 @@
 // The process that holds a browser and runs the players' scripts, for one match.
 import type { Browser } from 'playwright-core';
 import { launchBrowser } from '../../host/browser.ts';
-import { FirstFailure } from './first-failure.ts';
+import { FirstFailure } from '../../host/waiting.ts';
 import { scratchFolder, servePart } from './part-process.ts';
 import { describeThrown, ScriptedPage } from './scripted-page.ts';
 import type { SeatedPlayers, SeatRequest } from './stage.ts';

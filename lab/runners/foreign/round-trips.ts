@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import type { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { epochNow } from '../browser/deadlines.ts';
+import { epochNow } from '../../host/waiting.ts';
 import type { Address } from '../browser/stage.ts';
 import { ECHO } from './gateway.ts';
 

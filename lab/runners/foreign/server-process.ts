@@ -1,6 +1,6 @@
 // The process that keeps a game's server for one match, with the gateway of each player's link.
 import type { Span } from '../../../clients/internal.ts';
-import { sleepUntil } from '../browser/deadlines.ts';
+import { sleepUntil } from '../../host/waiting.ts';
 import { GameServer } from './game-server.ts';
 import { Gateway } from './gateway.ts';
 import { servePart } from './part-process.ts';

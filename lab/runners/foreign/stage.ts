@@ -1,8 +1,8 @@
 import type { Page } from 'playwright-core';
 import type { PageLog, PlayerPlan, Span } from '../../../clients/internal.ts';
 import type { LinkAchieved } from '../../../netem/index.ts';
+import type { ForeignGame } from '../../plan/match-plan.ts';
 import type { Address, LinksPart } from '../browser/stage.ts';
-import type { ForeignGame } from '../runner.ts';
 
 // The parts that a game on another netcode is played on. Each runs in a process or a container of its own, so only
 // plain data crosses these interfaces. An origin is in ms since the epoch.

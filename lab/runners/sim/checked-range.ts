@@ -1,5 +1,5 @@
 import type { DirectionSpec, LinkSpec } from '../../../netem/index.ts';
-import type { MatchPlan } from '../runner.ts';
+import type { MatchPlan } from '../../plan/match-plan.ts';
 
 /** The far corner of the cells that `npm run bench -- agreement` plays on both runners. The round trip is in ms. */
 const CHECKED = { roundTrip: 300, loss: 0.1, slowdown: 16 } as const;

@@ -21,6 +21,7 @@ export function planOf({
   const measured = { from: warmup, to: warmup + seconds * 1000 };
   const endStep = Math.round((measured.to * (engine.stepRate ?? 60)) / 1000);
   return {
+    kind: 'zerolag',
     game: module.game.name,
     settings: matchSettings({ players: players.length, seed, endStep, ...engine }),
     transport,

@@ -8,7 +8,8 @@ import {
   optionsOf,
 } from '../../../engine/internal.ts';
 import { describeGameError } from '../../plan/games/index.ts';
-import type { MatchPlan, MatchRecord } from '../runner.ts';
+import type { MatchPlan } from '../../plan/match-plan.ts';
+import type { MatchRecord } from '../runner.ts';
 import { VirtualDevice } from './device.ts';
 import { type SimulatedPacket, VirtualNetwork } from './network.ts';
 

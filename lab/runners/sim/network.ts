@@ -1,6 +1,6 @@
 import TinyQueue from 'tinyqueue';
 import { Link, type LinkAchieved, type Side } from '../../../netem/index.ts';
-import type { MatchPlan } from '../runner.ts';
+import type { MatchPlan } from '../../plan/match-plan.ts';
 import { DataChannel } from './data-channel.ts';
 
 /** One packet of the engine's, in match time. */

@@ -1,7 +1,8 @@
 import { greatest, least } from 'd3-array';
 import type { ClientEvent } from '../../../clients/internal.ts';
 import { InputError } from '../../exit.ts';
-import type { MatchPlan, MatchRecord } from '../../runners/runner.ts';
+import type { MatchPlan } from '../../plan/match-plan.ts';
+import type { MatchRecord } from '../../runners/runner.ts';
 
 export type Issued = Extract<ClientEvent, { kind: 'issued' }> & { readonly player: number };
 

@@ -6,7 +6,7 @@ import { FIGURES, type Figure, formatFigure } from '../../../reports/index.ts';
 import { measurePlayer, playedMatch } from '../../measure/measure-player.ts';
 import { isIn } from '../../measure/player-events.ts';
 import { metricsOf } from '../../measure/tally.ts';
-import type { MatchPlan } from '../../runners/runner.ts';
+import type { MatchPlan } from '../../plan/match-plan.ts';
 
 export const NETWORKED_FIGURES = [
   'link.rtt.p50',

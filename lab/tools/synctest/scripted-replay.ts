@@ -8,7 +8,7 @@ import {
   type Replay,
   stepAt,
 } from '../../../engine/internal.ts';
-import type { MatchPlan } from '../../runners/runner.ts';
+import type { MatchPlan } from '../../plan/match-plan.ts';
 
 /** The match in which every scripted command is on time. No step is run to make it, so a faulty game cannot spoil it. */
 export function scriptedReplay(module: GameModule, { settings, players }: MatchPlan): Replay {

@@ -2,7 +2,7 @@ import { UNTHROTTLED } from '../../../../clients/internal.ts';
 import { type Command, CommandCodecs, type GameModule, type MatchSettings } from '../../../../engine/internal.ts';
 import { perfectLink } from '../../../../netem/index.ts';
 import { InputError } from '../../../exit.ts';
-import type { MatchPlan } from '../../../runners/runner.ts';
+import type { MatchPlan } from '../../../plan/match-plan.ts';
 import { simulateMatch } from '../../../runners/sim/index.ts';
 
 /** One match's commands, decoded, so that a revision which numbers or packs them otherwise can run them too. */
