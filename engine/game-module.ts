@@ -1,6 +1,6 @@
 import type { ArgsOf, CommandDeclarations } from './command.ts';
 import type { Random } from './fixed/index.ts';
-import type { Game, GameOptions } from './game.ts';
+import type { Game, GameOptions, MatchContext } from './game.ts';
 import type { ConnectionStatus } from './view/status.ts';
 
 /** One line of a bot's script. Times are in ms; `at` counts from the end of the warm-up. */
@@ -65,6 +65,11 @@ export interface GameModule<
   readonly randomArgs: {
     readonly [Name in keyof Commands]: (random: Random, when: { at: number; player: number }) => ArgsOf<Commands[Name]>;
   };
+  /**
+   * The game's own figures, from the true last state: for each name, a number for each seat, or null for a seat that
+   * has none. The highest `score` wins.
+   */
+  outcomes?(state: State, match: MatchContext<Options>): Readonly<Record<string, Iterable<number | null>>>;
   /** Without it, `sim` reports no CPU cost and refuses a slowdown. */
   costs?(options: Options, players: number): Costs;
   draw?(canvas: CanvasRenderingContext2D, scene: Scene<State>): void;

@@ -41,7 +41,12 @@ export function lastStepOf({ settings, log, players }: Replay): number {
 }
 
 /** Plays the log linearly, and holds each client's hashes and evidence against it. */
-export function verifyReplay(game: Game, replay: Replay, evidence: readonly Evidence[] = []): Verification {
+export function verifyReplay(
+  game: Game,
+  replay: Replay,
+  evidence: readonly Evidence[] = [],
+  onLastState?: (state: unknown) => void,
+): Verification {
   const run = canonicalRun(game, replay);
   const witnesses = replay.players.map(({ hashes }, player) => ({
     player,
@@ -66,7 +71,9 @@ export function verifyReplay(game: Game, replay: Replay, evidence: readonly Evid
       else desync ??= { player: witness.player, step, lastGoodStep: witness.lastGoodStep, differences };
     }
   }
-  return { finalStep: run.step, finalHash: run.hash(), checks, desync };
+  const finalHash = run.hash();
+  onLastState?.(run.state);
+  return { finalStep: run.step, finalHash, checks, desync };
 }
 
 function differencesFrom({ model: { layout, words } }: LinearRun, state: Uint8Array): FieldDifference[] {

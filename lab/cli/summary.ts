@@ -1,5 +1,13 @@
 import Table from 'cli-table3';
-import { type Cell, cellLabel, FIGURES, formatFigure, type ThresholdOutcome } from '../../reports/index.ts';
+import {
+  type Cell,
+  cellLabel,
+  figureNamed,
+  formatFigure,
+  outcomesOf,
+  outcomeTable,
+  type ThresholdOutcome,
+} from '../../reports/index.ts';
 import { ExitCode } from '../exit.ts';
 import { shown } from '../plan/experiment/problem.ts';
 import { printable } from '../printable.ts';
@@ -42,7 +50,7 @@ const COLUMNS: Record<Header['kind'] | 'foreign', readonly (readonly [title: str
 };
 
 export function figureText(name: string, value: number | null | undefined): string {
-  return formatFigure(value, FIGURES.get(name)?.unit ?? 'count');
+  return formatFigure(value, figureNamed(name)?.unit ?? 'count');
 }
 
 /** Columns without borders, cut to a terminal's width. The first column is text and the others are figures. */
@@ -64,12 +72,23 @@ export function plainTable(head: readonly string[], rows: readonly (readonly str
   return table.toString().replace(/ +$/gm, '');
 }
 
+function labelOf({ id, params }: Cell): string {
+  return Object.values(params).map(shown).join(', ') || id;
+}
+
 function rowOf(cell: Cell, kind: keyof typeof COLUMNS, missed: boolean): string[] {
   const figures = COLUMNS[kind].map(([, name]) =>
     cell.metrics[name] == null ? '-' : figureText(name, cell.metrics[name]).replace(/ steps?$/, ''),
   );
-  const label = Object.values(cell.params).map(shown).join(', ') || cell.id;
-  return [label, cell.status === 'ok' && missed ? 'ok*' : cell.status, ...figures];
+  return [labelOf(cell), cell.status === 'ok' && missed ? 'ok*' : cell.status, ...figures];
+}
+
+/** One match says nothing of who wins, so it takes repeats to get this table. */
+function outcomeLines(cells: readonly Cell[], width: number): string[] {
+  const repeated = cells.filter(({ matches }) => matches.length > 1);
+  const { columns, lines } = outcomeTable(repeated.map((cell) => ({ ...cell, outcomes: outcomesOf(cell) })));
+  const rows = lines.slice(0, MOST_ROWS).map(({ row, fields }) => [labelOf(row), ...fields]);
+  return rows.length > 0 ? [plainTable(['outcomes at 95%', ...columns], rows, width)] : [];
 }
 
 function troubleOf(cell: Cell, stored: StoredRun): string {
@@ -116,7 +135,7 @@ function verdictOf(exitCode: ExitCode, { plannedCells, thresholds }: Header, sta
 export function summaryOf({ stored, report, exitCode }: Conclusion, width: number): string {
   const header = stored.header();
   const missing = new Set(header.thresholds.flatMap(({ misses }) => misses.map(({ cell }) => cell)));
-  const rows: { order: number; fine: boolean; row: string[] }[] = [];
+  const rows: { order: number; fine: boolean; cell: Cell; row: string[] }[] = [];
   const kept = { fine: 0, troubled: 0 };
   const troubles: string[] = [];
   const warnings: string[] = [];
@@ -128,7 +147,7 @@ export function summaryOf({ stored, report, exitCode }: Conclusion, width: numbe
     const fine = cell.status === 'ok' && !missing.has(cell.id);
     statuses.set(cell.status, (statuses.get(cell.status) ?? 0) + 1);
     if (kept[fine ? 'fine' : 'troubled']++ < MOST_ROWS)
-      rows.push({ order, fine, row: rowOf(cell, kind, missing.has(cell.id)) });
+      rows.push({ order, fine, cell, row: rowOf(cell, kind, missing.has(cell.id)) });
     if (cell.status !== 'ok' && troubles.length < MOST_EXAMPLES) troubles.push(troubleOf(cell, stored));
     const warning = cell.warnings.find((text) => !header.warnings.includes(text));
     if (warning && warnings.length < MOST_EXAMPLES) warnings.push(printable(`Note, ${cellLabel(cell)}: ${warning}`));
@@ -158,6 +177,10 @@ export function summaryOf({ stored, report, exitCode }: Conclusion, width: numbe
       : [];
   return [
     table,
+    outcomeLines(
+      chosen.map(({ cell }) => cell),
+      width,
+    ),
     troubles,
     header.thresholds.flatMap((outcome) => thresholdLines(outcome, stored, header.kind)),
     [verdictOf(exitCode, header, statuses), `Report: ${report}`],

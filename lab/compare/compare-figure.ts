@@ -1,4 +1,4 @@
-import { mean } from 'd3-array';
+import { mean, minIndex, sum, transpose } from 'd3-array';
 import type { Cell, Change, Metrics } from '../../reports/index.ts';
 import { type Estimate, pairedEstimate, reach, unpairedEstimate, verdictOn } from './estimate.ts';
 import type { GatedFigure } from './gated-figures.ts';
@@ -37,7 +37,22 @@ function byMatch(cell: Cell, figure: GatedFigure): { seeds: string; values: numb
   };
 }
 
-export function samplesOf({ baseline, current }: Pair, figure: GatedFigure): Samples {
+/**
+ * One player's loss is another's win, so a cell's own win rate hardly moves. This puts in its place that of the player
+ * who wins least over both runs, a choice that favours neither.
+ */
+function withUnderdogsWins({ baseline, current }: Pair): Pair {
+  const wins = [...baseline.matches, ...current.matches].flatMap((match) => (match.wins ? [match.wins] : []));
+  const underdog = minIndex(transpose<number>(wins), (own) => sum(own));
+  const changed = (cell: Cell): Cell => ({
+    ...cell,
+    matches: cell.matches.map((match) => ({ ...match, metrics: { winRate: match.wins?.[underdog] ?? null } })),
+  });
+  return { baseline: changed(baseline), current: changed(current) };
+}
+
+export function samplesOf(pair: Pair, figure: GatedFigure): Samples {
+  const { baseline, current } = figure.name === 'winRate' ? withUnderdogsWins(pair) : pair;
   const [before, after] = [byMatch(baseline, figure), byMatch(current, figure)];
   return { figure, before: before.values, after: after.values, paired: before.seeds === after.seeds };
 }
@@ -57,7 +72,8 @@ export function compareFigure(samples: Samples, { tolerance, riskAlone, riskAmon
     return { ...undecided, verdict: 'inconclusive', difference: null, relative: null, severity: 0 };
   }
   const difference = current - baseline;
-  const harm = figure.better === 'lower' ? difference : -difference;
+  // The lab cannot know which way a game's own figure is better, so any change in it counts against the run.
+  const harm = { lower: difference, higher: -difference, neither: Math.abs(difference) }[figure.better];
   const effect = { difference, relative: baseline === 0 ? null : difference / baseline, severity: harm / margin };
   const estimates = estimatesOf(samples);
   if (estimates.length === 0) return { ...undecided, ...effect, verdict: 'inconclusive' };

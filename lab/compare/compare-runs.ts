@@ -7,6 +7,7 @@ import {
   type ChangeVerdict,
   type Comparison,
   cellLabel,
+  type MatchResult,
   type Results,
   reproduceCommand,
 } from '../../reports/index.ts';
@@ -26,8 +27,16 @@ export interface CompareOptions {
   readonly metrics?: readonly string[];
 }
 
+/** In all that the baseline holds: it may be from before a metric was added, to the lab or to the game. */
 function isIdentical({ baseline, current }: Pair): boolean {
-  return current.runner === 'sim' && isDeepStrictEqual(baseline.matches, current.matches);
+  const isRepeated = ({ seed, status, metrics, wins }: MatchResult, index: number): boolean => {
+    const now = current.matches[index];
+    const sameFigures = Object.entries(metrics).every(([name, value]) => value === null || value === now.metrics[name]);
+    return seed === now.seed && status === now.status && sameFigures && isDeepStrictEqual(wins ?? now.wins, now.wins);
+  };
+  return (
+    current.runner === 'sim' && baseline.matches.length === current.matches.length && baseline.matches.every(isRepeated)
+  );
 }
 
 /** With the unit that the stored timeout lacks. */
@@ -89,7 +98,7 @@ export function compareRuns(current: Results, baseline: Results, options: Compar
     const all = figures.map((figure) => samplesOf(pair, figure));
     const unmeasured = ({ before, after }: Samples): boolean => before.length + after.length === 0;
     // A figure that the user named must have data, even where the runs are identical.
-    if (isIdentical(pair)) return metrics.length > 0 ? all.filter(unmeasured) : [];
+    if (isIdentical(pair)) return metrics.length > 0 ? all.filter(({ before }) => before.length === 0) : [];
     return metrics.length > 0 ? all : all.filter((figure) => !unmeasured(figure));
   });
   // Bonferroni's correction, over both sides of every interval.

@@ -1,5 +1,5 @@
 import { closest } from 'fastest-levenshtein';
-import { FIGURES, type Figure } from '../../reports/index.ts';
+import { FIGURES, type Figure, figureNamed } from '../../reports/index.ts';
 import { InputError } from '../exit.ts';
 
 export interface GatedFigure extends Figure {
@@ -33,10 +33,10 @@ const REQUIRED: readonly string[] = [
 const NAMED_ONLY: readonly Figure['statistic'][] = ['p50', 'max'];
 
 function namedFigure(name: string): GatedFigure {
-  const figure = FIGURES.get(name);
+  const figure = figureNamed(name);
   if (!figure)
     throw new InputError(`There is no metric "${name}". Did you mean ${closest(name, [...FIGURES.keys()])}?`);
-  if (figure.better === 'neither') {
+  if (figure.better === 'neither' && !name.startsWith('game.')) {
     throw new InputError(`${name} is neither better when higher nor when lower. Bound it with a threshold instead.`);
   }
   return { ...figure, required: true };

@@ -11,6 +11,7 @@ import type { Desync } from '../../reports/index.ts';
 import { describeGameError } from '../plan/games/index.ts';
 import type { MatchPlan } from '../plan/match-plan.ts';
 import type { MatchRecord } from '../runners/runner.ts';
+import { type Judge, NO_OUTCOMES, type Outcomes, outcomesOf } from './outcomes.ts';
 
 export type MatchDesync = Omit<Desync, 'match'>;
 
@@ -20,8 +21,10 @@ export interface Convergence {
   /** By player, since the end of the warm-up. */
   readonly hashChecks: readonly number[];
   readonly desync: MatchDesync | null;
-  /** Why the log could not be replayed. */
+  /** Why the log could not be replayed, or its last state not judged. */
   readonly failure: string | null;
+  /** Of the replay's last state, if the match reached its end. */
+  readonly outcomes: Outcomes;
 }
 
 export function replayOf({ settings, players }: MatchPlan, record: MatchRecord, game: Game): Replay {
@@ -64,24 +67,38 @@ function desyncOf(record: MatchRecord, verification: Verification | null): Match
   return alarm ? { player: alarm.atFault, step: alarm.step, fields: [] } : null;
 }
 
-function verify(plan: MatchPlan, record: MatchRecord, game: Game): Verification | Error {
+function verify(
+  plan: MatchPlan,
+  record: MatchRecord,
+  game: Game,
+  onLastState: (state: unknown) => void,
+): Verification | Error {
   try {
     const evidence = record.players.map((player) => player.record?.evidence ?? []);
-    return verifyReplay(game, replayOf(plan, record, game), evidence);
+    return verifyReplay(game, replayOf(plan, record, game), evidence, onLastState);
   } catch (error) {
     return error as Error;
   }
 }
 
-export function checkConvergence(plan: MatchPlan, record: MatchRecord, game: Game | null): Convergence {
+export function checkConvergence(plan: MatchPlan, record: MatchRecord, judge: Judge | null): Convergence {
+  const game = judge?.game;
   const isWhole = record.failure === null;
-  const outcome = game && (isWhole || desyncOf(record, null)) ? verify(plan, record, game) : null;
+  let outcomes = NO_OUTCOMES;
+  const readOutcomes = (state: unknown): void => {
+    if (judge && isWhole) outcomes = outcomesOf(judge, state, plan.settings);
+  };
+  const outcome = game && (isWhole || desyncOf(record, null)) ? verify(plan, record, game, readOutcomes) : null;
   const verification = outcome instanceof Error ? null : outcome;
   const hash = game ? verification?.finalHash : record.players[0]?.record?.hashes.at(-1)?.hash;
   return {
     finalHash: isWhole && hash !== undefined ? hashAsText(hash) : null,
     hashChecks: hashChecksOf(plan, record, verification?.finalStep ?? -1),
     desync: desyncOf(record, verification),
-    failure: outcome instanceof Error ? `the relay's log could not be replayed: ${describeGameError(outcome)}` : null,
+    failure:
+      outcome instanceof Error
+        ? `the relay's log could not be replayed: ${describeGameError(outcome)}`
+        : outcomes.failure,
+    outcomes,
   };
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { cellDetailSchema, cellSchema, FIGURES, METRICS } from '../../reports/index.ts';
+import { cellDetailSchema, cellSchema, FIGURES, GAME_METRIC, METRICS } from '../../reports/index.ts';
 import { measureMatch } from './index.ts';
 import { cellWith, command, measure, quietMatch, simulatorWindows } from './record.fixture.ts';
 
@@ -146,9 +146,12 @@ test('a cell has every figure of the table, and is stored without loss', () => {
 
 test('the manual has the table of metrics as the code has it', () => {
   const manual = readFileSync(new URL('../../docs/metrics.md', import.meta.url), 'utf8');
-  const rows = METRICS.map(({ name, distribution, unit, better, floor, definition }) => {
-    const judged = better === 'neither' ? '–' : `${better}, ${floor}`;
-    return `| \`${name}\`${distribution ? ' *' : ''} | ${unit} | ${judged} | ${definition} |`;
-  });
+  const byKind = (kind) => [...METRICS, GAME_METRIC].filter((metric) => metric.kind === kind);
+  const rows = [...byKind('matches'), ...byKind('load')].map(
+    ({ name, distribution, unit, better, floor, definition }) => {
+      const judged = better === 'neither' ? '–' : `${better}, ${floor}`;
+      return `| \`${name}\`${distribution ? ' *' : ''} | ${unit} | ${judged} | ${definition} |`;
+    },
+  );
   expect(manual.split(/\r?\n/).filter((line) => /^\| `[^|]*(\|[^|]*){3}\|$/.test(line))).toEqual(rows);
 });

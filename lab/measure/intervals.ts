@@ -1,7 +1,7 @@
 import { sum } from 'd3-array';
 import jStat from 'jstat';
-import type { Interval, Intervals } from '../../reports/index.ts';
-import { type Quotient, rounded, type Tally } from './tally.ts';
+import { type Interval, type Intervals, sampleCount } from '../../reports/index.ts';
+import { gameMetricsIn, type Quotient, rounded, type Tally } from './tally.ts';
 
 /** The normal distribution's 97.5th percentile: every interval here is at 95%. */
 const Z = 1.959964;
@@ -54,6 +54,14 @@ export function intervalsOf(matches: readonly Tally[], secondsPerMatch: number):
   for (const name of ['cancelRate', 'deferRate'] as const) {
     const parts = partsOf(matches, ({ scalars }) => scalars[name]);
     if (parts.length > 0) intervals[name] = commandShareInterval(parts, secondsPerMatch);
+  }
+  const wins = partsOf(matches, ({ scalars }) => scalars.winRate).map(([won, players]) => won / players);
+  if (wins.length > 0) intervals.winRate = shareInterval(sum(wins), wins.length);
+  for (const name of gameMetricsIn(matches)) {
+    const interval = meanInterval(
+      partsOf(matches, ({ histograms: { [name]: own } }) => own && [own.sum, sampleCount(own)]),
+    );
+    if (interval) intervals[`${name}.mean`] = interval;
   }
   return intervals;
 }

@@ -1,5 +1,12 @@
 import { group, maxIndex } from 'd3-array';
-import type { Cell, CellDetail, Histograms, Status } from '../../reports/index.ts';
+import {
+  type Cell,
+  type CellDetail,
+  type Histograms,
+  type MatchResult,
+  type Status,
+  seatOf,
+} from '../../reports/index.ts';
 import { intervalsOf } from './intervals.ts';
 import type { MatchMeasurement } from './measure-match.ts';
 import { linkResult, pooledLossMisses } from './pooled-link.ts';
@@ -30,10 +37,9 @@ function sentencesOf(matches: readonly MatchMeasurement[], kind: 'reasons' | 'wa
 
 function storedHistograms({ histograms }: Tally): Histograms {
   return Object.fromEntries(
-    Object.entries(histograms).map(([name, { values, counts, sum, max }]) => [
-      name,
-      { values, counts, sum: rounded(sum), max: rounded(max) },
-    ]),
+    Object.entries(histograms).flatMap(([name, own]) =>
+      own ? [[name, { ...own, sum: rounded(own.sum), max: rounded(own.max) }]] : [],
+    ),
   );
 }
 
@@ -53,11 +59,18 @@ function detailOf(id: string, matches: readonly MatchMeasurement[], whole: Tally
   };
 }
 
+function winsOf({ players }: MatchMeasurement): Pick<MatchResult, 'wins'> {
+  const wins = players.flatMap(({ tally }) => tally.scalars.winRate?.[0] ?? []);
+  return wins.length > 0 ? { wins } : {};
+}
+
 /** Pools a cell's matches, one or more in the order of their repeats. Samples are pooled before percentiles are taken. */
-export function measureCell(
-  asked: AskedCell,
-  matches: readonly MatchMeasurement[],
-): { cell: Cell; detail: CellDetail } {
+export function measureCell(asked: AskedCell, bySeat: readonly MatchMeasurement[]): { cell: Cell; detail: CellDetail } {
+  // From here on, a player is an entry of the experiment's `players`.
+  const matches = bySeat.map((match, repeat) => ({
+    ...match,
+    players: match.players.map((_, entry) => match.players[seatOf(entry, repeat, asked.conditions)]),
+  }));
   const byPlayer = matches[0].players.map((_, player) => matches.map(({ players }) => players[player]));
   const players = byPlayer.map((repeats) => pool(repeats.map(({ tally }) => tally)));
   const links = byPlayer.map((repeats) => repeats.flatMap(({ link }) => link ?? []));
@@ -95,6 +108,7 @@ export function measureCell(
       seed: match.seed,
       status: match.status,
       metrics: metricsOf(byMatch[index]),
+      ...winsOf(match),
     })),
   };
   return { cell, detail: detailOf(asked.id, matches, whole, players) };

@@ -1,5 +1,5 @@
 import { greatest, sum } from 'd3-array';
-import { type Game, stepLength } from '../../engine/internal.ts';
+import { type Game, type GameModule, stepLength } from '../../engine/internal.ts';
 import type { Status } from '../../reports/index.ts';
 import type { MatchPlan, Plan, RunnerName } from '../plan/match-plan.ts';
 import type { MatchRecord } from '../runners/runner.ts';
@@ -12,6 +12,7 @@ import {
   playedMatch,
   unmeasuredPlayer,
 } from './measure-player.ts';
+import { NOTHING_MEASURED, pool } from './tally.ts';
 import { type Findings, findingsOf } from './validity.ts';
 import { DESYNC_SEVERITY, type MatchMoment } from './worst-moment.ts';
 
@@ -58,11 +59,15 @@ export function measureMatch(
   record: MatchRecord,
   game: Game | null,
   runner: RunnerName,
+  outcomes?: GameModule['outcomes'],
 ): MatchMeasurement {
   const match = playedMatch(plan, record, runner);
-  const convergence = checkConvergence(plan, record, game);
+  const convergence = checkConvergence(plan, record, game && { game, outcomes });
   const { desync, failure, hashChecks, finalHash } = convergence;
-  const players = plan.players.map((_, player) => measurePlayer(match, player, hashChecks[player]));
+  const players = plan.players.map((_, player) => {
+    const own = measurePlayer(match, player, hashChecks[player]);
+    return { ...own, tally: pool([own.tally, convergence.outcomes.seats[player] ?? NOTHING_MEASURED]) };
+  });
   const findings = findingsOf(match, sum(hashChecks));
   const status = statusOf(convergence, findings);
   const moments = desync ? [desyncMoment(plan, desync)] : players.flatMap((player) => player.moments);

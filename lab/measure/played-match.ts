@@ -1,4 +1,4 @@
-import { encodeReplay, type Game } from '../../engine/internal.ts';
+import { encodeReplay, type GameModule } from '../../engine/internal.ts';
 import type { MatchPlan, Plan, RunnerName } from '../plan/match-plan.ts';
 import type { MatchRecord, Runner } from '../runners/runner.ts';
 import { failedMatch, type MatchMeasurement, measureMatch, replayOf } from './index.ts';
@@ -14,9 +14,14 @@ export interface PlayedMatch {
 /** A runner that measures what it has played. */
 export type MeasuringRunner = Runner<Plan, PlayedMatch>;
 
-export function playedMatch(plan: MatchPlan, record: MatchRecord, game: Game, runner: RunnerName): PlayedMatch {
+export function playedMatch(
+  plan: MatchPlan,
+  record: MatchRecord,
+  { game, outcomes }: GameModule,
+  runner: RunnerName,
+): PlayedMatch {
   return {
-    measurement: measureMatch(plan, record, game, runner),
+    measurement: measureMatch(plan, record, game, runner, outcomes),
     replay: encodeReplay(replayOf(plan, record, game)),
     record: runner === 'sim' ? null : record,
   };

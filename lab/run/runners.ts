@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import type { Game } from '../../engine/internal.ts';
+import type { GameModule } from '../../engine/internal.ts';
 import { InputError } from '../exit.ts';
 import { type MeasuringRunner, type PlayedMatch, playedMatch, playUndisturbed } from '../measure/played-match.ts';
 import type { Experiment } from '../plan/experiment/experiment.ts';
@@ -26,10 +26,10 @@ export function checkWorkers(workers = 1): void {
 
 /** Measures a real-time runner's matches, and plays again those that the host disturbed. */
 export function measuring(runner: Runner, workers = runner.capacity): MeasuringRunner {
-  const games = new Map<string, Game>();
+  const games = new Map<string, GameModule>();
   const play = (plan: MatchPlan, signal?: AbortSignal): Promise<PlayedMatch> =>
     playUndisturbed(plan, signal, async () => {
-      const game = games.get(plan.game) ?? (await loadGame(plan.game)).game;
+      const game = games.get(plan.game) ?? (await loadGame(plan.game));
       games.set(plan.game, game);
       return playedMatch(plan, await runner.play(plan, signal), game, runner.name);
     });

@@ -30,5 +30,5 @@ export default async function play(task: SimTask): Promise<PlayedMatch> {
   const module = modules.get(plan.game) ?? counting(await loadGame(plan.game));
   modules.set(plan.game, module);
   pulse[STEPS] = 1;
-  return playedMatch(plan, simulateMatch(plan, module), module.game, 'sim');
+  return playedMatch(plan, simulateMatch(plan, module), module, 'sim');
 }

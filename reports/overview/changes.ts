@@ -1,5 +1,5 @@
 import type { Change, Comparison } from '../results/index.ts';
-import { FIGURES } from '../results/metrics.ts';
+import { figureNamed } from '../results/metrics.ts';
 import type { Row } from './row.ts';
 
 export interface RowChange extends Change {
@@ -41,7 +41,7 @@ export function baselineSummary(comparison: Comparison, rows: readonly Row[]): B
 export function worstChanges(baseline: BaselineSummary, count: number): RowChange[] {
   const gravest = new Map<string | undefined, RowChange>();
   for (const change of baseline.changes) {
-    const metric = FIGURES.get(change.metric)?.metric;
+    const metric = figureNamed(change.metric)?.metric;
     if (change.verdict !== 'better' && change.severity >= 0 && !gravest.has(metric)) gravest.set(metric, change);
   }
   return [...gravest.values()].slice(0, count);

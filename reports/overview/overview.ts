@@ -11,6 +11,7 @@ import { type Agreement, agreementOf } from './agreement.ts';
 import { type Axis, AxisIndex } from './axes.ts';
 import { type Caveat, Caveats } from './caveats.ts';
 import { type BaselineSummary, baselineSummary } from './changes.ts';
+import { outcomesOf } from './outcomes.ts';
 import { playabilityJudge } from './playability.ts';
 import { worstFirst } from './ranking.ts';
 import type { Row } from './row.ts';
@@ -70,6 +71,7 @@ export function overviewOf({ results: { cells, ...run }, comparison }: ReportInp
       ...judge(cell),
       change: changes.get(id) ?? null,
       values: names.map((name) => cell.metrics[name] ?? null),
+      outcomes: outcomesOf(cell),
       reproduce: reproduceCommand(run, cell),
     });
   }

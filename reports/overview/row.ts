@@ -1,5 +1,6 @@
 import type { ChangeVerdict, Results, Status } from '../results/index.ts';
-import { FIGURES, formatFigure } from '../results/metrics.ts';
+import { FIGURES, figureNamed, formatFigure } from '../results/metrics.ts';
+import type { Outcomes } from './outcomes.ts';
 
 /** A limit that a cell did not meet. A null value was not measured. */
 export interface Miss {
@@ -28,13 +29,14 @@ export interface Row {
   readonly change: ChangeVerdict | null;
   /** In the order of `FIGURES`. */
   readonly values: readonly (number | null)[];
+  readonly outcomes: Outcomes | null;
   readonly reproduce: string;
 }
 
 const COLUMNS = new Map([...FIGURES.keys()].map((name, column) => [name, column]));
 
-export function figureIn(row: Pick<Row, 'values'>, name: string): number | null {
-  return row.values[COLUMNS.get(name) ?? -1] ?? null;
+export function figureIn(row: Pick<Row, 'values' | 'outcomes'>, name: string): number | null {
+  return row.values[COLUMNS.get(name) ?? -1] ?? row.outcomes?.metrics[name] ?? null;
 }
 
 /** A desynced game played as measured. The figures of an invalid or failed cell are not those of what was asked. */
@@ -43,11 +45,11 @@ export function isTrusted(row: Pick<Row, 'status'>): boolean {
 }
 
 export function figureLabel(name: string): string {
-  return FIGURES.get(name)?.label ?? name;
+  return figureNamed(name)?.label ?? name;
 }
 
 export function figureText(name: string, value: number | null | undefined): string {
-  return formatFigure(value, FIGURES.get(name)?.unit ?? 'count');
+  return formatFigure(value, figureNamed(name)?.unit ?? 'count');
 }
 
 export function missText({ expect, metric, value }: Miss): string {

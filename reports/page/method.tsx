@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { formatFigure, METRICS } from '../results/metrics.ts';
+import { formatFigure, GAME_METRIC, METRICS } from '../results/metrics.ts';
 import { useReport } from './context.ts';
 import { Fold, useShortList } from './controls.tsx';
 import { Facts, Heading, Panel, Sentence, Table } from './layout.tsx';
@@ -26,10 +26,9 @@ export function Method(): VNode {
   const { run, command, networks, devices, caveats } = useReport();
   const { cpu, cores, platform, node, browser } = run.host;
   const modelled = caveats.filter(({ kind }) => kind === 'modelled').map(({ text }) => text);
-  const definitions = METRICS.filter(({ kind }) => kind === run.kind).map(({ name, definition }) => [
-    <code key="name">{name}</code>,
-    <Sentence key="definition" text={definition} />,
-  ]);
+  const definitions = [...METRICS, GAME_METRIC]
+    .filter(({ kind }) => kind === run.kind)
+    .map(({ name, definition }) => [<code key="name">{name}</code>, <Sentence key="definition" text={definition} />]);
   return (
     <>
       <Heading title="Method" />

@@ -5,7 +5,7 @@ const measured = z.number().nullable();
 
 const runnerSchema = z.enum(['sim', 'browser', 'docker', 'load']);
 
-/** By the names in `FIGURES`. What was not measured is null. */
+/** By the names that `figureNamed` knows. What was not measured is null. */
 const metricsSchema = z.record(z.string(), measured);
 export type Metrics = z.infer<typeof metricsSchema>;
 
@@ -30,8 +30,22 @@ const conditionsSchema = z.object({
   warmup: z.number(),
   players: z.array(z.object({ network: z.string(), device: z.string(), script: z.string() })),
   events: sentences,
+  /** Absent unless `players` took the seats in turn. */
+  rotateSeats: z.literal(true).optional(),
 });
 export type Conditions = z.infer<typeof conditionsSchema>;
+
+/**
+ * Where an entry of `players` sits in one repeat. Figures are filed by entry. The game, replays, desyncs and the worst
+ * moment know only seats.
+ */
+export function seatOf(
+  entry: number,
+  repeat: number,
+  { players, rotateSeats }: { readonly players: readonly unknown[]; readonly rotateSeats?: boolean | undefined },
+): number {
+  return rotateSeats ? (entry + repeat) % players.length : entry;
+}
 
 /** What is under test. */
 const settingsSchema = z.object({
@@ -67,7 +81,13 @@ export type PlayerResult = z.infer<typeof playerSchema>;
 const statusSchema = z.enum(['ok', 'desync', 'invalid', 'failed']);
 export type Status = z.infer<typeof statusSchema>;
 
-const matchSchema = z.object({ seed: z.number(), status: statusSchema.default('ok'), metrics: metricsSchema });
+const matchSchema = z.object({
+  seed: z.number(),
+  status: statusSchema.default('ok'),
+  metrics: metricsSchema,
+  /** For each of the cell's players: 1, 0, or a half for a draw. Absent without a `score`. */
+  wins: z.array(z.number()).optional(),
+});
 export type MatchResult = z.infer<typeof matchSchema>;
 
 const desyncSchema = z.object({

@@ -15,6 +15,7 @@ export type Histogram = z.infer<typeof histogramSchema>;
 
 // No logarithm: its last bit may differ between hosts.
 function bucketOf(sample: number): number {
+  if (sample < 0) return 0 - bucketOf(-sample);
   if (sample < 1) return Math.round(sample * 1000) / 1000;
   if (sample < 10) return Math.round(sample * 100) / 100;
   if (sample < 100) return Math.round(sample * 10) / 10;
@@ -25,16 +26,16 @@ function bucketOf(sample: number): number {
 
 function sorted(buckets: ReadonlyMap<number, number>, sum: number, max: number): Histogram {
   const values = Array.from(Float64Array.from(buckets.keys()).sort());
-  return { values, counts: values.map((value) => buckets.get(value) ?? 0), sum, max };
+  return { values, counts: values.map((value) => buckets.get(value) ?? 0), sum, max: values.length > 0 ? max : 0 };
 }
 
-/** Samples must be finite and not negative. */
-export function histogramOf(samples: Iterable<number>): Histogram {
+/** Samples must be finite, and not negative unless they are `signed`. */
+export function histogramOf(samples: Iterable<number>, { signed = false } = {}): Histogram {
   const buckets = new Map<number, number>();
   let sum = 0;
-  let max = 0;
+  let max = -Infinity;
   for (const sample of samples) {
-    if (!(sample >= 0 && sample < Infinity)) throw new RangeError(`${sample} cannot be a sample`);
+    if (!Number.isFinite(sample) || (sample < 0 && !signed)) throw new RangeError(`${sample} cannot be a sample`);
     const bucket = bucketOf(sample);
     buckets.set(bucket, (buckets.get(bucket) ?? 0) + 1);
     sum += sample;
@@ -46,13 +47,13 @@ export function histogramOf(samples: Iterable<number>): Histogram {
 export function mergeHistograms(histograms: Iterable<Histogram>): Histogram {
   const buckets = new Map<number, number>();
   let sum = 0;
-  let max = 0;
+  let max = -Infinity;
   for (const histogram of histograms) {
     for (const [index, value] of histogram.values.entries()) {
       buckets.set(value, (buckets.get(value) ?? 0) + (histogram.counts[index] ?? 0));
     }
     sum += histogram.sum;
-    max = Math.max(max, histogram.max);
+    if (histogram.values.length > 0) max = Math.max(max, histogram.max);
   }
   return sorted(buckets, sum, max);
 }

@@ -13,6 +13,7 @@ export {
   type Params,
   type PlayerResult,
   type Status,
+  seatOf,
 } from './cell.ts';
 export type { CellComparison, Change, ChangeVerdict, Comparison, Unpaired } from './comparison.ts';
 export { type CellDetail, cellDetailSchema, type Histograms, type Moment, type Timeline } from './detail.ts';
@@ -21,7 +22,9 @@ export {
   type DistributionName,
   FIGURES,
   type Figure,
+  figureNamed,
   formatFigure,
+  GAME_METRIC,
   METRICS,
   type MetricDefinition,
   type ScalarName,

@@ -1,5 +1,6 @@
-/** `share` is a fraction; `ratio` is a multiple, such as a slowdown; `units` are the game's own. */
-export type Unit = 'ms' | 'steps' | 'share' | 'count' | 'ratio' | 'units' | '/s' | 'ms/s' | 'bytes/s' | 'MiB';
+/** `share` is a fraction; `ratio` is a multiple, such as a slowdown; `units` are the game's own distances. */
+export type Unit =
+  'ms' | 'steps' | 'share' | 'count' | 'ratio' | 'units' | '/s' | 'ms/s' | 'bytes/s' | 'MiB' | 'number';
 
 export interface MetricDefinition {
   readonly name: string;
@@ -65,7 +66,11 @@ const MATCH_ROWS = [
   ['link.overflow', 'Queue overflow', 'share', 'neither', 0.005, 'Packets that a full queue dropped ÷ those sent, per direction.'],
   ['device.slowdown', 'Slowdown', 'ratio', 'neither', 0.1, "The slowdown achieved on the simulator's thread: work plus waiting ÷ work."],
   ['hashChecks', 'Hash checks', 'count', 'neither', 1, "Comparisons of sealed hashes, the drain's included. A match with none is invalid."],
+  ['winRate', 'Win rate', 'share', 'higher', 0.05, "A player's share of matches with the highest `score`. A match in which all are equal counts a half."],
 ] as const satisfies readonly Row[];
+
+// biome-ignore format: as above
+const GAME_ROW = ['game.NAME*', 'NAME', 'number', 'neither', 0.001, "One of the game's own figures: an outcome, with one sample for each player and match."] as const satisfies Row;
 
 // biome-ignore format: as above
 const LOAD_ROWS = [
@@ -92,7 +97,7 @@ export type Statistic = (typeof STATISTICS)[number];
 
 type Starred<Name> = Name extends `${infer Stem}*` ? Stem : never;
 /** The distributions that a match measures. */
-export type DistributionName = Starred<(typeof MATCH_ROWS)[number][0]>;
+export type DistributionName = Starred<(typeof MATCH_ROWS)[number][0]> | `game.${string}`;
 /** The single numbers that a match measures. */
 export type ScalarName = Exclude<(typeof MATCH_ROWS)[number][0], `${string}*`>;
 
@@ -111,6 +116,9 @@ function define(rows: readonly Row[], kind: MetricDefinition['kind']): MetricDef
 
 /** The one table of metrics, behind results, thresholds, the gate, CSV, the report and the docs. */
 export const METRICS: readonly MetricDefinition[] = [...define(MATCH_ROWS, 'matches'), ...define(LOAD_ROWS, 'load')];
+
+/** The pattern of the metrics that a game names itself, which no table can list. */
+export const [GAME_METRIC] = define([GAME_ROW], 'matches');
 
 /** One number as it is stored and as a threshold names it: `cancelRate`, or `rollbackDepth.p99`. */
 export interface Figure extends Omit<MetricDefinition, 'distribution'> {
@@ -133,10 +141,17 @@ function figuresOf({ distribution, ...metric }: MetricDefinition): Figure[] {
   }));
 }
 
-/** Every key of a `metrics` object, in the table's order. */
+/** Every key of a `metrics` object but the game's own, in the table's order. */
 export const FIGURES: ReadonlyMap<string, Figure> = new Map(
   METRICS.flatMap(figuresOf).map((figure) => [figure.name, figure]),
 );
+
+/** One of `FIGURES`, or a figure of the game's own, such as `game.hits.mean`. */
+export function figureNamed(name: string): Figure | undefined {
+  const own = /^game\.(.+)\.\w+$/.exec(name)?.[1];
+  if (own === undefined) return FIGURES.get(name);
+  return figuresOf({ ...GAME_METRIC, name: `game.${own}`, label: own }).find((figure) => figure.name === name);
+}
 
 const THREE_DIGITS = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 });
 
@@ -145,7 +160,7 @@ export function formatFigure(value: number | null | undefined, unit: Unit): stri
   if (value === null || value === undefined) return 'not measured';
   if (unit === 'share') return `${THREE_DIGITS.format(value * 100)}%`;
   const digits = Math.abs(value) < 1000 ? THREE_DIGITS.format(value) : Math.round(value).toLocaleString('en-US');
-  if (unit === 'count') return digits;
+  if (unit === 'count' || unit === 'number') return digits;
   if (unit === 'ratio') return `${digits}×`;
   if (unit === '/s') return `${digits}/s`;
   return `${digits} ${unit === 'steps' && digits === '1' ? 'step' : unit}`;

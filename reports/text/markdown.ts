@@ -1,6 +1,7 @@
 import { markdownTable } from 'markdown-table';
 import { AGREEMENT_COLUMNS, agreementTexts } from '../overview/agreement.ts';
 import { headlineFigures } from '../overview/headline-figures.ts';
+import { outcomeTable } from '../overview/outcomes.ts';
 import { type Overview, overviewOf, type ReportInput } from '../overview/overview.ts';
 import { DEFAULT_LIMITS } from '../overview/playability.ts';
 import { figureIn, figureLabel, figureText, isTrusted, standingWord } from '../overview/row.ts';
@@ -111,6 +112,13 @@ function cells(overview: Overview): string[] {
   return section(rows.length > MAX_CELLS ? 'The worst cells' : 'Cells', blocks, rows.length - MAX_CELLS);
 }
 
+function outcomes({ rows }: Overview): string[] {
+  const { columns, lines } = outcomeTable(rows);
+  const records = lines.slice(0, MAX_CELLS).map(({ row, fields }) => [plain(row.label), ...fields]);
+  const blocks = table(['Cell', ...columns.map(plain)], records);
+  return section('Outcomes, with intervals at 95%', blocks, lines.length - MAX_CELLS);
+}
+
 function agreement({ agreement }: Overview): string[] {
   const records = agreement.map((figure) => [figureLabel(figure.metric), ...agreementTexts(figure)]);
   return section("The simulator's error", table(['Metric', ...AGREEMENT_COLUMNS], records));
@@ -130,7 +138,7 @@ export function renderMarkdown(input: ReportInput): string {
     `## ZeroLag Lab: ${plain(run.name)}`,
     `${MARKS[verdict.outcome]} **${verdict.word}:** ${plain(verdict.sentence)}`,
     plain(facts.join(' · ')),
-    ...[caveats, thresholds, changes, cells, agreement].flatMap((render) => render(overview)),
+    ...[caveats, thresholds, changes, cells, outcomes, agreement].flatMap((render) => render(overview)),
     ...faults(overview, input),
   ];
   return `${blocks.join('\n\n')}\n`;

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { MatchSettings } from '../../../engine/internal.ts';
 import { describeLink, linkFingerprint, SettingError } from '../../../netem/index.ts';
-import type { Cell, Conditions, Params } from '../../../reports/index.ts';
+import { type Cell, type Conditions, type Params, seatOf } from '../../../reports/index.ts';
 import { InputError } from '../../exit.ts';
 import { describeDevice, deviceFingerprint, deviceFor } from '../devices/index.ts';
 import type { ForeignGame, MatchPlan, Plan } from '../match-plan.ts';
@@ -22,7 +22,7 @@ export type Asked = Pick<Cell, 'id' | 'params' | 'runner' | 'conditions' | 'sett
 export class PlannedCell {
   readonly id: string;
   /** Null for a game on ZeroLag. */
-  readonly foreign: ForeignGame | null;
+  readonly foreign: Omit<ForeignGame, 'scripts'> | null;
   private readonly timing: Timing;
   private readonly settings: MatchSettings & { endStep: number };
   private readonly simulated: number;
@@ -47,11 +47,8 @@ export class PlannedCell {
     const context = { cell: written, game: loaded, timing: this.timing, events: this.events, inputs };
     this.players = Array.from({ length: this.settings.players }, (_, player) => conditionsOf(player, context));
     const { game } = written;
-    const scripts = this.players.flatMap(({ script }) => script.code ?? []);
     this.foreign =
-      typeof game === 'string'
-        ? null
-        : { server: game.server, url: game.url, folder: resolve(inputs.baseDir), scripts };
+      typeof game === 'string' ? null : { server: game.server, url: game.url, folder: resolve(inputs.baseDir) };
   }
 
   /** For what needs the game's module. Throws `InputError` if it is on another netcode. */
@@ -103,7 +100,7 @@ export class PlannedCell {
             engine: { ...engine, relaySimulates: relay.simulate },
           }
         : { game: gameName(this.written), gameOptions: options, transport: 'websocket', engine: {} },
-      warnings: [...new Set(warnings.flat())],
+      warnings: [...new Set(warnings.flat()), ...this.seatingWarnings()],
     };
   }
 
@@ -116,7 +113,8 @@ export class PlannedCell {
     if (!this.foreign) return this.plan(repeat, hostScore);
     const { players, options } = this.settings;
     const settings = { players, seed: matchSeed(this.written.seed, repeat), options };
-    return { kind: 'foreign', game: this.foreign, settings, players: this.playerPlans(repeat, hostScore) };
+    const game = { ...this.foreign, scripts: this.seated(repeat).flatMap(({ script }) => script.code ?? []) };
+    return { kind: 'foreign', game, settings, players: this.playerPlans(repeat, hostScore) };
   }
 
   /** One for each repeat of a game on ZeroLag. Throws as `game` does. */
@@ -139,7 +137,7 @@ export class PlannedCell {
   private playerPlans(repeat: number, hostScore?: number): Plan['players'] {
     const seed = matchSeed(this.written.seed, repeat);
     const measured = { from: this.timing.warmup, to: this.length };
-    return this.players.map(({ link, device, script, freezes }, player) => ({
+    return this.seated(repeat).map(({ link, device, script, freezes }, player) => ({
       client: { player, seed, device: deviceFor(device, hostScore).device, script: script.lines, measured, freezes },
       link: {
         ...link,
@@ -149,6 +147,20 @@ export class PlannedCell {
         measureTo: measured.to,
       },
     }));
+  }
+
+  /** The entries of `players`, in the order of their seats. */
+  private seated(repeat: number): PlayerConditions[] {
+    const { players } = this;
+    const seats = players.map((_, entry) => seatOf(entry, repeat, { players, rotateSeats: this.written.rotateSeats }));
+    return players.map((_, seat) => players[seats.indexOf(seat)]);
+  }
+
+  private seatingWarnings(): string[] {
+    const { rotateSeats, repeats } = this.written;
+    const seats = this.players.length;
+    if (!rotateSeats || repeats % seats === 0) return [];
+    return [`Not every player has each seat equally often. With rotateSeats, make repeats a multiple of ${seats}.`];
   }
 
   private conditions(): Conditions {
@@ -162,18 +174,18 @@ export class PlannedCell {
         script: script.description,
       })),
       events: this.events.map((event) => describeEvent(event, this.timing)),
+      ...(this.written.rotateSeats && { rotateSeats: true }),
     };
   }
 
   private conditionsFingerprint(): string {
-    return digestOf(
-      this.players.map(({ link, device, script, freezes }) => [
-        linkFingerprint(link.base),
-        link.changes.map(({ from, to, spec }) => [from, to, linkFingerprint(spec)]),
-        deviceFingerprint(device),
-        script.digest,
-        freezes,
-      ]),
-    );
+    const players = this.players.map(({ link, device, script, freezes }) => [
+      linkFingerprint(link.base),
+      link.changes.map(({ from, to, spec }) => [from, to, linkFingerprint(spec)]),
+      deviceFingerprint(device),
+      script.digest,
+      freezes,
+    ]);
+    return digestOf(this.written.rotateSeats ? [players, 'rotateSeats'] : players);
   }
 }

@@ -130,6 +130,7 @@ export const cellSchema = map({
     })
     .default(2)
     .describe("A count, or a list with each player's overrides"),
+  rotateSeats: z.boolean().default(false).describe('The entries of `players` take the seats in turn over the repeats'),
   events: z.array(event).max(LIMITS.events).default([]),
 });
 export type CellSettings = z.output<typeof cellSchema>;

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parseDuration, parseShare, SettingError } from '../../../netem/index.ts';
-import { type Cell, FIGURES, type Figure, type Params, STATISTICS } from '../../../reports/index.ts';
+import { type Cell, FIGURES, type Figure, figureNamed, type Params, STATISTICS } from '../../../reports/index.ts';
 import { nearest } from './problem.ts';
 
 export interface Threshold {
@@ -37,7 +37,7 @@ export function parseExpectation(text: string): Expectation {
   if (name === undefined) {
     throw new SettingError(`"${text}" is not a threshold. Write a metric, a comparison and a limit: cancelRate < 1%.`);
   }
-  const figure = FIGURES.get(name);
+  const figure = figureNamed(name);
   if (!figure) throw new SettingError(unknownFigure(name));
   const limit = limitOf(figure, digits, unit);
   return { figure, player: player ? Number(player) : null, holds: (value) => OPERATORS[operator](value, limit) };
@@ -45,8 +45,7 @@ export function parseExpectation(text: string): Expectation {
 
 function unknownFigure(name: string): string {
   const names = [...FIGURES.keys()];
-  const metric = names.find((known) => known.startsWith(`${name}.`));
-  if (metric && FIGURES.get(metric)?.metric === name) {
+  if (figureNamed(`${name}.mean`)) {
     return `${name} is a distribution. Name one of its figures (${STATISTICS.join(', ')}), such as ${name}.p95.`;
   }
   const meant = nearest(name, names);
@@ -65,7 +64,7 @@ function limitOf({ name, unit: own }: Figure, digits: string, unit: string): num
   const sizes = unitsOf(own);
   if (Object.hasOwn(sizes, unit)) return amount * sizes[unit];
   throw new SettingError(
-    `"${unit}" is not a unit of ${name}. Write a plain number${own === 'count' ? '' : ` (${own})`}.`,
+    `"${unit}" is not a unit of ${name}. Write a plain number${own === 'count' || own === 'number' ? '' : ` (${own})`}.`,
   );
 }
 
@@ -73,6 +72,8 @@ function unitsOf(unit: Figure['unit']): Record<string, number> {
   switch (unit) {
     case 'steps':
       return { step: 1, steps: 1 };
+    case 'number':
+      return { '%': 0.01 };
     case 'ratio':
       return { x: 1, '×': 1 };
     case 'ms/s':

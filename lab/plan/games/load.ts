@@ -33,6 +33,7 @@ const moduleSchema = z.object({
   players: z.object({ min: z.int().min(1), max: z.int().min(1) }).optional(),
   bots: z.record(z.string(), z.array(scriptLine)),
   randomArgs: z.record(z.string(), callable),
+  outcomes: callable.optional(),
   costs: callable.optional(),
   draw: callable.optional(),
   control: callable.optional(),

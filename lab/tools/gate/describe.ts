@@ -1,4 +1,11 @@
-import { type Change, differenceText, FIGURES, formatFigure, intervalText, type Unit } from '../../../reports/index.ts';
+import {
+  type Change,
+  differenceText,
+  figureNamed,
+  formatFigure,
+  intervalText,
+  type Unit,
+} from '../../../reports/index.ts';
 
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
@@ -9,7 +16,7 @@ export function signed(value: number, unit: Unit): string {
 }
 
 function unitOf({ metric }: Change): Unit {
-  return FIGURES.get(metric)?.unit ?? 'count';
+  return figureNamed(metric)?.unit ?? 'count';
 }
 
 /** `cancelRate 0.4% → 12%` */

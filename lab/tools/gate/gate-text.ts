@@ -3,7 +3,7 @@ import {
   type CellComparison,
   type Comparison,
   cellLabel,
-  FIGURES,
+  figureNamed,
   formatFigure,
   type Results,
   reproduceCommand,
@@ -49,7 +49,7 @@ function thresholdLines(threshold: ThresholdOutcome, results: Results, cells: Re
   const scope = cellLabel({ id: '', params: where });
   const word = { passed: 'holds', failed: 'FAILS', noData: 'has no data' }[outcome];
   const extent = matched === 0 ? 'it matches no cell' : `${misses.length || matched} of ${plural(matched, 'cell')}`;
-  const unit = FIGURES.get(metric)?.unit ?? 'count';
+  const unit = figureNamed(metric)?.unit ?? 'count';
   const failedFirst = misses.toSorted((a, b) => Number(a.value === null) - Number(b.value === null));
   return [
     `${expect}${scope && ` where ${scope}`} ${word} (${extent})`,

@@ -1,4 +1,4 @@
-import { cellLabel, FIGURES, formatFigure } from '../../../reports/index.ts';
+import { cellLabel, figureNamed, formatFigure } from '../../../reports/index.ts';
 import { figureText, plainTable } from '../../cli/summary.ts';
 import { printable } from '../../printable.ts';
 import { COST_FIGURES, type Limit, type Trial } from './search.ts';
@@ -40,7 +40,7 @@ function costTable({ trials, passes }: Limit, width: number): string[] {
   if (!limit || limit === low) return [];
   const rows = limit.players.flatMap((metrics, player) =>
     COST_FIGURES.flatMap((name) => {
-      const figure = FIGURES.get(name);
+      const figure = figureNamed(name);
       // When the number of players is what varies, a player may not be there at the bottom.
       const both = [low.players[player]?.[name], metrics[name]];
       return figure

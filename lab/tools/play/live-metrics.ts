@@ -2,7 +2,7 @@ import { sum } from 'd3-array';
 import type { ClientEvent, Reading, Span } from '../../../clients/internal.ts';
 import type { AuthorityEvent } from '../../../engine/internal.ts';
 import type { LinkAchieved } from '../../../netem/index.ts';
-import { FIGURES, type Figure, formatFigure } from '../../../reports/index.ts';
+import { type Figure, figureNamed, formatFigure } from '../../../reports/index.ts';
 import { measurePlayer, playedMatch } from '../../measure/measure-player.ts';
 import { isIn } from '../../measure/player-events.ts';
 import { metricsOf } from '../../measure/tally.ts';
@@ -83,7 +83,7 @@ export class LiveMetrics {
     const { tally } = measurePlayer(playedMatch({ ...this.plan, players }, record, 'browser'), player, checks.length);
     const metrics = metricsOf({ ...tally, scalars: { ...tally.scalars, 'link.loss': lossIn(link, measured) } });
     return this.figures.map((name) => {
-      const { label, definition, unit } = FIGURES.get(name) as Figure;
+      const { label, definition, unit } = figureNamed(name) as Figure;
       const value = metrics[name] ?? null;
       return { name, label, definition, value, text: formatFigure(value, unit) };
     });

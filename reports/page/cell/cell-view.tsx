@@ -3,6 +3,7 @@ import { useMemo } from 'preact/hooks';
 import type { CloseUp } from '../../html/close-up.ts';
 import { isNotable } from '../../overview/changes.ts';
 import { headlineFigures } from '../../overview/headline-figures.ts';
+import { gameFigureNames } from '../../overview/outcomes.ts';
 import { figureIn, figureLabel, isTrusted, missText, type Row } from '../../overview/row.ts';
 import { FIGURES } from '../../results/metrics.ts';
 import { hasAttachment, openAttachment } from '../attachments.ts';
@@ -88,14 +89,13 @@ function Standing({ row, warnings }: { row: Row; warnings: readonly string[] }):
 
 function EveryFigure({ row, players }: { row: Row; players: CloseUp['players'] }): VNode {
   const { kind } = useReport().run;
-  const rows = [...FIGURES.values()]
-    .filter((figure) => figure.kind === kind || figureIn(row, figure.name) !== null)
-    .map(({ name }) => [
-      <code key="name">{name}</code>,
-      ...[figureIn(row, name), ...players.map(({ metrics }) => metrics[name])].map((value, column) => (
-        <Value key={column} name={name} value={value} />
-      )),
-    ]);
+  const listed = [...FIGURES.values()].filter((figure) => figure.kind === kind || figureIn(row, figure.name) !== null);
+  const rows = [...listed.map(({ name }) => name), ...gameFigureNames([row])].map((name) => [
+    <code key="name">{name}</code>,
+    ...[figureIn(row, name), ...players.map(({ metrics }) => metrics[name])].map((value, column) => (
+      <Value key={column} name={name} value={value} />
+    )),
+  ]);
   return <Table columns={['Metric', 'Cell', ...players.map((_, player) => `Player ${player}`)]} rows={rows} />;
 }
 

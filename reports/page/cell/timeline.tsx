@@ -3,6 +3,7 @@ import { scaleLinear } from 'd3-scale';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { CloseUp } from '../../html/close-up.ts';
+import { seatOf } from '../../results/cell.ts';
 import type { Timeline as Seconds, Unit } from '../../results/index.ts';
 import { formatFigure } from '../../results/metrics.ts';
 import { colourOf, strokeOf } from '../charts/legend.tsx';
@@ -96,7 +97,8 @@ function LaneView({ lane, seconds, top, cursor, onPoint }: LaneProps): VNode {
 }
 
 export function Timeline({ closeUp: { timelines, worst, conditions, seeds, match } }: { closeUp: CloseUp }): VNode {
-  const [player, setPlayer] = useState(worst?.player ?? 0);
+  const worstEntry = timelines.findIndex((_, entry) => seatOf(entry, match, conditions) === worst?.player);
+  const [player, setPlayer] = useState(Math.max(0, worstEntry));
   const count = timelines[player].delayUp.length;
   const worstSecond = worst ? Math.floor((worst.at - conditions.warmup) / 1000) : 0;
   const [cursor, setCursor] = useState(Math.max(0, Math.min(count - 1, worstSecond)));

@@ -1,9 +1,9 @@
-import { max, range } from 'd3-array';
+import { max, min, range } from 'd3-array';
 import { scaleLinear } from 'd3-scale';
 import { line } from 'd3-shape';
 import type { VNode } from 'preact';
 import { figureLabel, figureText } from '../../overview/row.ts';
-import { FIGURES } from '../../results/metrics.ts';
+import { figureNamed } from '../../results/metrics.ts';
 import { colourOf, Legend, strokeOf } from './legend.tsx';
 import { useWidth } from './use-width.ts';
 
@@ -46,8 +46,9 @@ function ticksOf(along: Along, width: number): readonly Tick[] {
 export function LineChart({ figure, lines, along, height = 220, bare }: Props): VNode {
   const [box, width] = useWidth();
   const highest = max(lines, ({ points }) => max(points, ([, value]) => value)) ?? 0;
+  const lowest = min(lines, ({ points }) => min(points, ([, value]) => value)) ?? 0;
   const bottom = height - (along.title ? 38 : 22);
-  const y = scaleLinear([0, Math.max(highest, FIGURES.get(figure)?.floor ?? 1)], [bottom, 8]).nice(3);
+  const y = scaleLinear([Math.min(0, lowest), Math.max(highest, figureNamed(figure)?.floor ?? 1)], [bottom, 8]).nice(3);
   const levels = y.ticks(3).map((value) => [value, figureText(figure, value)] as const);
   const left = LETTER * (max(levels, ([, text]) => text.length) ?? 0) + 8;
   const ticks = ticksOf(along, width - left);

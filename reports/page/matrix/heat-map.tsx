@@ -2,7 +2,7 @@ import { extent } from 'd3-array';
 import type { VNode } from 'preact';
 import { isMeasured } from '../../overview/headline-figures.ts';
 import { figureIn, figureLabel, figureText, isTrusted } from '../../overview/row.ts';
-import { FIGURES } from '../../results/metrics.ts';
+import { figureNamed } from '../../results/metrics.ts';
 import { useReport } from '../context.ts';
 import { Panel } from '../layout.tsx';
 import { Icon } from '../marks.tsx';
@@ -20,7 +20,7 @@ export function HeatMap({ grid, name }: { grid: Grid; name: string }): VNode {
   const { rows } = report;
   const isModelled = /^cpu/.test(name) && rows.some(({ runner }) => runner === 'sim');
   const [lowest = 0, highest = 0] = extent(rows, (row) => (isTrusted(row) ? figureIn(row, name) : null));
-  const { better, floor = 1 } = FIGURES.get(name) ?? {};
+  const { better, floor = 1 } = figureNamed(name) ?? {};
   const neutral = better === 'neither' ? 'neutral' : '';
   // Such a figure, as waves a second, is far from zero everywhere: only its differences tell.
   const bottom = neutral ? lowest : 0;

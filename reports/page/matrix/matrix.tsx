@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { headlineFigures, isMeasured } from '../../overview/headline-figures.ts';
+import { gameFigureNames } from '../../overview/outcomes.ts';
 import { figureLabel } from '../../overview/row.ts';
 import { counted } from '../../overview/wording.ts';
-import { FIGURES } from '../../results/metrics.ts';
+import { FIGURES, figureNamed } from '../../results/metrics.ts';
 import { LineChart } from '../charts/line-chart.tsx';
 import { useReport } from '../context.ts';
 import { Choice } from '../controls.tsx';
@@ -11,6 +12,7 @@ import { Heading, Panel, Sentence } from '../layout.tsx';
 import { CellTable } from './cell-table.tsx';
 import { type Grid, gridOf, type Layout } from './grid.ts';
 import { HeatMap } from './heat-map.tsx';
+import { OutcomeTable } from './outcome-table.tsx';
 import { readingOf } from './reading.ts';
 
 function AxisChoices({ layout, onChange }: { layout: Layout; onChange(layout: Layout): void }): VNode {
@@ -51,7 +53,7 @@ function Trend({ grid, name }: { grid: Grid; name: string }): VNode {
   return (
     <Panel
       title={`${figureLabel(name)} by ${grid.down.title}`}
-      note={<Sentence text={FIGURES.get(name)?.definition ?? ''} />}
+      note={<Sentence text={figureNamed(name)?.definition ?? ''} />}
     >
       <LineChart figure={name} lines={lines} along={{ title: grid.down.title, labels: grid.down.labels }} />
     </Panel>
@@ -60,7 +62,10 @@ function Trend({ grid, name }: { grid: Grid; name: string }): VNode {
 
 function AnyFigure({ grid }: { grid: Grid }): VNode | null {
   const report = useReport();
-  const names = useMemo(() => [...FIGURES.keys()].filter((name) => isMeasured(report, name)), [report.rows]);
+  const names = useMemo(
+    () => [...[...FIGURES.keys()].filter((name) => isMeasured(report, name)), ...gameFigureNames(report.rows)],
+    [report.rows],
+  );
   const [name, setName] = useState(names.includes('deliveryLatency.p95') ? 'deliveryLatency.p95' : names[0]);
   if (names.length === 0) return null;
   return (
@@ -104,6 +109,7 @@ export function Matrix(): VNode {
       </div>
       {rows.length > 1 && <AnyFigure grid={grid} />}
       {rows.length > 1 && <CellTable order={report.ranking} title="All cells, worst first" />}
+      <OutcomeTable />
     </>
   );
 }

@@ -1,6 +1,6 @@
 import { greatest } from 'd3-array';
 import { figureIn, isTrusted, type Row } from '../../overview/row.ts';
-import { FIGURES } from '../../results/metrics.ts';
+import { figureNamed } from '../../results/metrics.ts';
 
 /** What one tile says of a figure. */
 export interface Reading {
@@ -13,7 +13,7 @@ export interface Reading {
 
 /** The worst of the tile's cells: the highest figure, unless higher is better. `members` must not be empty. */
 export function readingOf(rows: readonly Row[], members: readonly number[], expected: number, name: string): Reading {
-  const sign = FIGURES.get(name)?.better === 'higher' ? -1 : 1;
+  const sign = figureNamed(name)?.better === 'higher' ? -1 : 1;
   const measured = members.filter((row) => isTrusted(rows[row]) && figureIn(rows[row], name) !== null);
   const worst = greatest(measured, (row) => sign * (figureIn(rows[row], name) ?? 0));
   return {
