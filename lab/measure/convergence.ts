@@ -18,6 +18,8 @@ export type MatchDesync = Omit<Desync, 'match'>;
 /** Whether the clients agree with each other, and with a linear replay of the relay's log. */
 export interface Convergence {
   readonly finalHash: string | null;
+  /** Where the game was over; undefined without a replay. */
+  readonly finalStep: number | undefined;
   /** By player, since the end of the warm-up. */
   readonly hashChecks: readonly number[];
   readonly desync: MatchDesync | null;
@@ -93,6 +95,7 @@ export function checkConvergence(plan: MatchPlan, record: MatchRecord, judge: Ju
   const hash = game ? verification?.finalHash : record.players[0]?.record?.hashes.at(-1)?.hash;
   return {
     finalHash: isWhole && hash !== undefined ? hashAsText(hash) : null,
+    finalStep: isWhole ? verification?.finalStep : undefined,
     hashChecks: hashChecksOf(plan, record, verification?.finalStep ?? -1),
     desync: desyncOf(record, verification),
     failure:

@@ -1,6 +1,7 @@
 import type { Span } from '../../clients/internal.ts';
 import type { Verdict } from '../../engine/internal.ts';
 import { type EventOf, isIn, type PlayerEvents } from './player-events.ts';
+import { shortfall } from './shortfall.ts';
 import type { Tally } from './tally.ts';
 
 export type Outcome = Verdict | 'dropped' | 'unresolved';
@@ -16,9 +17,20 @@ export interface LedgerLine {
 export interface Ledger {
   readonly issued: ReadonlyMap<number, EventOf<'issued'>>;
   readonly lines: readonly LedgerLine[];
+  /** The sequence numbers of those that ran: the relay gave them a step, and the match reached it. */
+  readonly ran: ReadonlySet<number>;
+  /** The same, whether or not the match reached the step. */
+  readonly accepted: ReadonlySet<number>;
 }
 
-export function ledgerOf(events: PlayerEvents, measured: Span): Ledger {
+/** The step that the relay gave a command. */
+export interface Placement {
+  readonly sequence: number;
+  readonly step: number;
+}
+
+/** `unheard` comes from the relay's log, and settles the commands whose author never heard a verdict. */
+export function ledgerOf(events: PlayerEvents, measured: Span, endStep: number, unheard: readonly Placement[]): Ledger {
   const issued = new Map<number, EventOf<'issued'>>();
   for (const command of events.issued) if (isIn(measured, command.scheduledAt)) issued.set(command.sequence, command);
   const lines: LedgerLine[] = [];
@@ -26,7 +38,9 @@ export function ledgerOf(events: PlayerEvents, measured: Span): Ledger {
     const command = issued.get(event.sequence);
     if (command) lines.push({ command, outcome: event.kind === 'verdict' ? event.verdict : event.kind, at: event.at });
   }
-  return { issued, lines };
+  const placed = [...events.verdict.filter(({ verdict }) => verdict !== 'cancelled'), ...unheard];
+  const sequences = (such: readonly Placement[]): Set<number> => new Set(such.map(({ sequence }) => sequence));
+  return { issued, lines, accepted: sequences(placed), ran: sequences(placed.filter(({ step }) => step < endStep)) };
 }
 
 /** Each command has exactly one outcome. */
@@ -34,19 +48,16 @@ export function balances({ issued, lines }: Ledger): boolean {
   return lines.length === issued.size && new Set(lines.map(({ command }) => command)).size === issued.size;
 }
 
-/** `ran` holds the sequence numbers that the relay's log ran: it settles those whose author never heard. */
-export function ledgerScalars({ issued, lines }: Ledger, ran: ReadonlySet<number>): Tally['scalars'] {
+export function ledgerScalars({ issued, lines, ran, accepted }: Ledger, played: Span): Tally['scalars'] {
   const outcomes: Record<Outcome, number> = { onTime: 0, deferred: 0, cancelled: 0, dropped: 0, unresolved: 0 };
-  let neverRan = 0;
-  for (const { command, outcome } of lines) {
-    outcomes[outcome]++;
-    const lost =
-      outcome === 'unresolved' ? !ran.has(command.sequence) : outcome === 'cancelled' || outcome === 'dropped';
-    if (lost && command.late === 'cancel') neverRan++;
-  }
+  for (const { outcome } of lines) outcomes[outcome]++;
+  const neverRan = lines.filter(({ command }) => command.late === 'cancel' && !accepted.has(command.sequence)).length;
+  // The next state update makes up for one that was dropped, provided that any gets through.
+  const meantToRun = lines.filter(({ outcome }) => outcome !== 'dropped' || ran.size === 0);
   const cancellable = [...issued.values()].filter(({ late }) => late === 'cancel').length;
   return {
     'commands.issued': [issued.size],
+    'commands.cancellable': [cancellable],
     'commands.onTime': [outcomes.onTime],
     'commands.deferred': [outcomes.deferred],
     'commands.cancelled': [outcomes.cancelled],
@@ -54,5 +65,10 @@ export function ledgerScalars({ issued, lines }: Ledger, ran: ReadonlySet<number
     'commands.unresolved': [outcomes.unresolved],
     cancelRate: [neverRan, cancellable],
     deferRate: [outcomes.deferred, issued.size - cancellable],
+    lostRate: shortfall(
+      meantToRun.map(({ command }) => command),
+      ({ sequence }) => ran.has(sequence),
+      played,
+    ),
   };
 }

@@ -14,7 +14,7 @@ import { metricsOf, pool, rounded, type Tally } from './tally.ts';
 import { queueWarnings } from './transport-queue.ts';
 
 /** What the experiment knows of a cell before it is played. */
-export type AskedCell = Pick<Cell, 'id' | 'params' | 'runner' | 'conditions' | 'settings'> & {
+export type AskedCell = Pick<Cell, 'id' | 'params' | 'runner' | 'conditions' | 'settings' | 'playable'> & {
   readonly warnings?: readonly string[];
 };
 
@@ -99,6 +99,7 @@ export function measureCell(asked: AskedCell, bySeat: readonly MatchMeasurement[
     modelled: [...new Set(matches.flatMap(({ modelled }) => modelled))],
     conditions: asked.conditions,
     settings: asked.settings,
+    playable: asked.playable,
     finalHashes: matches.map(({ finalHash }) => finalHash),
     desync: desync ? { match: desynced, ...desync } : null,
     metrics: metricsOf(whole),

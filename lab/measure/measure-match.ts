@@ -61,9 +61,9 @@ export function measureMatch(
   runner: RunnerName,
   outcomes?: GameModule['outcomes'],
 ): MatchMeasurement {
-  const match = playedMatch(plan, record, runner);
   const convergence = checkConvergence(plan, record, game && { game, outcomes });
-  const { desync, failure, hashChecks, finalHash } = convergence;
+  const { desync, failure, hashChecks, finalHash, finalStep } = convergence;
+  const match = playedMatch(plan, record, runner, finalStep);
   const players = plan.players.map((_, player) => {
     const own = measurePlayer(match, player, hashChecks[player]);
     return { ...own, tally: pool([own.tally, convergence.outcomes.seats[player] ?? NOTHING_MEASURED]) };

@@ -4,8 +4,8 @@ import type { LinkAchieved } from '../../netem/index.ts';
 import type { Timeline } from '../../reports/index.ts';
 import type { MatchPlan, RunnerName } from '../plan/match-plan.ts';
 import type { MatchRecord } from '../runners/runner.ts';
-import { type Ledger, ledgerOf, ledgerScalars } from './ledger.ts';
-import { type PlayerEvents, sortByKind, windowsIn } from './player-events.ts';
+import { type Ledger, ledgerOf, ledgerScalars, type Placement } from './ledger.ts';
+import { type PlayerEvents, secondsOf, sortByKind, windowsIn } from './player-events.ts';
 import { stalenessSamples } from './staleness.ts';
 import { NOTHING_MEASURED, type Tally } from './tally.ts';
 import { linkTimeline, timelineOf } from './timeline.ts';
@@ -15,6 +15,8 @@ import { badMoments, type MatchMoment } from './worst-moment.ts';
 
 /** A match's record, sorted for measuring. `events` and `ledgers` are by player. */
 export interface PlayedMatch {
+  readonly asked: MatchPlan;
+  /** The same, but ending where the game was over. */
   readonly plan: MatchPlan;
   readonly record: MatchRecord;
   readonly runner: RunnerName;
@@ -30,10 +32,36 @@ export interface PlayerMeasurement {
   readonly moments: readonly MatchMoment[];
 }
 
-export function playedMatch(plan: MatchPlan, record: MatchRecord, runner: RunnerName): PlayedMatch {
+function endingAt(plan: MatchPlan, endStep: number): MatchPlan {
+  if (endStep >= plan.settings.endStep) return plan;
+  const end = endStep * stepLength(plan.settings);
+  const players = plan.players.map((player) => {
+    const { from, to } = player.client.measured;
+    return { ...player, client: { ...player.client, measured: { from, to: Math.max(from, Math.min(to, end)) } } };
+  });
+  return { ...plan, settings: { ...plan.settings, endStep }, players };
+}
+
+/** Where the relay's log placed a player's commands, if that player never heard of some. */
+function unheard(record: MatchRecord, events: PlayerEvents, player: number): Placement[] {
+  if (events.unresolved.length === 0) return [];
+  const entries = record.relay.flatMap((event) => (event.kind === 'logged' ? [event.entry] : []));
+  return entries.filter((entry) => entry.player === player && entry.type > LEAVE && entry.verdict !== 'cancelled');
+}
+
+/** `finalStep` is where the game was over. What the clients did after that is no part of the match. */
+export function playedMatch(
+  asked: MatchPlan,
+  record: MatchRecord,
+  runner: RunnerName,
+  finalStep: number = asked.settings.endStep,
+): PlayedMatch {
+  const plan = endingAt(asked, finalStep);
   const events = plan.players.map((_, player) => sortByKind(record.players[player]?.events ?? []));
-  const ledgers = plan.players.map(({ client }, player) => ledgerOf(events[player], client.measured));
-  return { plan, record, runner, events, ledgers };
+  const ledgers = plan.players.map(({ client }, player) =>
+    ledgerOf(events[player], client.measured, finalStep, unheard(record, events[player], player)),
+  );
+  return { asked, plan, record, runner, events, ledgers };
 }
 
 /** The part of the measured time that the client lived to report. */
@@ -55,14 +83,6 @@ export function withoutSeconds(link: LinkAchieved): LinkAchieved {
   return { ...link, up: { ...link.up, seconds: [] }, down: { ...link.down, seconds: [] } };
 }
 
-/** Of the commands whose author never heard a verdict, those that the relay's log ran. */
-function ranUnheard({ record, events }: PlayedMatch, player: number): Set<number> {
-  if (events[player].unresolved.length === 0) return new Set();
-  const entries = record.relay.flatMap((event) => (event.kind === 'logged' ? [event.entry] : []));
-  const ran = entries.filter((entry) => entry.player === player && entry.type > LEAVE && entry.verdict !== 'cancelled');
-  return new Set(ran.map(({ sequence }) => sequence));
-}
-
 export function measurePlayer(match: PlayedMatch, player: number, hashChecks: number): PlayerMeasurement {
   const { plan, record, runner, ledgers } = match;
   const { measured, device } = plan.players[player].client;
@@ -75,12 +95,19 @@ export function measurePlayer(match: PlayedMatch, player: number, hashChecks: nu
     simulatorTally(events, measured, plan.settings.stepRate, runner !== 'sim'),
     sessionTally(events, measured),
     staleness ? viewTally({ player, events, measured, staleness }, ledgers) : NOTHING_MEASURED,
-    reported ? { scalars: ledgerScalars(ledger, ranUnheard(match, player)), histograms: {} } : NOTHING_MEASURED,
+    reported ? { scalars: ledgerScalars(ledger, measured), histograms: {} } : NOTHING_MEASURED,
   ];
+  const playedShare = reported
+    ? [secondsOf(measured), secondsOf(match.asked.players[player].client.measured)]
+    : undefined;
   const history = { measured, events, ledger, staleness, link };
   return {
     tally: {
-      scalars: Object.assign({ hashChecks: [hashChecks] }, linkScalars(link), ...parts.map((part) => part.scalars)),
+      scalars: Object.assign(
+        { hashChecks: [hashChecks], playedShare },
+        linkScalars(link),
+        ...parts.map((part) => part.scalars),
+      ),
       histograms: Object.assign({}, ...parts.map((part) => part.histograms)),
     },
     timeline: timelineOf(history),

@@ -11,6 +11,7 @@ export const ASKED = {
   runner: 'browser',
   conditions: { fingerprint: 'f', duration: 2000, warmup: 1000, players: [], events: [] },
   settings: { game: 'none', gameOptions: {}, transport: 'webrtc', engine: {} },
+  playable: null,
 };
 
 function direction() {
@@ -65,7 +66,9 @@ export function quietMatch() {
 export function command(sequence, scheduledAt, late, outcome) {
   const at = scheduledAt + 100;
   const ends =
-    outcome === 'dropped' || outcome === 'unresolved' ? { kind: outcome } : { kind: 'verdict', verdict: outcome };
+    outcome === 'dropped' || outcome === 'unresolved'
+      ? { kind: outcome }
+      : { kind: 'verdict', verdict: outcome, step: 0 };
   return [
     { kind: 'issued', at: scheduledAt, scheduledAt, sequence, command: 'act', late, step: 0 },
     { ...ends, at, sequence },

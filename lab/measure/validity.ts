@@ -1,3 +1,6 @@
+import { least } from 'd3-array';
+import type { Span } from '../../clients/internal.ts';
+import { stepLength } from '../../engine/internal.ts';
 import { SIDES } from '../../netem/index.ts';
 import { formatFigure } from '../../reports/index.ts';
 import { deviceMiss, slowHost } from './device-checks.ts';
@@ -67,6 +70,33 @@ const roughEnding: PlayerCheck = (match, player) => {
   return match.record.players[player].record?.finished ? [] : ['had not hashed the last step when the drain ended'];
 };
 
+const overTheRate: PlayerCheck = ({ plan, record }, player) => {
+  const refused = record.relay.some(
+    (event) => event.kind === 'refused' && event.player === player && event.reason === 'tooFast',
+  );
+  const limit = `engine.commandRate (${formatFigure(plan.settings.commandRate, '/s')})`;
+  return refused ? [`commands came faster than ${limit}, and the relay turned the rest away until they were late`] : [];
+};
+
+/** In ms. Clients report by the second, and less than this of an event says little of it. */
+const LEAST_PLAYED = 1000;
+
+/** What a game that was over early kept the match from showing. */
+function endedTooSoon({ asked, plan }: PlayedMatch): { unmeasured: string | null; missedEvent: string | null } {
+  const end = plan.settings.endStep * stepLength(plan.settings);
+  const start = Math.min(...asked.players.map(({ client }) => client.measured.from));
+  const isCutShort = (span: Span): boolean =>
+    plan.settings.endStep < asked.settings.endStep && end < Math.min(span.to, span.from + LEAST_PLAYED);
+  const seconds = (at: number): string => `${formatFigure((at - start) / 1000, 'count')} s`;
+  const over = end > start ? `the game was over ${seconds(end)} after the warm-up` : 'the game was over in the warm-up';
+  const events = asked.players.flatMap(({ client, link }) => [...client.freezes, ...link.changes]);
+  const missed = least(events.filter(isCutShort), ({ from }) => from);
+  return {
+    unmeasured: isCutShort({ from: start, to: Infinity }) ? `${over}, too soon to measure anything` : null,
+    missedEvent: missed ? `${over}, before the event at ${seconds(missed.from)} could have its effect` : null,
+  };
+}
+
 function ofEachPlayer(match: PlayedMatch, ...checks: PlayerCheck[]): string[] {
   return match.plan.players.flatMap((_, player) =>
     checks.flatMap((check) => check(match, player)).flatMap((found) => (found ? [`player ${player}: ${found}`] : [])),
@@ -76,10 +106,13 @@ function ofEachPlayer(match: PlayedMatch, ...checks: PlayerCheck[]): string[] {
 /** Whether the match ran to its end, and under the conditions that were asked. A game that plays badly is valid. */
 export function findingsOf(match: PlayedMatch, hashChecks: number): Findings {
   const { failure, disturbances } = match.record;
+  const { unmeasured, missedEvent } = endedTooSoon(match);
+  if (unmeasured) return { failed: [], invalid: [unmeasured], warnings: [] };
   const failed = failure === null ? ofEachPlayer(match, missingData) : [failure];
   // What is missing from a crashed match would only bury the crash under its consequences.
   if (failed.length > 0) return { failed, invalid: [...disturbances], warnings: [] };
   const invalid = [...disturbances, ...ofEachPlayer(match, linkMisses, ofDevice(deviceMiss), deadInDrain)];
+  if (missedEvent) invalid.push(missedEvent);
   if (hashChecks === 0) invalid.push('no sealed hash was compared, so nothing shows that the clients agree');
-  return { failed, invalid, warnings: ofEachPlayer(match, roughEnding, ofDevice(slowHost)) };
+  return { failed, invalid, warnings: ofEachPlayer(match, roughEnding, overTheRate, ofDevice(slowHost)) };
 }

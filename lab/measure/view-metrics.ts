@@ -2,7 +2,8 @@ import type { Span } from '../../clients/internal.ts';
 import { histogramOf } from '../../reports/index.ts';
 import type { Ledger } from './ledger.ts';
 import { during, isIn, type PlayerEvents } from './player-events.ts';
-import type { Tally } from './tally.ts';
+import { shortfall } from './shortfall.ts';
+import type { Quotient, Tally } from './tally.ts';
 
 export interface Viewer {
   readonly player: number;
@@ -20,6 +21,14 @@ function frameTimes({ events, measured }: Viewer): number[] {
   return times;
 }
 
+function unshownRate({ events, measured }: Viewer, ledgers: readonly Ledger[]): Quotient {
+  const shown = new Set(events.shown.map(({ player, sequence }) => ledgers[player]?.issued.get(sequence)));
+  const due = ledgers.flatMap(({ issued, ran }) =>
+    [...issued.values()].filter(({ sequence, scheduledAt }) => ran.has(sequence) && isIn(measured, scheduledAt)),
+  );
+  return shortfall(due, (command) => shown.has(command), measured);
+}
+
 /** What a player's frames showed. A latency is filed under the player who saw the command. */
 export function viewTally(viewer: Viewer, ledgers: readonly Ledger[]): Tally {
   const { player, events, measured } = viewer;
@@ -31,7 +40,10 @@ export function viewTally(viewer: Viewer, ledgers: readonly Ledger[]): Tally {
     if (command) (shown.player === player ? own : others).push(Math.max(0, shown.at - command.scheduledAt));
   }
   return {
-    scalars: { revokedEffects: [during(measured, events.effectRevoked).length] },
+    scalars: {
+      revokedEffects: [during(measured, events.effectRevoked).length],
+      unshownRate: unshownRate(viewer, ledgers),
+    },
     histograms: {
       staleness: histogramOf(viewer.staleness),
       deliveryLatency: histogramOf(others),

@@ -45,20 +45,22 @@ function cpuScalars(time: SimulatorTime | null, onHost: boolean): Tally['scalars
   };
 }
 
-/** Rates are over the time that the windows cover, so a match that ended early is not diluted. */
+/** Rates are over the time that was both played and reported: a match that ends early leaves its last window open. */
 export function simulatorTally(events: PlayerEvents, measured: Span, stepRate: number, onHost: boolean): Tally {
   const windows = windowsIn(measured, events.simulatorWindow);
   if (windows.length === 0) return NOTHING_MEASURED;
   const seconds = sum(windows, secondsOf);
   const waves = during(measured, events.wave);
+  const counted = { from: measured.from, to: Math.min(measured.to, windows[windows.length - 1].to) };
+  const perSecond = (such: typeof waves): Quotient => [during(counted, such).length, secondsOf(counted)];
   const rollbacks = waves.filter(({ rewound }) => rewound);
   const choked = windows.filter(
     (window) => window.neverIdle && window.steps < Math.round(stepRate * secondsOf(window)),
   );
   return {
     scalars: {
-      wavesPerSecond: [waves.length, seconds],
-      rollbacksPerSecond: [rollbacks.length, seconds],
+      wavesPerSecond: perSecond(waves),
+      rollbacksPerSecond: perSecond(rollbacks),
       chokedShare: [sum(choked, secondsOf), seconds],
       resimulationRatio: [sum(windows, ({ steps }) => steps), seconds * stepRate],
       ...cpuScalars(simulatorTime(windows), onHost),

@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { decodeReplay, type Replay } from '../../engine/internal.ts';
 import { type Cell, type CellDetail, type Results, reproduceCommand, resultsSchema } from '../../reports/index.ts';
 import { InputError } from '../exit.ts';
-import { judgeThresholds } from '../measure/verdict.ts';
+import { judgeThresholds } from '../measure/thresholds.ts';
 import type { MatchPlan } from '../plan/match-plan.ts';
 import type { MatchRecord } from '../runners/runner.ts';
 import { CellFolder } from './cell-folder.ts';

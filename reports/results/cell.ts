@@ -78,6 +78,15 @@ const playerSchema = z.object({
 });
 export type PlayerResult = z.infer<typeof playerSchema>;
 
+/** A comparison as it was written, such as `cancelRate < 1%`, and as it was read. */
+const conditionSchema = z.object({
+  expect: z.string(),
+  metric: z.string(),
+  operator: z.enum(['<', '<=', '>', '>=', '==', '!=']),
+  limit: z.number(),
+});
+export type Condition = z.infer<typeof conditionSchema>;
+
 const statusSchema = z.enum(['ok', 'desync', 'invalid', 'failed']);
 export type Status = z.infer<typeof statusSchema>;
 
@@ -117,6 +126,8 @@ export const cellSchema = z.object({
   modelled: sentences.default([]),
   conditions: conditionsSchema,
   settings: settingsSchema,
+  /** What each player needs for a match to be playable. Null for the defaults. */
+  playable: z.array(conditionSchema).nullable().default(null),
   /** One for each repeat; null where the match did not reach its end. */
   finalHashes: z.array(z.string().nullable()),
   desync: desyncSchema.nullable().default(null),

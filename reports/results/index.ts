@@ -1,6 +1,7 @@
 export {
   type Cell,
   type CellSettings,
+  type Condition,
   type Conditions,
   cellLabel,
   cellSchema,

@@ -17,6 +17,8 @@ const thresholdOutcomeSchema = z.object({
   matched: z.number(),
   /** The cells that did not pass, by id. A null value is a cell with no valid figure. */
   misses: z.array(z.object({ cell: z.string(), value: z.number().nullable() })),
+  /** Says that it held on too few samples to show that it would hold again. */
+  warning: z.string().nullable().default(null),
 });
 export type ThresholdOutcome = z.infer<typeof thresholdOutcomeSchema>;
 

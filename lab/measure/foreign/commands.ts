@@ -1,6 +1,8 @@
 import type { Span } from '../../../clients/internal.ts';
 import type { PageReport } from '../../runners/foreign/stage.ts';
 import { isIn } from '../player-events.ts';
+import { shortfall } from '../shortfall.ts';
+import type { Quotient } from '../tally.ts';
 
 /** What one page showed of the commands that were issued in the measured time. */
 export interface Latencies {
@@ -9,6 +11,7 @@ export interface Latencies {
   readonly others: readonly number[] | null;
   /** Those that it never showed, and that so have no latency. */
   readonly unshown: number;
+  readonly unshownRate: Quotient;
 }
 
 export interface Commands {
@@ -27,12 +30,17 @@ export function followCommands(pages: readonly Pick<PageReport, 'issued' | 'show
       commands.set(id, { author, at });
     }
   }
+  // A game that reports a kind of showing on one page reports it on all, so a page without any showed none.
+  const reports = (isOwn: boolean): boolean =>
+    pages.some(({ shown }, player) =>
+      shown.some(({ id }) => commands.has(id) && (commands.get(id)?.author === player) === isOwn),
+    );
   const byPlayer = pages.map(({ shown }, player): Latencies => {
     const shownAt = new Map(shown.map(({ id, at }) => [id, at]));
     let unshown = 0;
     const latencies = (isOwn: boolean): number[] | null => {
       const such = [...commands].filter(([, { author }]) => (author === player) === isOwn);
-      if (!such.some(([id]) => shownAt.has(id))) return null;
+      if (!reports(isOwn)) return null;
       return such.flatMap(([id, { at }]) => {
         if (!isIn(measured, at)) return [];
         const seen = shownAt.get(id);
@@ -42,7 +50,10 @@ export function followCommands(pages: readonly Pick<PageReport, 'issued' | 'show
       });
     };
     const [own, others] = [latencies(true), latencies(false)];
-    return { own, others, unshown };
+    const due = [...commands].flatMap(([id, { author, at }]) =>
+      (author === player ? own : others) && isIn(measured, at) ? [{ id, scheduledAt: at }] : [],
+    );
+    return { own, others, unshown, unshownRate: shortfall(due, ({ id }) => shownAt.has(id), measured) };
   });
   return { byPlayer, reused };
 }

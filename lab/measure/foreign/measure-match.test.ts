@@ -31,7 +31,7 @@ it('measures frames, CPU, bytes and the link without a probe, and leaves all els
     'link.rtt.p50': 82,
   });
   const measured = Object.keys(metrics).filter((name) => metrics[name] !== null);
-  expect(measured.filter((name) => !/^(frameTime|link|bytes|device|(hostC|c)puMs)/.test(name))).toEqual([]);
+  expect(measured.filter((name) => !/^(playedShare|frameTime|link|bytes|device|(hostC|c)puMs)/.test(name))).toEqual([]);
 });
 
 it('times a command of the measured time to its author and to others, also into the drain', () => {

@@ -28,6 +28,8 @@ function tallyOf({ page, gateway, link, measured, latencies, hashChecks }: Playe
   return {
     scalars: {
       ...linkScalars(link),
+      playedShare: [seconds, seconds],
+      unshownRate: latencies.unshownRate,
       bytesUpPerSecond: [gateway.measured.up, seconds],
       bytesDownPerSecond: [gateway.measured.down, seconds],
       cpuMsPerSecond: [busy, seconds],

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { MatchSettings } from '../../../engine/internal.ts';
 import { describeLink, linkFingerprint, SettingError } from '../../../netem/index.ts';
-import { type Cell, type Conditions, type Params, seatOf } from '../../../reports/index.ts';
+import { type Cell, type Condition, type Conditions, type Params, seatOf } from '../../../reports/index.ts';
 import { InputError } from '../../exit.ts';
 import { describeDevice, deviceFingerprint, deviceFor } from '../devices/index.ts';
 import type { ForeignGame, MatchPlan, Plan } from '../match-plan.ts';
@@ -11,18 +11,20 @@ import { foreignSettings, gameName } from './foreign-game.ts';
 import type { Inputs, LoadedGame } from './inputs.ts';
 import { settingsOf, simulatedShare, type Timing, timingOf } from './match-settings.ts';
 import { cellId } from './matrix.ts';
+import { readPlayable } from './playable.ts';
 import { conditionsOf, type PlayerConditions } from './players.ts';
 import type { CellSettings } from './schema.ts';
 import { derivedSeed, matchSeed } from './seeds.ts';
 
 /** What a cell's result says was asked for. */
-export type Asked = Pick<Cell, 'id' | 'params' | 'runner' | 'conditions' | 'settings' | 'warnings'>;
+export type Asked = Pick<Cell, 'id' | 'params' | 'runner' | 'conditions' | 'settings' | 'playable' | 'warnings'>;
 
 /** A cell whose settings have all been checked and read. */
 export class PlannedCell {
   readonly id: string;
   /** Null for a game on ZeroLag. */
   readonly foreign: Omit<ForeignGame, 'scripts'> | null;
+  private readonly playable: Condition[] | null;
   private readonly timing: Timing;
   private readonly settings: MatchSettings & { endStep: number };
   private readonly simulated: number;
@@ -40,6 +42,7 @@ export class PlannedCell {
       throw new SettingError('A browser cannot send plain UDP. Use webrtc, or --runner sim.', ['transport']);
     }
     this.id = cellId(params);
+    this.playable = readPlayable(written.playable);
     this.timing = timingOf(written);
     this.settings = loaded ? settingsOf(written, loaded.module, this.timing) : foreignSettings(written, this.timing);
     this.simulated = simulatedShare(written);
@@ -75,6 +78,7 @@ export class PlannedCell {
       this.simulated,
       this.timing,
       this.loaded?.digest ?? this.written.game,
+      ...(this.playable ?? []),
     ];
     return digestOf([this.id, this.conditionsFingerprint(), played]);
   }
@@ -100,6 +104,7 @@ export class PlannedCell {
             engine: { ...engine, relaySimulates: relay.simulate },
           }
         : { game: gameName(this.written), gameOptions: options, transport: 'websocket', engine: {} },
+      playable: this.playable,
       warnings: [...new Set(warnings.flat()), ...this.seatingWarnings()],
     };
   }

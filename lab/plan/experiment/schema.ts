@@ -132,6 +132,13 @@ export const cellSchema = map({
     .describe("A count, or a list with each player's overrides"),
   rotateSeats: z.boolean().default(false).describe('The entries of `players` take the seats in turn over the repeats'),
   events: z.array(event).max(LIMITS.events).default([]),
+  playable: z
+    .array(z.string({ error: 'Write a sentence such as "cancelRate < 1%".' }))
+    .min(1, { error: 'The list is empty. Give it a condition, or remove it to get the defaults.' })
+    .optional()
+    .describe(
+      'What each player needs for a match to be playable, such as "cancelRate < 1%". It replaces the defaults.',
+    ),
 });
 export type CellSettings = z.output<typeof cellSchema>;
 

@@ -16,7 +16,7 @@ export function checkThresholds(
   return outline.run.thresholds.flatMap((written, index) =>
     at(['thresholds', index], () => {
       const { expect, where } = typeof written === 'string' ? { expect: written, where: {} as Tree } : written;
-      const { figure, player } = at(typeof written === 'string' ? [] : ['expect'], () => parseExpectation(expect));
+      const { figure, of } = at(typeof written === 'string' ? [] : ['expect'], () => parseExpectation(expect));
       if (figure.kind !== 'matches') {
         throw new SettingError(`Only \`zerolag load\` measures ${figure.name}. Remove the threshold from this file.`);
       }
@@ -31,8 +31,8 @@ export function checkThresholds(
       );
       const threshold = { expect, where: Object.fromEntries(onAxes) };
       const lacks = (cell: (typeof cells)[number]): boolean =>
-        player !== null && player >= cell.players && appliesTo(threshold, outline.matrix.params(cell.index));
-      if (cells.some(lacks)) throw new SettingError(`A cell has no player ${player}. Players count from 0.`);
+        typeof of === 'number' && of >= cell.players && appliesTo(threshold, outline.matrix.params(cell.index));
+      if (cells.some(lacks)) throw new SettingError(`A cell has no player ${of}. Players count from 0.`);
       return [threshold];
     }),
   );

@@ -1,46 +1,39 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parseDuration, parseShare, SettingError } from '../../../netem/index.ts';
-import { type Cell, FIGURES, type Figure, figureNamed, type Params, STATISTICS } from '../../../reports/index.ts';
+import { type Condition, FIGURES, type Figure, figureNamed, type Params, STATISTICS } from '../../../reports/index.ts';
 import { nearest } from './problem.ts';
 
 export interface Threshold {
-  /** Such as `cancelRate < 1%`, or `players.1.rollbackDepth.p99 <= 3`. */
+  /** Such as `cancelRate < 1%`, `worst.cancelRate < 5%` or `players.1.rollbackDepth.p99 <= 3`. */
   readonly expect: string;
   /** A value, or a list of them, for some axes. */
   readonly where: Params;
 }
 
-export interface Expectation {
+export interface Expectation extends Pick<Condition, 'operator' | 'limit'> {
   readonly figure: Figure;
-  /** Null for the whole cell. */
-  readonly player: number | null;
-  holds(value: number): boolean;
+  /** Whose figure it bounds: that of all players pooled, of the worst, or of the one with this number. */
+  readonly of: 'cell' | 'worst' | number;
 }
 
-const OPERATORS: Record<string, (value: number, limit: number) => boolean> = {
-  '<': (value, limit) => value < limit,
-  '<=': (value, limit) => value <= limit,
-  '≤': (value, limit) => value <= limit,
-  '>': (value, limit) => value > limit,
-  '>=': (value, limit) => value >= limit,
-  '≥': (value, limit) => value >= limit,
-  '=': (value, limit) => value === limit,
-  '==': (value, limit) => value === limit,
-  '!=': (value, limit) => value !== limit,
-};
+const OTHER_SPELLINGS: Record<string, Condition['operator']> = { '≤': '<=', '≥': '>=', '=': '==' };
 const SENTENCE =
-  /^(?:players\.(\d+)\.)?([^\s<>=!≤≥]+)\s*([<>=!]=|[<>=≤≥])\s*(-?(?:\d+(?:\.\d*)?|\.\d+)(?:e-?\d+)?)\s*([^\d\s].*)?$/;
+  /^(?:players\.(\d+)\.|(worst)\.)?([^\s<>=!≤≥]+)\s*([<>=!]=|[<>=≤≥])\s*(-?(?:\d+(?:\.\d*)?|\.\d+)(?:e-?\d+)?)\s*([^\d\s].*)?$/;
 
 /** Throws `SettingError`. */
 export function parseExpectation(text: string): Expectation {
-  const [, player, name, operator, digits, unit = ''] = SENTENCE.exec(text.trim()) ?? [];
+  const [, player, worst, name, sign, digits, unit = ''] = SENTENCE.exec(text.trim()) ?? [];
   if (name === undefined) {
     throw new SettingError(`"${text}" is not a threshold. Write a metric, a comparison and a limit: cancelRate < 1%.`);
   }
   const figure = figureNamed(name);
   if (!figure) throw new SettingError(unknownFigure(name));
-  const limit = limitOf(figure, digits, unit);
-  return { figure, player: player ? Number(player) : null, holds: (value) => OPERATORS[operator](value, limit) };
+  return {
+    figure,
+    of: player ? Number(player) : worst ? 'worst' : 'cell',
+    operator: OTHER_SPELLINGS[sign] ?? (sign as Condition['operator']),
+    limit: limitOf(figure, digits, unit),
+  };
 }
 
 function unknownFigure(name: string): string {
@@ -85,12 +78,6 @@ function unitsOf(unit: Figure['unit']): Record<string, number> {
     default:
       return { [unit]: 1 };
   }
-}
-
-/** Null unless the cell is valid and measured it. */
-export function figureIn(cell: Cell, { figure, player }: Expectation): number | null {
-  if (cell.status === 'invalid' || cell.status === 'failed') return null;
-  return (player === null ? cell : cell.players[player])?.metrics[figure.name] ?? null;
 }
 
 /** Whether two settings say the same, as `1s` and `1000ms` do. */

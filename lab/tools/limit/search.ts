@@ -1,6 +1,6 @@
 import { type Cell, type Metrics, type Params, reproduceCommand } from '../../../reports/index.ts';
 import { ExitCode, InputError } from '../../exit.ts';
-import { judgeThresholds } from '../../measure/verdict.ts';
+import { judgeThresholds } from '../../measure/thresholds.ts';
 import { type Assignment, keysOf } from '../../plan/experiment/assignment.ts';
 import { type CellEntry, type Experiment, type LoadOptions, loadExperiment } from '../../plan/experiment/experiment.ts';
 import { cellId } from '../../plan/experiment/matrix.ts';

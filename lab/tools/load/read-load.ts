@@ -145,8 +145,8 @@ function thresholdsOf({ thresholds, browser }: LoadSettings, passes: readonly Pa
   return thresholds.map((written, index) =>
     at(['thresholds', index], () => {
       const threshold = typeof written === 'string' ? { expect: written, where: {} } : written;
-      const { figure, player } = parseExpectation(threshold.expect);
-      if (!browser && (figure.kind !== 'load' || player !== null)) {
+      const { figure, of } = parseExpectation(threshold.expect);
+      if (!browser && (figure.kind !== 'load' || of !== 'cell')) {
         throw new SettingError(`Only a browser's match measures this. Set \`browser\`, or remove the threshold.`);
       }
       const all = passes.flatMap(({ params }) => params);

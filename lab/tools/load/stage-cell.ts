@@ -37,6 +37,7 @@ export function stageCell(load: Load, { plan, params }: Pass, index: number, sli
       warmup: Math.round(from - opensAt),
     },
     settings: { ...settings, transport, engine: { ...settings.engine, relaySimulates: plan.simulate } },
+    playable: null,
     finalHashes: [],
     intervals: {},
     desync: null,
