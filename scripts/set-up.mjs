@@ -1,10 +1,14 @@
 // What a fresh clone needs before anything runs. Only Node's own modules may be imported: none else is installed yet.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
+
+/** Where something that is slow to make is kept from checkout to checkout. */
+export const cacheFolder = (name) => join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'zerolag-lab', name);
 
 /** Runs a program in the checkout, on this terminal, and returns its exit code. */
 export function run(program, args, options = {}) {
@@ -31,7 +35,7 @@ export function installAndBuild() {
   runOrExit('build', runNode('scripts/build.mjs'));
 }
 
-function readManifest() {
+export function readManifest() {
   return JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 }
 

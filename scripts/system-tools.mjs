@@ -1,8 +1,7 @@
 // The programs that the system tests call by name, from conda-forge, kept outside the checkout.
-import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import which from 'which';
-import { run } from './set-up.mjs';
+import { cacheFolder, run } from './set-up.mjs';
 
 const PACKAGE_OF_PROGRAM = { k6: 'k6', actionlint: 'actionlint', etcd: 'etcd', 'kube-apiserver': 'kubernetes-server' };
 
@@ -10,7 +9,7 @@ const isInstalled = (program) => which.sync(program, { nothrow: true }) !== null
 
 /** Puts the programs on this process's PATH, installing them if one is missing. */
 export function provideSystemTools() {
-  const prefix = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'zerolag-lab', 'tools');
+  const prefix = cacheFolder('tools');
   process.env.PATH += delimiter + join(prefix, 'bin');
   const missing = Object.keys(PACKAGE_OF_PROGRAM).filter((program) => !isInstalled(program));
   if (missing.length === 0) return;

@@ -1,14 +1,10 @@
 #!/usr/bin/env node
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { ExitCode, InputError } from '../exit.ts';
 import { notices } from '../host/notices.ts';
 import { packagePath } from '../package-root.ts';
-
-/** Each file in `commands/` is one command, named after it. */
-interface CommandFile {
-  define(command: Command): void;
-}
+import { COMMANDS } from './command-list.ts';
 
 const { version } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string };
 const program = new Command('zerolag')
@@ -16,14 +12,11 @@ const program = new Command('zerolag')
   .version(version)
   .exitOverride();
 
-const names = readdirSync(new URL('commands', import.meta.url))
-  .filter((file) => file.endsWith('.js'))
-  .map((file) => file.slice(0, -'.js'.length));
-// Loading only the command asked for keeps browsers and gRPC out of the start-up of the others.
-const asked = names.filter((name) => name === process.argv[2]);
-for (const name of asked.length > 0 ? asked : names) {
-  const file: CommandFile = await import(`./commands/${name}.js`);
-  file.define(program.command(name));
+// The command is the first word that is no option, as in `zerolag help run`.
+const called = process.argv.slice(2).find((word) => word !== 'help' && !word.startsWith('-'));
+for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
+  const command = program.command(name).summary(summary);
+  if (name === called) (await load()).define(command);
 }
 
 notices.on('notice', console.error);

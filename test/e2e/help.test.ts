@@ -21,3 +21,9 @@ test('an unknown command or option is bad input', async () => {
   expect(await zerolag('.', 'rnu')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('Did you mean run') });
   expect((await zerolag('.', 'run', 'a.yaml', '--fast')).exitCode).toBe(2);
 });
+
+test('the help lists every command, and `help` gives that of one', async () => {
+  const listed = (await zerolag('.', '--help')).stdout.match(/(?<=^ {2})(?!help)\w+/gm);
+  expect(listed.toSorted()).toEqual([...new Set(commands.map((name) => name.split(' ')[0]))]);
+  expect((await zerolag('.', 'help', 'trace')).stdout).toBe((await zerolag('.', 'trace', '--help')).stdout);
+});

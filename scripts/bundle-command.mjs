@@ -1,0 +1,61 @@
+// Node takes longer to find and link hundreds of small modules than most commands take to do their work. So the
+// command's entry and that of its worker threads are replaced by bundles, in chunks that load when they are needed.
+import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { join, relative, sep } from 'node:path';
+import { build } from 'esbuild';
+import { readManifest, root } from './set-up.mjs';
+
+/** These and the chunks all lie two folders below dist/, which `keepingPlaces` relies on. */
+const ENTRIES = ['lab/cli/main.js', 'lab/run/sim-worker.js'];
+const CHUNKS = 'lab/chunks';
+/** Slow to load, and with no need of their own files. Every other dependency is loaded from node_modules. */
+const INLINED = /^(@exodus\/bytes|cli-.*|commander|csv-.*|d3-.*|execa|jstat|papaparse|xmlbuilder2|yaml|zod)$/;
+
+const dist = join(root, 'dist');
+
+/** A module that finds files from its own place still finds them from a chunk. */
+const keepingPlaces = {
+  name: 'keeping-places',
+  setup({ onLoad }) {
+    onLoad({ filter: /\.js$/ }, async ({ path }) => {
+      if (!path.startsWith(dist + sep)) return undefined;
+      const place = JSON.stringify(`../../${relative(dist, path).replaceAll(sep, '/')}`);
+      const source = await readFile(path, 'utf8');
+      return { contents: source.replaceAll('import.meta.url', `new URL(${place}, import.meta.url).href`) };
+    });
+  },
+};
+
+async function licenceOf(folder) {
+  const file = (await readdir(folder)).find((name) => /^licen[cs]e/i.test(name));
+  const { name, version, license } = JSON.parse(await readFile(join(folder, 'package.json'), 'utf8'));
+  return `${name} ${version}\n\n${file ? await readFile(join(folder, file), 'utf8') : license}`;
+}
+
+export async function bundleCommand() {
+  await rm(join(dist, CHUNKS), { recursive: true, force: true });
+  const { metafile } = await build({
+    absWorkingDir: dist,
+    entryPoints: ENTRIES,
+    outbase: '.',
+    outdir: '.',
+    allowOverwrite: true,
+    chunkNames: `${CHUNKS}/[name]-[hash]`,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    external: Object.keys(readManifest().dependencies).filter((name) => !INLINED.test(name)),
+    // For the packages in CommonJS, which require Node's own modules.
+    banner: {
+      js: "import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url);",
+    },
+    plugins: [keepingPlaces],
+    metafile: true,
+  });
+  const packages = Object.keys(metafile.inputs).flatMap(
+    (path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? [],
+  );
+  const licences = await Promise.all([...new Set(packages)].map((folder) => licenceOf(join(dist, folder))));
+  await writeFile(join(dist, CHUNKS, 'LICENSES.txt'), licences.join('\n\n'));
+}
