@@ -1,24 +1,26 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
-const patient = { testTimeout: 180_000, hookTimeout: 180_000 };
-// These judge what happens in real time, so they never share the host with each other.
-const alone = { ...patient, fileParallelism: false };
+const SOURCE = '{engine,netem,relay,clients,reports,lab}';
+const alias = { 'zerolag-lab/engine': fileURLToPath(new URL('engine/index.ts', import.meta.url)) };
 
-const project = (name: string, files: string, options: object) => ({
-  extends: true as const,
-  test: { name, include: [`${files}/**/*.test.ts`], ...options },
+// A worker keeps its modules from file to file, since loading the lab costs more than most files' tests.
+const together = { isolate: false, unstubEnvs: true, unstubGlobals: true };
+// These judge what happens in real time, so they never share the host with each other.
+const alone = (groupOrder: number) => ({ fileParallelism: false, sequence: { groupOrder } });
+
+const project = (name: string, folder: string, options: object) => ({
+  test: { name, include: [`${folder}/**/*.test.ts`], alias, testTimeout: 180_000, hookTimeout: 180_000, ...options },
 });
 
 export default defineConfig({
-  resolve: { alias: { 'zerolag-lab/engine': fileURLToPath(new URL('engine/index.ts', import.meta.url)) } },
   test: {
     maxWorkers: '100%',
     projects: [
-      project('unit', '{engine,netem,relay,clients,reports,lab}', patient),
-      project('e2e', 'test/e2e', patient),
-      project('realtime', 'test/realtime', { ...alone, sequence: { groupOrder: 1 } }),
-      project('system', 'test/system', { ...alone, sequence: { groupOrder: 2 } }),
+      project('unit', SOURCE, together),
+      project('e2e', 'test/e2e', together),
+      project('realtime', 'test/realtime', alone(1)),
+      project('system', 'test/system', alone(2)),
     ],
   },
 });
