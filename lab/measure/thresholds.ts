@@ -17,7 +17,7 @@ function worstPlayer({ players }: Cell, expectation: Expectation): Metrics | und
 }
 
 /** The figures that a threshold speaks of. An invalid or failed cell has none. */
-function figuresFor(cell: Cell, expectation: Expectation): Metrics | undefined {
+export function figuresFor(cell: Cell, expectation: Expectation): Metrics | undefined {
   const { of } = expectation;
   if (cell.status === 'invalid' || cell.status === 'failed') return undefined;
   if (of === 'worst') return worstPlayer(cell, expectation);

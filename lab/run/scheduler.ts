@@ -18,7 +18,7 @@ export class Scheduler {
   private readonly signal: AbortSignal;
 
   constructor(
-    private readonly runner: MeasuringRunner,
+    readonly runner: MeasuringRunner,
     private readonly interruption?: AbortSignal,
   ) {
     this.limit = pLimit(runner.capacity);
@@ -40,6 +40,11 @@ export class Scheduler {
   async play(planned: PlannedCell, watcher: CellWatcher = {}): Promise<{ cell: Cell; detail: CellDetail }> {
     const plans = planned.plansOfAnyKind(this.runner.score);
     watcher.onPlans?.(plans);
+    return measureCell(planned.asked(this.runner.score), await this.measure(plans, watcher));
+  }
+
+  /** Plays some matches, and gives their measurements in the same order. */
+  async measure(plans: readonly Plan[], watcher: CellWatcher = {}): Promise<MatchMeasurement[]> {
     const measurements: MatchMeasurement[] = [];
     const playMatch = async (plan: Plan, match: number): Promise<void> => {
       if (this.signal.aborted) return;
@@ -51,6 +56,6 @@ export class Scheduler {
     };
     await this.limit.map(plans, (plan, match) => playMatch(plan, match).catch((error) => this.failure.abort(error)));
     this.signal.throwIfAborted();
-    return measureCell(planned.asked(this.runner.score), measurements);
+    return measurements;
   }
 }

@@ -38,8 +38,8 @@ export interface Experiment {
   readonly matrix: Matrix;
   readonly cells: readonly CellEntry[];
   readonly thresholds: readonly Threshold[];
-  /** Whether the `varied` setting took the place of an axis, and of thresholds for its values. */
-  readonly displaced: { readonly axis: boolean; readonly thresholds: boolean };
+  /** The axes whose place the `varied` settings took, and whether thresholds for their values were left out. */
+  readonly displaced: { readonly axes: readonly string[]; readonly thresholds: boolean };
   /** As the file gives them. */
   readonly gameNames: readonly string[];
   /** Those on ZeroLag, by name. */
@@ -47,10 +47,12 @@ export interface Experiment {
   readonly warnings: readonly string[];
   /** Equal for experiments whose cells play the same matches, on any host. */
   readonly fingerprint: string;
-  /** Plans a cell, with one more setting if `change` is given. Throws `InputError` if that is refused. */
-  cell(index: number, change?: Assignment): Promise<PlannedCell>;
+  /** Plans a cell, with `changes` to its settings. Throws `InputError` if one is refused. */
+  cell(index: number, ...changes: Assignment[]): Promise<PlannedCell>;
 }
 
+/** The default `repeats` of a population: enough to know a share within 7 points. */
+const DRAWS = 200;
 /** More would bury the first, which is often the cause of the rest. */
 const MOST_PROBLEMS = 10;
 const MOST_WARNINGS = 20;
@@ -61,13 +63,18 @@ class Refusal extends InputError {
   }
 }
 
-async function planCell(outline: Outline, inputs: Inputs, index: number, change?: Assignment): Promise<PlannedCell> {
-  const assignments = [...outline.assignments(index), ...(change ? [change] : [])];
+async function planCell(
+  outline: Outline,
+  inputs: Inputs,
+  index: number,
+  ...changes: Assignment[]
+): Promise<PlannedCell> {
+  const assignments = [...outline.assignments(index), ...changes];
   const refusal = (problems: Problem[]): Refusal =>
     new Refusal(problems.map((problem) => outline.describe(problem, assignments)));
   try {
     const tree = outline.tree(assignments);
-    const { data, problems } = checkShape(experimentSchema, tree);
+    const { data, problems } = checkShape(experimentSchema, tree.population ? { repeats: DRAWS, ...tree } : tree);
     if (!data) throw refusal(problems);
     const { game } = data;
     if (typeof game !== 'string') checkForeignCell(game, data, tree);
@@ -123,10 +130,10 @@ export async function loadExperiment(
     matrix: outline.matrix,
     thresholds,
     displaced: {
-      axis: outline.matrix.axes.length < Object.keys(outline.run.matrix).length,
+      axes: Object.keys(outline.run.matrix).filter((name) => outline.matrix.axes.every((axis) => axis.name !== name)),
       thresholds: thresholds.length + leftOut.length < outline.run.thresholds.length,
     },
     games: inputs.games,
-    cell: (index, change) => planCell(outline, inputs, index, change),
+    cell: (index, ...changes) => planCell(outline, inputs, index, ...changes),
   };
 }

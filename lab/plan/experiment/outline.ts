@@ -13,8 +13,8 @@ export interface Overrides {
   readonly set?: readonly string[];
   /** One runner, or several with commas between, which makes `runner` an axis. */
   readonly runner?: string;
-  /** A setting that a search varies. It is no axis then, and a threshold for one of its values is left out. */
-  readonly varied?: Assignment;
+  /** Settings that a search varies. None is an axis then, and a threshold for one of their values is left out. */
+  readonly varied?: readonly Assignment[];
 }
 
 type RunSettings = ReturnType<typeof runSchema.parse>;
@@ -23,17 +23,17 @@ type RunSettings = ReturnType<typeof runSchema.parse>;
 export class Outline {
   readonly run: RunSettings;
   readonly matrix: Matrix;
-  readonly varied: string | undefined;
+  readonly varied: readonly string[];
   private readonly base: Tree;
   private readonly sets: Assignment[];
 
   /** Throws `InputError`. */
   constructor(
     private readonly source: Source,
-    { set = [], runner, varied }: Overrides,
+    { set = [], runner, varied = [] }: Overrides,
   ) {
     this.sets = [...set.map(parseAssignment), ...(runner === undefined ? [] : [runnerAssignment(runner)])];
-    if (varied) this.sets.push(varied);
+    this.sets.push(...varied);
     const tree = this.refusing(() => this.sets.filter(isOfRun).reduce(assign, withoutBlanks(source.tree)));
     const part = (ofRun: boolean): Tree =>
       Object.fromEntries(Object.entries(tree).filter(([key]) => isOfRun({ keys: [key] }) === ofRun));
@@ -41,8 +41,8 @@ export class Outline {
     const { data, problems } = checkShape(runSchema, part(true));
     if (!data) throw new InputError(problems.map((problem) => this.describe(withAxisHint(problem, tree))).join('\n'));
     this.run = data;
-    this.varied = varied?.keys.join('.');
-    const axes = Object.entries(data.matrix).filter(([name]) => keysOf(name).join('.') !== this.varied);
+    this.varied = varied.map(({ keys }) => keys.join('.'));
+    const axes = Object.entries(data.matrix).filter(([name]) => !this.varied.includes(keysOf(name).join('.')));
     this.matrix = this.refusing(() => new Matrix(axes.map((axis) => this.axisOf(...axis))));
   }
 

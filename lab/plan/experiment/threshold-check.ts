@@ -20,7 +20,7 @@ export function checkThresholds(
       if (figure.kind !== 'matches') {
         throw new SettingError(`Only \`zerolag load\` measures ${figure.name}. Remove the threshold from this file.`);
       }
-      if (outline.varied !== undefined && Object.hasOwn(where, outline.varied)) return [];
+      if (outline.varied.some((path) => Object.hasOwn(where, path))) return [];
       const narrowed = Object.keys(where).find((key) => isNarrowedAway(outline, key, where[key]));
       if (narrowed !== undefined) {
         warn(`"${expect}" is not judged: it is for a value of ${narrowed} that --set left out.`);

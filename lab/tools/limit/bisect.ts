@@ -1,4 +1,4 @@
-import { middleOf } from './range.ts';
+import { middleOf } from './precision.ts';
 
 export type TrialOutcome = 'passes' | 'fails' | 'noData' | 'desync';
 

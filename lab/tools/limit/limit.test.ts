@@ -4,9 +4,10 @@ import { parse } from 'shell-quote';
 import { describe, expect, it } from 'vitest';
 import { folderWith } from '../../plan/experiment/experiment.fixture.ts';
 import { runExperiment } from '../../run/run.ts';
+import { parseRange } from '../search/range.ts';
 import { bisect } from './bisect.ts';
 import { describeLimit } from './describe.ts';
-import { parsePrecision, parseRange } from './range.ts';
+import { parsePrecision } from './precision.ts';
 import { exitCodeOfLimits, findLimits } from './search.ts';
 
 const STEP = 1000 / 60;
@@ -92,7 +93,7 @@ describe('a search', () => {
 it('brackets any flip within the precision, in a dozen trials', async () => {
   const cases = [fc.integer({ min: 1, max: 10_000 }), fc.double({ min: 0.001, max: 0.999, noNaN: true }), fc.boolean()];
   const property = fc.asyncProperty(...cases, async (span, place, rising) => {
-    const range = parseRange('7ms', `${7 + span}ms`);
+    const range = parseRange('7ms', `${7 + span}ms`, '--vary');
     const [flip, precision] = [7 + span * place, parsePrecision(range, undefined)];
     let trials = 0;
     const passes = (value) => value < flip === rising;

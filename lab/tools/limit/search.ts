@@ -1,16 +1,20 @@
-import { type Cell, type Metrics, type Params, reproduceCommand } from '../../../reports/index.ts';
+import type { Cell, Metrics, Params } from '../../../reports/index.ts';
 import { ExitCode, InputError } from '../../exit.ts';
 import { judgeThresholds } from '../../measure/thresholds.ts';
-import { type Assignment, keysOf } from '../../plan/experiment/assignment.ts';
 import { type CellEntry, type Experiment, type LoadOptions, loadExperiment } from '../../plan/experiment/experiment.ts';
-import { cellId } from '../../plan/experiment/matrix.ts';
 import { appliesTo } from '../../plan/experiment/threshold.ts';
-import { commandOf } from '../../run/run.ts';
 import { checkWorkers, withRunners } from '../../run/runners.ts';
 import { Scheduler } from '../../run/scheduler.ts';
 import { selectCells } from '../../run/selection.ts';
+import {
+  assignmentOf,
+  commandWith,
+  takesWholeNumbers,
+  type VariedSetting,
+  variedSetting,
+} from '../search/varied-setting.ts';
 import { type Bracket, bisect, type TrialOutcome } from './bisect.ts';
-import { parsePrecision, parseRange, type Range } from './range.ts';
+import { parsePrecision } from './precision.ts';
 
 export interface SearchOptions extends Omit<LoadOptions, 'varied'> {
   readonly vary: string;
@@ -51,7 +55,7 @@ export interface Limit extends Bracket {
   readonly id: string;
   readonly params: Params;
   readonly vary: string;
-  readonly unit: Range['unit'];
+  readonly unit: VariedSetting['unit'];
   /** From the lowest value to the highest. */
   readonly trials: readonly Trial[];
 }
@@ -60,7 +64,7 @@ class Search {
   constructor(
     private readonly file: string,
     private readonly experiment: Experiment,
-    private readonly range: Range,
+    private readonly setting: VariedSetting,
     private readonly options: SearchOptions,
   ) {}
 
@@ -73,27 +77,18 @@ class Search {
         `${this.file}: thresholds: None applies to the cell ${id} whatever its ${vary}, so nothing can flip. Add one, such as "cancelRate < 1%".`,
       );
     }
-    await this.experiment.cell(index, assignmentOf(this.range, this.range.high, this.options));
+    await this.experiment.cell(index, assignmentOf(this.setting, this.setting.high));
   }
 
-  /** Whole numbers, if the setting takes no others. A game's option counts as such when both ends are written so. */
   async precision({ index }: CellEntry): Promise<number> {
-    const { vary, from, to, precision } = this.options;
-    const asked = parsePrecision(this.range, precision);
-    if (![from, to].every((end) => /^-?\d+$/.test(end))) return asked;
-    const refusesHalves = await this.experiment
-      .cell(index, assignmentOf(this.range, this.range.low + 0.5, this.options))
-      .then(
-        () => false,
-        () => true,
-      );
-    return refusesHalves || vary.startsWith('gameOptions.') ? Math.ceil(asked) : asked;
+    const asked = parsePrecision(this.setting, this.options.precision);
+    return (await takesWholeNumbers(this.setting, this.experiment, index)) ? Math.ceil(asked) : asked;
   }
 
   async limitOf({ index, id }: CellEntry, precision: number, scheduler: Scheduler): Promise<Limit> {
     const trials: Trial[] = [];
-    const bracket = await bisect(this.range, precision, async (value) => {
-      const planned = await this.experiment.cell(index, assignmentOf(this.range, value, this.options));
+    const bracket = await bisect(this.setting, precision, async (value) => {
+      const planned = await this.experiment.cell(index, assignmentOf(this.setting, value));
       const trial = this.trialOf(value, (await scheduler.play(planned)).cell);
       trials.push(trial);
       this.options.onTrial?.(id, trial);
@@ -104,7 +99,7 @@ class Search {
       id,
       params: this.experiment.matrix.params(index),
       vary: this.options.vary,
-      unit: this.range.unit,
+      unit: this.setting.unit,
       ...bracket,
       trials,
     };
@@ -115,7 +110,7 @@ class Search {
       misses.map((miss) => ({ expect, metric, value: miss.value })),
     );
     const judged = missed.some((miss) => miss.value !== null) ? 'fails' : missed.length > 0 ? 'noData' : 'passes';
-    const written = this.range.write(value);
+    const written = this.setting.write(value);
     return {
       value,
       written,
@@ -125,35 +120,19 @@ class Search {
       players: cell.players.map(({ metrics }) =>
         Object.fromEntries(COST_FIGURES.map((name) => [name, metrics[name] ?? null])),
       ),
-      reproduce: this.reproduce(written, cell),
+      reproduce: commandWith(this.file, this.experiment, this.options, cell, [`${this.setting.path}=${written}`]),
     };
   }
-
-  /** The axis and the thresholds that the search left out would get in the way of `zerolag run`, so they are set too. */
-  private reproduce(written: string | number, { params }: Cell): string {
-    const { vary, set = [] } = this.options;
-    const { thresholds, displaced } = this.experiment;
-    const changes = [
-      ...(displaced.axis ? [`matrix.${vary}=null`] : []),
-      ...(displaced.thresholds ? [`thresholds=${JSON.stringify(thresholds)}`] : []),
-      `${vary}=${written}`,
-    ];
-    const command = commandOf(this.file, { ...this.options, set: [...set, ...changes] });
-    return reproduceCommand({ command, kind: 'matches' }, { id: cellId(params) });
-  }
-}
-
-function assignmentOf(range: Range, value: number, { vary, from, to }: SearchOptions): Assignment {
-  return { keys: keysOf(vary), value: range.write(value), placeOf: () => `--vary ${vary} --from ${from} --to ${to}` };
 }
 
 /** Finds where each cell's thresholds flip. If the signal ends it early, it has only the cells that were finished. */
 export async function findLimits(file: string, options: SearchOptions): Promise<Limit[]> {
   checkWorkers(options.workers);
-  const range = parseRange(options.from, options.to);
-  const experiment = await loadExperiment(file, { ...options, varied: assignmentOf(range, range.low, options) });
+  const { vary, from, to } = options;
+  const setting = variedSetting(vary, from, to, `--vary ${vary} --from ${from} --to ${to}`);
+  const experiment = await loadExperiment(file, { ...options, varied: [assignmentOf(setting, setting.low)] });
   const cells = selectCells(experiment, options.cell, null);
-  const search = new Search(file, experiment, range, options);
+  const search = new Search(file, experiment, setting, options);
   for (const cell of cells) await search.check(cell);
   const precision = await search.precision(cells[0]);
   const limits = new Map<CellEntry, Limit>();
