@@ -6,6 +6,8 @@ export class DecodeError extends Error {
 /** Seven bytes of seven bits hold any step, count or fixed-point number. */
 const MAX_VARINT_BYTES = 7;
 
+const float = new DataView(new ArrayBuffer(8));
+
 export class ByteWriter {
   length = 0;
   private buffer: Uint8Array;
@@ -36,6 +38,18 @@ export class ByteWriter {
   /** A whole number within ±2⁴⁸. */
   signed(value: number): void {
     this.varint(value < 0 ? -2 * value - 1 : 2 * value);
+  }
+
+  /** Every NaN is written alike: processors differ in its bits. */
+  f32(value: number): void {
+    float.setFloat32(0, value, true);
+    this.u32(Number.isNaN(value) ? 0x7fc00000 : float.getUint32(0, true));
+  }
+
+  f64(value: number): void {
+    float.setFloat64(0, value, true);
+    this.u32(Number.isNaN(value) ? 0 : float.getInt32(0, true));
+    this.u32(Number.isNaN(value) ? 0x7ff80000 : float.getInt32(4, true));
   }
 
   bytes(bytes: Uint8Array): void {
@@ -110,6 +124,23 @@ export class ByteReader {
   signed(): number {
     const folded = this.varint();
     return folded % 2 === 0 ? folded / 2 : -(folded + 1) / 2;
+  }
+
+  f32(): number {
+    float.setUint32(0, this.u32(), true);
+    return float.getFloat32(0, true);
+  }
+
+  f64(): number {
+    for (let index = 0; index < 8; index++) float.setUint8(index, this.u8());
+    return float.getFloat64(0, true);
+  }
+
+  /** The next bytes, without a copy. */
+  view(count: number): Uint8Array {
+    if (count > this.remaining) throw new DecodeError('the data is cut short');
+    this.offset += count;
+    return this.buffer.subarray(this.offset - count, this.offset);
   }
 
   /** A copy, so that keeping it does not keep the packet. */

@@ -1,5 +1,6 @@
 import { type Fields, t } from './state/declare.ts';
 import type { Declared, ValueOf } from './state/model.ts';
+import { contains, shapeOf } from './state/shape.ts';
 
 /**
  * `allCost` is repeated every step until acknowledged. `reliable` is resent after a timeout, in no order.
@@ -34,6 +35,8 @@ export function command<F extends Fields>(
   { channel = 'allCost', downChannel = channel, late = 'cancel' }: Partial<Delivery> = {},
 ): CommandDeclaration<ValuesOf<F>> {
   const args = t.struct(fields) as Declared as Declared<unknown, ValuesOf<F>>;
+  const attached = (['plain', 'custom'] as const).find((kind) => contains(shapeOf(args, 'a command'), kind));
+  if (attached) throw new TypeError(`t.${attached}() is for the state: declare each field of a command or an input`);
   return { args, channel, downChannel, late };
 }
 

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { Link, resolveNetwork } from '../netem/index.ts';
 import { createRandom, matchRules } from './internal.ts';
 import { TestMatch } from './match.fixture.ts';
+import { menagerie } from './menagerie.fixture.ts';
 import { heldTally } from './tally.fixture.ts';
 
 const MATCHES = Number(process.env.ZEROLAG_RANDOM_MATCHES ?? 120);
@@ -29,6 +30,12 @@ const scenario = fc.record({
   seed: fc.nat(),
   players: fc.array(player, { minLength: 2, maxLength: 8, size: 'max' }),
   simulates: fc.boolean(),
+  // Flat; with plain and custom state; and with so much of it that snapshots lie 6 steps apart.
+  makeGame: fc.oneof(
+    { weight: 3, arbitrary: fc.constant(() => heldTally) },
+    fc.constant(menagerie),
+    fc.constant(() => menagerie({ padding: 24_000 })),
+  ),
   settings: fc.record({
     timeout: fc.integer({ min: 0, max: 400 }),
     inputDelay: fc.integer({ min: 0, max: 4 }),
@@ -46,7 +53,7 @@ function linkOf({ delay, jitter, loss, duplicate, reorder }, seed) {
 }
 
 /** The link stays as bad as it is to the very end: there is no drain here. */
-function play({ seed, players, simulates, settings }) {
+function play({ seed, players, simulates, makeGame, settings }) {
   const links = players.map((own, index) => linkOf(own, seed + index));
   const isOut = (index, at) =>
     players[index].faults.some((fault) => fault.kind === 'outage' && at >= fault.at && at < fault.at + fault.length);
@@ -54,7 +61,8 @@ function play({ seed, players, simulates, settings }) {
     isOut(player, at) ? [] : links[player][side].send(now, bytes.length).map((arrival) => arrival - now);
   const match = new TestMatch({
     ...settings,
-    game: heldTally,
+    game: makeGame(),
+    games: players.map(() => makeGame()),
     players: players.length,
     seed,
     endStep: 240,

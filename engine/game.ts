@@ -40,6 +40,8 @@ export interface Game<
   /** Each option with its default. */
   readonly options: Options;
   readonly commands: Commands;
+  /** Asynchronous start-up, such as compiling WebAssembly. Each thread awaits it once, before `state` and `setup`. */
+  init?(): unknown;
   /** Declares the state. It may throw to refuse the options. */
   state(options: Options): Declared<State>;
   /** Fills in state 0. */
@@ -80,7 +82,11 @@ export function defineGame<
 >(
   game: Game<State, Commands, Options, NoInfer<Input>> & { readonly input?: Input },
 ): Game<State, WithInput<Commands, Input>, Options>;
-export function defineGame(game: Game & { readonly input?: Fields }): Game {
+export function defineGame(given: Game & { readonly input?: Fields }): Game {
+  let started: Promise<unknown> | undefined;
+  const game = given.init
+    ? { ...given, init: () => (started ??= Promise.resolve().then(() => given.init?.())) }
+    : given;
   if (!game.input) return game;
   if (game.commands.input && !inputOf(game.commands)) {
     throw new RangeError('a game with `input` cannot also have a command named "input": rename the command');

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { matchSettings, SinglePlayer, syncTest, Timeline } from './internal.ts';
+import { menagerie } from './menagerie.fixture.ts';
 import { tally } from './tally.fixture.ts';
 
 test('commands of a step run by player, rotated by the step, then by sequence number', () => {
@@ -63,6 +64,40 @@ describe('synctest', () => {
       });
     });
     expect(fault).toMatchObject({ step: 41, differences: [{ path: 'nextId', expected: '1' }] });
+  });
+
+  test('passes plain and custom state, and names a plain field that a variable outside it changes', () => {
+    expect(faultOf(() => menagerie())).toBeNull();
+    const fault = faultOf(() => {
+      let calls = 0;
+      return menagerie({ extra: ({ zoo }, { step }) => step === 50 && zoo.keepers[1].feed(++calls) });
+    });
+    expect(fault).toMatchObject({ step: 51, differences: [{ path: 'zoo.keepers[1].fed' }] });
+  });
+
+  const withBullets = (use) => () =>
+    withStep(({ bullets }) => {
+      bullets.clear();
+      for (const id of [0, 1, 2]) bullets.push({ id, x: 0 });
+      use(bullets, [...bullets]);
+    });
+
+  test.each([
+    ['moved to another list', 0, (list, held) => [list.removeAt(0), list.push(held[0])]],
+    ['read after an earlier one went', 2, (list, held) => [list.removeAt(1), list.add(), held[2].id]],
+    ['written after a swap', 0, (list, held) => [list.swapRemove(0), held[0].x++]],
+    ['read after a sweep', 1, (list, held) => [list.removeWhere(({ id }) => id === 1), held[1].id]],
+    ['read after its slot was filled again', 0, (list, held) => [list.clear(), list.add(), held[0].id]],
+  ])('reports an item that is %s', (_, index, use) => {
+    expect(() => faultOf(withBullets(use))).toThrow(`bullets[${index}] was removed or moved after it was read`);
+  });
+
+  test('lets a game hold items that stay where they are, and read others again', () => {
+    const use = (list, held) => {
+      list.swapRemove(0);
+      expect([held[1].id, list.at(0).id, list[1] === held[1]]).toEqual([1, 2, true]);
+    };
+    expect(faultOf(withBullets(use))).toBeNull();
   });
 
   test('finds a flag that only a cancelled command would leave behind', () => {

@@ -55,6 +55,6 @@ export class LinearRun<State = unknown> {
   }
 
   hash(): number {
-    return this.model.layout.hash(this.model.words);
+    return this.model.hash();
   }
 }

@@ -1,17 +1,28 @@
 import type { Command } from './command.ts';
 import { type Game, GameError, type GameOptions, type Place, type StepContext } from './game.ts';
 import { Inputs, inputOf } from './inputs.ts';
-import { optionsOf, stateLayout } from './rules.ts';
+import { optionsOf, snapshotsOf } from './rules.ts';
 import type { MatchSettings } from './settings.ts';
-import type { Layout } from './state/model.ts';
+import { Attachments } from './state/attachments.ts';
+import { classesOf, type ForeignNames } from './state/plain/classes.ts';
+import { NO_PARTS, type Snapshot, type Snapshots } from './state/snapshots.ts';
 
 type Emit = StepContext<GameOptions>['emit'];
 
+interface ModelOptions {
+  /** See `Layout.createPinnedModel`. */
+  readonly isPinned?: boolean;
+  /** For a model that restores another thread's snapshots. */
+  readonly foreignNames?: ForeignNames;
+}
+
 /** An enlivened model: the only kind that game code runs on, in a wave, a replay, the view or a test alike. */
 export class LiveModel<State = unknown> {
-  readonly layout: Layout<State>;
+  readonly snapshots: Snapshots<State>;
   readonly state: State;
-  readonly words: Int32Array<ArrayBuffer>;
+  /** The live buffer, which is all of a flat state. */
+  private readonly flat: Snapshot;
+  private readonly attachments: Attachments | undefined;
   private readonly context: { -readonly [Key in keyof StepContext<GameOptions>]: StepContext<GameOptions>[Key] } & {
     inputs?: unknown[];
   };
@@ -21,11 +32,15 @@ export class LiveModel<State = unknown> {
     private readonly game: Game<State>,
     settings: MatchSettings,
     emit: Emit = () => {},
-    isPinned = false,
+    { isPinned = false, foreignNames }: ModelOptions = {},
   ) {
     const { players, seed, stepRate } = settings;
-    this.layout = stateLayout(game, settings);
-    ({ state: this.state, words: this.words } = isPinned ? this.layout.createPinnedModel() : this.layout.createModel());
+    this.snapshots = snapshotsOf(game, settings);
+    const { layout, attached } = this.snapshots;
+    const { state, words } = isPinned ? layout.createPinnedModel() : layout.createModel();
+    this.state = state;
+    this.flat = { words, parts: NO_PARTS };
+    this.attachments = attached && new Attachments(attached, state, classesOf(game), foreignNames);
     this.context = { players, seed, stepRate, options: optionsOf(game, settings.options), step: 0, emit };
     const input = inputOf(game.commands);
     this.inputs = input && new Inputs(input, this.state, players);
@@ -75,13 +90,37 @@ export class LiveModel<State = unknown> {
     }
   }
 
-  /** Overwrites the model in place with a snapshot. */
-  updateFrom(words: Int32Array, step: number): void {
+  /** Its `words` are the model's own, so that a flat state costs nothing here. Whoever keeps it copies them. */
+  snapshot(): Snapshot {
+    if (!this.attachments) return this.flat;
+    try {
+      return { words: this.flat.words, parts: this.attachments.save() };
+    } catch (error) {
+      throw this.failure(error);
+    }
+  }
+
+  hash(): number {
+    return this.snapshots.hash(this.snapshot());
+  }
+
+  /** Overwrites the model with a snapshot. */
+  restore({ words, parts }: Snapshot, step: number): void {
     try {
       this.game.mortify?.(this.state);
-      this.words.set(words);
+      this.flat.words.set(words);
+      this.attachments?.restore(parts);
       this.context.step = step;
       this.game.enliven?.(this.state);
+    } catch (error) {
+      throw this.failure(error);
+    }
+  }
+
+  /** Frees the custom fields' memory. The model stays usable: a field that is read again is loaded again. */
+  release(): void {
+    try {
+      this.attachments?.release();
     } catch (error) {
       throw this.failure(error);
     }

@@ -4,10 +4,11 @@ import type { AnyGame, Game, GameOptions } from './game.ts';
 import { inputOf, restingInput, withInputs } from './inputs.ts';
 import { type EncodedCommand, MAX_COMMAND_BYTES } from './protocol/log-entry.ts';
 import type { MatchSettings } from './settings.ts';
-import { codecOf, layoutOf } from './state/compile.ts';
+import { codecOf } from './state/compile.ts';
 import { t } from './state/declare.ts';
 import { hashText, mixHash } from './state/hash.ts';
-import type { Codec, Declared, Layout } from './state/model.ts';
+import type { Codec, Declared } from './state/model.ts';
+import { Snapshots } from './state/snapshots.ts';
 
 export interface CommandRule extends Delivery {
   readonly name: string;
@@ -47,8 +48,8 @@ function stateOf<State>(game: Game<State>, options: GameOptions): Declared<State
   return input ? withInputs(state, input) : state;
 }
 
-export function stateLayout<State>(game: Game<State>, settings: MatchSettings): Layout<State> {
-  return layoutOf(stateOf(game, settings.options));
+export function snapshotsOf<State>(game: Game<State>, settings: MatchSettings): Snapshots<State> {
+  return new Snapshots(stateOf(game, settings.options));
 }
 
 /** Every declaration that a match of this game compiles. */
@@ -63,7 +64,7 @@ export function matchRules(anyGame: AnyGame, settings: MatchSettings): MatchRule
   // Only what decides the simulation: replays store this hash, and must outlive settings added later.
   const { players, seed, stepRate, options } = settings;
   const described = JSON.stringify([game.name, commands, players, seed, stepRate, optionsOf(game, options)]);
-  const schemas = [stateLayout(game, settings), ...declared.map(([, { args }]) => codecOf(args))];
+  const schemas = [snapshotsOf(game, settings).layout, ...declared.map(([, { args }]) => codecOf(args))];
   const fingerprint = schemas.reduce((hash, { schemaHash }) => mixHash(hash, schemaHash), hashText(described));
   const rules = { commands, fingerprint: fingerprint >>> 0 };
   const input = inputOf(game.commands);

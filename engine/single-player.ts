@@ -71,7 +71,7 @@ export class SinglePlayer<State, Commands extends CommandDeclarations> {
   /** Runs the steps that have ended by this many ms from the start. Returns what to draw, smoothed up to it. */
   frame(time: number): Scene<State> {
     this.run.advanceTo(stepAt(this.settings, time));
-    this.view.handleWave({ step: this.run.step, words: this.run.model.words, rewound: false });
+    this.view.handleWave({ ...this.run.model.snapshot(), step: this.run.step, rewound: false });
     this.view.frame(this.isOver ? (1000 * this.run.step) / this.settings.stepRate : time);
     return { state: this.view.state, player: 0, status: undefined, offsetOf: (id) => this.view.offsetOf(id) };
   }

@@ -6,6 +6,8 @@ import { SHOWN_DIFFERENCES } from './replay/verify.ts';
 import { CommandCodecs } from './rules.ts';
 import type { MatchSettings } from './settings.ts';
 import type { FieldDifference } from './state/model.ts';
+import { copyOf, type Snapshot } from './state/snapshots.ts';
+import { withWatchedWindows } from './state/watched-windows.ts';
 import { Timeline } from './timeline.ts';
 
 export interface SyncTest {
@@ -34,32 +36,38 @@ export interface SyncOutcome {
 
 /** Mispredicts and rolls back at every step, and holds every resimulated state against a run that does neither. */
 export function syncTest({ straight, rolledBack, settings, commands, steps, depth }: SyncTest): SyncOutcome {
-  const reference = new LiveModel(straight, settings);
+  const reference = new LiveModel(withWatchedWindows(straight), settings);
   const tested = new LiveModel(rolledBack, settings);
   const codecs = new CommandCodecs(straight);
   const decoded = (): Command[] => commands.flatMap((command) => codecs.decode(command) ?? []);
   const [forReference, forTested] = [timelineOf(decoded(), settings), timelineOf(decoded(), settings)];
   const guesses = decoded().filter(({ type }) => type !== 'join' && type !== 'leave');
-  const truth = new Map([[0, reference.words.slice()]]);
+  const { snapshots } = tested;
+  const truth = new Map([[0, copyOf(reference.snapshot())]]);
+  // The tested run goes back to snapshots of its own, which hold its own load's classes.
+  const own = new Map<number, Snapshot>();
   const faultAt = (step: number): SyncFault | null => {
-    const differences = tested.layout.diff(truth.get(step) as Int32Array, tested.words, SHOWN_DIFFERENCES);
-    return differences.length > 0 ? { step, differences } : null;
+    const [expected, actual] = [truth.get(step) as Snapshot, tested.snapshot()];
+    if (!own.has(step)) own.set(step, copyOf(actual));
+    if (snapshots.hash(expected) === snapshots.hash(actual)) return null;
+    return { step, differences: snapshots.diff(expected, actual, SHOWN_DIFFERENCES) };
   };
 
   let fault = faultAt(0);
   for (let step = 0; step < steps && !fault && !reference.isOver; step++) {
     reference.advance(forReference.at(step));
-    truth.set(step + 1, reference.words.slice());
+    truth.set(step + 1, copyOf(reference.snapshot()));
     // A command that is predicted and then cancelled must leave no trace either.
     tested.advance(guesses.length > 0 ? [{ ...guesses[step % guesses.length], step }] : []);
     const from = Math.max(0, step + 1 - depth);
-    tested.updateFrom(truth.get(from) as Int32Array, from);
-    truth.delete(from - 1);
+    tested.restore(own.get(from) as Snapshot, from);
+    for (const kept of [truth, own]) kept.delete(from - 1);
     while (tested.step <= step && !fault) {
       tested.advance(forTested.at(tested.step));
       fault = faultAt(tested.step);
     }
   }
+  for (const model of [reference, tested]) model.release();
   return { fault, steps: reference.step };
 }
 

@@ -1,4 +1,4 @@
-import { LEAVE, matchSettings, Simulator, stateLayout } from '../../engine/internal.ts';
+import { LEAVE, matchSettings, Simulator, type Snapshot, snapshotsOf } from '../../engine/internal.ts';
 import { type Style, swarm } from './swarm.ts';
 import { type Contestant, LATE, pushAt } from './work.ts';
 
@@ -18,7 +18,7 @@ export function zerolag(style: Style, entities: number, ownsThread = true): Zero
   const settings = matchSettings({ options: { entities } });
   const ignore = (): void => {};
   let published: Int32Array = new Int32Array(0);
-  const keep = (_step: number, words: Int32Array): void => {
+  const keep = (_step: number, { words }: Snapshot): void => {
     published = words;
   };
   const simulator = new Simulator(
@@ -50,7 +50,7 @@ export function zerolag(style: Style, entities: number, ownsThread = true): Zero
       }
     },
     fields() {
-      const { words, state } = stateLayout(game, settings).createModel();
+      const { words, state } = snapshotsOf(game, settings).layout.createModel();
       words.set(published);
       return [...state].flatMap(({ x, y, vx, vy, health, heat, age, team }) => [x, y, vx, vy, health, heat, age, team]);
     },

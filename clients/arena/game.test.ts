@@ -134,7 +134,7 @@ test('in a brawl of eight, kills equal deaths, ids and effects are distinct, and
     expect([...ships].filter(({ deaths }) => deaths > 0)).toHaveLength(8);
     expect(total('kills')).toBe(total('deaths'));
     expect(new Set(effects).size).toBe(effects.length);
-    return model.layout.hash(model.words);
+    return model.hash();
   };
   expect(brawl(1)).toBe(brawl(1));
   expect(brawl(1)).not.toBe(brawl(2));

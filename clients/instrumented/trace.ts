@@ -6,12 +6,13 @@ export function traceOf(game: Game, replayBytes: readonly number[], upTo: number
   const run = canonicalRun(game, replay);
   const hashes = [run.hash()];
   for (const last = upTo ?? lastStepOf(replay); run.step < last && !run.isOver; hashes.push(run.hash())) run.advance();
-  return { hashes, words: Array.from(run.model.words) };
+  run.model.release();
+  return { hashes, state: Array.from(run.model.snapshots.toBytes(run.model.snapshot())) };
 }
 
 export interface Trace {
   /** Of each state, from state 0. */
   readonly hashes: readonly number[];
-  /** The last state. */
-  readonly words: readonly number[];
+  /** The last state, serialised. */
+  readonly state: readonly number[];
 }

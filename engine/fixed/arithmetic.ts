@@ -9,14 +9,18 @@ export const MAX = 2147483648;
 /** Doubles near 1.5 × 2³⁶ are 2⁻¹⁶ apart, so adding it rounds to the grid. Taking it away again never gives −0. */
 const GRID_SHIFT = 103079215104;
 
-function refuse(value: number): never {
-  throw new RangeError(`${value} is not a fixed-point number: the range is ±${MAX}`);
+function refuse(value: unknown): never {
+  throw new RangeError(
+    `${typeof value === 'string' ? `the string "${value}"` : value} is not a fixed-point number: the range is ±${MAX}`,
+  );
 }
 
-/** The nearest fixed number; a tie goes to the even one. Throws `RangeError` on NaN and beyond ±2³¹. */
+/** The nearest fixed number; a tie goes to the even one. Throws `RangeError` on all but a number within ±2³¹. */
 export function of(value: number): number {
   // MAX and GRID_SHIFT are spelt out: every store to a fixed field inlines this, and a literal is less bytecode.
-  return value * value <= 2147483648 * 2147483648 ? value + 103079215104 - 103079215104 : refuse(value);
+  return typeof value === 'number' && value * value <= 2147483648 * 2147483648
+    ? value + 103079215104 - 103079215104
+    : refuse(value);
 }
 
 /** The exact product, rounded as by `of`. */

@@ -8,11 +8,12 @@ const operands = new Float64Array(2);
 /** Calling through a variable hides the target from the inliner. */
 let current: Operation;
 
-export function outOfLine(operation: Operation, first: number, second: number): number {
+/** `owner` is the operation's `this`. */
+export function outOfLine(operation: Operation, first: number, second: number, owner?: object): number {
   const shared = operands;
   shared[0] = first;
   shared[1] = second;
   current = operation;
-  current(shared);
+  current.call(owner, shared);
   return shared[0];
 }

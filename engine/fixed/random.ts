@@ -60,7 +60,7 @@ export class BufferRandom implements Random, RandomWords {
   }
 
   int(below: number): number {
-    return outOfLine(this.drawBelow, below, 0);
+    return outOfLine(this.drawBelow, below, 0, this);
   }
 
   fraction(): number {
@@ -68,14 +68,14 @@ export class BufferRandom implements Random, RandomWords {
   }
 
   between(min: number, max: number): number {
-    return outOfLine(this.drawBetween, min, max);
+    return outOfLine(this.drawBetween, min, max, this);
   }
 
   toJSON(): RandomWords {
     return { a: this.a, b: this.b, c: this.c, counter: this.counter };
   }
 
-  private readonly drawBelow = (operands: Float64Array): void => {
+  private drawBelow(operands: Float64Array): void {
     const below = operands[0];
     if (!(Number.isInteger(below) && below >= 1 && below <= WORD_VALUES)) {
       throw new RangeError(`int() takes a whole number from 1 to ${WORD_VALUES}, not ${below}`);
@@ -84,15 +84,15 @@ export class BufferRandom implements Random, RandomWords {
     const mask = below === 1 ? 0 : -1 >>> Math.clz32(below - 1);
     do operands[0] = (this.next() & mask) >>> 0;
     while (operands[0] >= below);
-  };
+  }
 
-  private readonly drawBetween = (operands: Float64Array): void => {
+  private drawBetween(operands: Float64Array): void {
     const min = of(operands[0]);
     const choices = (of(operands[1]) - min) / EPSILON;
     if (choices < 0) throw new RangeError(`between() takes the smaller number first, not ${operands.join(' and ')}`);
     const share = ((this.next() >>> 6) * 67108864 + (this.next() >>> 6)) / 4503599627370496;
     operands[0] = min + Math.floor(share * choices) * EPSILON;
-  };
+  }
 
   private next(): number {
     const { words, offset } = this;
@@ -106,7 +106,7 @@ export class BufferRandom implements Random, RandomWords {
   }
 }
 
-/** A generator outside any state, for bots and tests. A game's step uses a `t.random` field, which is rolled back. */
+/** A generator for bots, tests and plain state. A step uses one in the state, such as a `t.random` field. */
 export function createRandom(seed: number): Random {
   const random = new BufferRandom(new Int32Array(4), 0);
   random.seed(seed);

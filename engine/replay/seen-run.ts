@@ -1,6 +1,7 @@
 import type { Game } from '../game.ts';
 import { LiveModel } from '../live-model.ts';
 import { type MatchSettings, stepAt } from '../settings.ts';
+import type { Snapshot } from '../state/snapshots.ts';
 import { Simulator } from '../waves/simulator.ts';
 import type { Sighting } from './replay.ts';
 
@@ -22,7 +23,7 @@ export class SeenRun<State = unknown> {
   ) {
     this.model = new LiveModel(game, settings);
     const ignore = (): void => {};
-    const wave = (step: number, words: Int32Array): void => this.model.updateFrom(words, step);
+    const wave = (step: number, snapshot: Snapshot): void => this.model.restore(snapshot, step);
     this.simulator = new Simulator(game, settings, { wave, hash: ignore, effect: ignore, evidence: ignore });
     this.earliestChange = sightings.map(({ command }) => command.step);
     for (let index = sightings.length - 2; index >= 0; index--) {
@@ -49,5 +50,10 @@ export class SeenRun<State = unknown> {
     simulator.receive({ kind: 'seal', step: sealed });
     simulator.receive({ kind: 'agreed', step: sealed });
     while (simulator.advance() !== 'idle');
+  }
+
+  release(): void {
+    this.model.release();
+    this.simulator.release();
   }
 }

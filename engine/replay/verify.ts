@@ -73,11 +73,10 @@ export function verifyReplay(
   }
   const finalHash = run.hash();
   onLastState?.(run.state);
+  run.model.release();
   return { finalStep: run.step, finalHash, checks, desync };
 }
 
-function differencesFrom({ model: { layout, words } }: LinearRun, state: Uint8Array): FieldDifference[] {
-  const actual = new Int32Array(layout.wordCount);
-  layout.deserialise(state, actual);
-  return layout.diff(words, actual, SHOWN_DIFFERENCES);
+function differencesFrom({ model }: LinearRun, state: Uint8Array): FieldDifference[] {
+  return model.snapshots.diff(model.snapshot(), model.snapshots.fromBytes(state), SHOWN_DIFFERENCES);
 }

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { command } from '../command.ts';
 import { createRandom, fixed } from '../fixed/index.ts';
 import { layoutOf } from './compile.ts';
 import { plain, stateOf } from './declarations.fixture.ts';
@@ -39,7 +40,38 @@ describe('fields', () => {
     expect([state.x, state.y]).toEqual([fixed.of(0.1), 0]);
   });
 
+  test('a float field holds any number, and every NaN alike', () => {
+    const { state, words } = layoutOf(t.struct({ single: t.f32, double: t.f64 })).createModel();
+    for (const value of [0.1, -0, 1e300, Number.NEGATIVE_INFINITY, Number.NaN]) {
+      Object.assign(state, { single: value, double: value });
+      expect([state.single, state.double]).toEqual([Math.fround(value), value]);
+    }
+    const usual = words.slice();
+    state.double = new Float64Array(Int32Array.of(1, -1).buffer)[0];
+    expect(words).toEqual(usual);
+    expect(() => Object.assign(state, { double: '1' })).toThrow('must be a number, not "1"');
+  });
+
+  test('bytes start as zeros, are written in place, and take the length of what is assigned', () => {
+    const layout = layoutOf(t.struct({ tiles: t.bytes(3) }));
+    const { state, words } = layout.createModel();
+    state.tiles[2] = 7;
+    expect(layout.diff(layout.createModel().words, words)).toEqual([{ path: 'tiles[2]', expected: '0', actual: '7' }]);
+    state.tiles = state.tiles.subarray(1);
+    expect(state.tiles).toEqual(Uint8Array.of(0, 7));
+    expect(() => Object.assign(state, { tiles: new Uint8Array(4) })).toThrow('tiles must be 3 bytes or fewer, not 4');
+  });
+
+  test('a field that is not declared cannot be stored, at any depth', () => {
+    const state = stateOf({ score: t.u8, at: t.vec2, weapon, ids: t.list(t.vec2, 1) });
+    for (const owner of [state, state.at, state.weapon, state.ids, state.ids.add()]) {
+      expect(() => Object.assign(owner, { scoer: 5 })).toThrow('scoer');
+    }
+  });
+
   test.each([
+    ['x', '1.5', 'the string "1.5" is not a fixed-point number'],
+    ['x', null, 'null is not a fixed-point number'],
     ['x', Number.NaN, 'NaN is not a fixed-point number'],
     ['x', 2 ** 32, 'the range is ±2147483648'],
     ['team', 'green', 'one of "red", "blue", not "green"'],
@@ -130,6 +162,14 @@ describe('lists', () => {
     }
   });
 
+  test('brackets read and write items, as on an array', () => {
+    const list = listOf(1, 2);
+    list[0] = 9;
+    list[2] = list[1] + 1;
+    expect([[...list], list[3], list[-1]]).toEqual([[9, 2, 3], undefined, undefined]);
+    expect(() => Object.assign(list, { 4: 1 })).toThrow('there is no item 4 in a list of 3');
+  });
+
   test('loops may nest and break', () => {
     const list = listOf(1, 2, 3);
     const pairs = [];
@@ -167,6 +207,10 @@ test.each([
   [() => t.union({ a: t.vec2 }), 'give the variant "a" as'],
   [() => t.union({ a: { tag: t.u8 } }), 'rename the field "tag"'],
   [() => t.list(t.struct({ cache: t.ignored() }), 2), 'cannot stand inside a list'],
+  [() => t.list(t.plain(), 2), 't.plain() cannot stand inside a list'],
+  [() => t.custom({ save() {} }), 't.custom takes { save'],
+  [() => layoutOf(t.plain()), 'declare it as a field'],
+  [() => command({ aim: t.plain() }), 't.plain() is for the state'],
   [() => layoutOf(t.list(t.list(t.u8, 1e6), 1e6)), "lower a list's capacity"],
 ])('a bad declaration says what is wrong (%#)', (declare, message) => {
   expect(declare).toThrow(message);

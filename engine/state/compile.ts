@@ -55,6 +55,9 @@ function compileCodec(shape: Shape, schemaHash: number): Codec<unknown> {
 }
 
 function compileLayout(shape: Shape, schemaHash: number): Layout<unknown> {
+  if (shape.kind === 'plain' || shape.kind === 'custom') {
+    throw new TypeError(`\`setup\` must assign a t.${shape.kind}(), so declare it as a field: t.struct({ world: … })`);
+  }
   const wordCount = sizeOf(shape);
   if (wordCount > MAX_WORDS) {
     throw new RangeError(

@@ -31,6 +31,9 @@ const leaf = fc.constantFrom(
   integer(t.u32, 0, 2 ** 32 - 1),
   { declaration: t.i32, value: word },
   { declaration: t.fixed, value: fixedValue },
+  { declaration: t.f32, value: fc.float({ noNaN: true, noDefaultInfinity: true }).map((value) => value + 0) },
+  { declaration: t.f64, value: fc.double({ noNaN: true, noDefaultInfinity: true }).map((value) => value + 0) },
+  { declaration: t.bytes(5), value: fc.uint8Array({ maxLength: 5 }) },
   { declaration: t.vec2, value: fc.tuple(fixedValue, fixedValue).map(([x, y]) => ({ x, y })) },
   {
     declaration: t.random,

@@ -1,7 +1,7 @@
 import type { Random, RandomWords } from '../fixed/random.ts';
 import type { List } from './list.ts';
 import type { Declared, StateOf, ValueOf } from './model.ts';
-import { contains, type Shape, type StructShape, shapeOf } from './shape.ts';
+import { type Custom, contains, OUTSIDE_KINDS, type Shape, type StructShape, shapeOf } from './shape.ts';
 
 /** The fields of a struct, of a union's variant or of a command. */
 export type Fields = Record<string, Declared>;
@@ -47,9 +47,10 @@ function structShape(fields: Fields): StructShape {
 
 /** What comes and goes cannot keep a value outside the buffer: a rollback would leave it with the wrong owner. */
 function transient<S extends Shape>(shape: S, owner: string): S {
-  if (!contains(shape, 'ignored')) return shape;
+  const outside = OUTSIDE_KINDS.find((kind) => contains(shape, kind));
+  if (!outside) return shape;
   throw new TypeError(
-    `t.ignored() cannot stand inside ${owner}: declare it beside it, for example as an array or a Map`,
+    `t.${outside}() cannot stand inside ${owner}: declare it beside it, for example as an array or a Map`,
   );
 }
 
@@ -102,6 +103,22 @@ function ignored<T>(): Declared<T | undefined, never> {
   return declared({ kind: 'ignored' });
 }
 
+function bytes(capacity: number): Declared<Uint8Array, Uint8Array> {
+  return declared({ kind: 'bytes', capacity: checkedSize(capacity, 4 * MAX_CAPACITY, "t.bytes' capacity") });
+}
+
+function plain<T>(): Declared<T, never> {
+  return declared({ kind: 'plain' });
+}
+
+function custom<T>(hooks: Custom<T>): Declared<T, never> {
+  if (typeof hooks?.save !== 'function' || typeof hooks.load !== 'function') {
+    throw new TypeError('t.custom takes { save: (value) => bytes, load: (bytes) => value }');
+  }
+  const { save, load, free } = hooks as Custom<unknown>;
+  return declared({ kind: 'custom', save: save.bind(hooks), load: load.bind(hooks), free: free?.bind(hooks) });
+}
+
 const i32 = integer(32, true);
 const fixed = declared<number>({ kind: 'fixed' });
 
@@ -116,6 +133,10 @@ export const t = {
   i32,
   /** A multiple of 2⁻¹⁶ within ±2³¹. Storing rounds, and throws on NaN or out of range. */
   fixed,
+  /** Storing rounds as `Math.fround` does. */
+  f32: declared<number>({ kind: 'float', bits: 32 }),
+  /** Any number, as it is. */
+  f64: declared<number>({ kind: 'float', bits: 64 }),
   vec2: declared<Vec2>(structShape({ x: fixed, y: fixed })),
   vec3: declared<Vec3>(structShape({ x: fixed, y: fixed, z: fixed })),
   /** A seeded generator that is rolled back with the rest of the state. */
@@ -124,6 +145,8 @@ export const t = {
   enum: enumeration,
   /** At most `maxLength` UTF-16 units. */
   string,
+  /** `capacity` zeros to begin with. Write to it in place, or assign any bytes up to that many. */
+  bytes,
   struct,
   /** Grows and shrinks up to `capacity`. */
   list,
@@ -133,6 +156,10 @@ export const t = {
   nullable,
   /** Any JavaScript value, outside the buffer: never copied, hashed or sent. `undefined` to begin with. */
   ignored,
+  /** Ordinary objects, arrays, Maps, Sets, typed arrays and class instances. Assign it in `setup`. */
+  plain,
+  /** Whatever can save itself as bytes and load itself again, such as a physics world. Assign it in `setup`. */
+  custom,
 };
 
 /** Types plain data for assignment to a field that holds a list, where TypeScript would ask for a `List`. */

@@ -56,6 +56,14 @@ export function mixWords(hash: number, words: Int32Array, start: number, count: 
   return mixed;
 }
 
+/** Folds in bytes that start on a word of their buffer, and their number. The result is unsigned. */
+export function mixBytes(hash: number, bytes: Uint8Array): number {
+  const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
+  let mixed = mixWords(hash | 0, words, 0, words.length);
+  for (let index = 4 * words.length; index < bytes.length; index++) mixed = absorb(mixed, bytes[index]);
+  return mixHash(mixed, bytes.length);
+}
+
 /** A state's hash as results and messages give it. */
 export function hashAsText(hash: number): string {
   return hash.toString(16).padStart(8, '0');

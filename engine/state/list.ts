@@ -151,3 +151,27 @@ export abstract class BufferList<Item> {
     this.$w[this.$o] = length;
   }
 }
+
+function indexOf(key: string | symbol): number | undefined {
+  return typeof key === 'string' && String(Number(key)) === key ? Number(key) : undefined;
+}
+
+// Only what a list lacks gets this far, so its own members pay nothing: `list[0]` works as on an array, and no other
+// property can be added, to live outside the state.
+const lackingMembers: ProxyHandler<object> = {
+  get(target, key, list: List<unknown>) {
+    const index = indexOf(key);
+    if (index === undefined) return Reflect.get(target, key, list);
+    return index >>> 0 === index && index < list.length ? list.at(index) : undefined;
+  },
+  set(target, key, value, list: List<unknown>) {
+    const index = indexOf(key);
+    if (index === undefined) {
+      if (key === 'capacity' || String(key).startsWith('$')) return Reflect.set(target, key, value, list);
+      throw new TypeError(`a list has no property "${String(key)}": declare it as a field beside the list`);
+    }
+    if (index !== list.length || !list.push(value)) list.set(index, value);
+    return true;
+  },
+};
+Object.setPrototypeOf(BufferList.prototype, new Proxy({}, lackingMembers));

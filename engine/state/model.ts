@@ -9,7 +9,7 @@ export interface Declared<Live = unknown, Plain = unknown> {
 export type StateOf<D> = D extends Declared<infer Live, unknown> ? Live : never;
 export type ValueOf<D> = D extends Declared<unknown, infer Plain> ? Plain : never;
 
-/** One flat buffer and the accessors over it. A snapshot is a copy of `words`. */
+/** One flat buffer and the accessors over it. */
 export interface Model<State> {
   readonly state: State;
   readonly words: Int32Array<ArrayBuffer>;
@@ -22,7 +22,7 @@ export interface FieldDifference {
   actual: string;
 }
 
-/** The generated code of one state declaration. Ignored fields take no part in any of it. */
+/** The generated code of one state declaration. Only the fields in the buffer take part in it. */
 export interface Layout<State> {
   readonly wordCount: number;
   /** Changes whenever the declaration does. */

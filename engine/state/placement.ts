@@ -1,6 +1,7 @@
-// Where values lie in the buffer, in 32-bit words. A fixed number is a double, so whatever holds one starts on an even
-// word and has an even size. A list, union or nullable starts with a word for its length, variant or presence.
-import { contains, type Shape, storedFields } from './shape.ts';
+// Where values lie in the buffer, in 32-bit words. A fixed number or a float is a double, so whatever holds one starts
+// on an even word and has an even size.
+// A list, union or nullable starts with a word for its length, variant or presence.
+import { contains, isOutside, type Shape, storedFields } from './shape.ts';
 
 export interface PlacedField {
   name: string;
@@ -9,7 +10,7 @@ export interface PlacedField {
 }
 
 export function isWide(shape: Shape): boolean {
-  return contains(shape, 'fixed');
+  return contains(shape, 'fixed') || contains(shape, 'float');
 }
 
 /** Whether its size follows from a list's capacity, which generated code must not spell out. */
@@ -46,15 +47,17 @@ export function placedFields(shape: { fields: Record<string, Shape> }): PlacedFi
 }
 
 export function sizeOf(shape: Shape): number {
+  if (isOutside(shape)) return 0;
   switch (shape.kind) {
-    case 'ignored':
-      return 0;
     case 'bool':
     case 'int':
     case 'enum':
       return 1;
     case 'fixed':
+    case 'float':
       return 2;
+    case 'bytes':
+      return 1 + Math.ceil(shape.capacity / 4);
     case 'string':
       return 1 + Math.ceil(shape.maxLength / 2);
     case 'struct':

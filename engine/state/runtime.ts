@@ -2,6 +2,7 @@
 import { DecodeError } from '../bytes.ts';
 import { of } from '../fixed/arithmetic.ts';
 import { BufferRandom } from '../fixed/random.ts';
+import { Cell } from './cell.ts';
 import { mixWord, mixWords } from './hash.ts';
 import { BufferList } from './list.ts';
 
@@ -30,6 +31,8 @@ function commitDraft(words: Int32Array, offset: number, size: number): void {
 }
 
 export function describe(value: unknown): string {
+  if (Object.is(value, -0)) return '-0';
+  if (typeof value === 'bigint') return `${value}n`;
   return typeof value === 'string' || typeof value === 'object' ? JSON.stringify(value) : String(value);
 }
 
@@ -65,10 +68,24 @@ function writeText(words: Int32Array, offset: number, text: string): void {
   }
 }
 
+/** Every NaN is stored alike: processors differ in its bits, and these are hashed. */
+function toFloat(value: unknown): number {
+  if (typeof value !== 'number') return refuse('', 'a number', value);
+  return Number.isNaN(value) ? Number.NaN : value;
+}
+
+/** The first word counts the bytes that are missing, so that zeros are a full field. Returns `last` if it still fits. */
+function bytesAt(words: Int32Array, offset: number, capacity: number, last?: Uint8Array): Uint8Array {
+  const length = capacity - words[offset];
+  return last?.length === length ? last : new Uint8Array(words.buffer, 4 * (offset + 1), length);
+}
+
 export const runtime = {
   BufferList,
   BufferRandom,
   beginDraft,
+  bytesAt,
+  Cell,
   commitDraft,
   damaged,
   mixWord,
@@ -76,5 +93,6 @@ export const runtime = {
   readText,
   refuse,
   toFixed: of,
+  toFloat,
   writeText,
 };

@@ -14,16 +14,33 @@ export interface UnionShape {
   variants: Record<string, StructShape>;
 }
 
-/** What a declaration is at run time: plain data, so that it can pass between threads and copies of the engine. */
+/** How a value that the engine cannot look into is copied. */
+export interface Custom<Value> {
+  /** All that decides its future. Equal values must give equal bytes, since these are hashed. */
+  save(value: Value): Uint8Array;
+  /** A new value, which shares nothing with any other. */
+  load(bytes: Uint8Array<ArrayBuffer>): Value;
+  /** Called for each value that the engine drops. */
+  free?(value: Value): void;
+}
+export interface CustomShape extends Custom<unknown> {
+  kind: 'custom';
+}
+
+/** What a declaration is at run time: plain objects, so that it can pass between copies of the engine. */
 export type Shape =
   | { kind: 'bool' }
   | { kind: 'int'; bits: 8 | 16 | 32; signed: boolean }
   | { kind: 'fixed' }
+  | { kind: 'float'; bits: 32 | 64 }
+  | { kind: 'bytes'; capacity: number }
   | { kind: 'enum'; values: readonly string[] }
   | { kind: 'string'; maxLength: number }
   | { kind: 'random'; fields: Record<string, Shape> }
   | { kind: 'nullable'; inner: Shape }
   | { kind: 'ignored' }
+  | { kind: 'plain' }
+  | CustomShape
   | StructShape
   | ListShape
   | UnionShape;
@@ -48,7 +65,14 @@ export function contains(shape: Shape, kind: Shape['kind']): boolean {
   return shape.kind === kind || childrenOf(shape).some((child) => contains(child, kind));
 }
 
-/** The fields that take part in copies, hashes and bytes, in declared order. */
+/** The kinds whose values are JavaScript's own, and take no room in the buffer. */
+export const OUTSIDE_KINDS = ['ignored', 'plain', 'custom'] as const;
+
+export function isOutside(shape: Shape): shape is Shape & { kind: (typeof OUTSIDE_KINDS)[number] } {
+  return OUTSIDE_KINDS.some((kind) => kind === shape.kind);
+}
+
+/** The fields that lie in the buffer, in declared order. */
 export function storedFields(shape: { fields: Record<string, Shape> }): [string, Shape][] {
-  return Object.entries(shape.fields).filter(([, field]) => field.kind !== 'ignored');
+  return Object.entries(shape.fields).filter(([, field]) => !isOutside(field));
 }

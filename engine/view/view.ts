@@ -2,12 +2,14 @@ import type { Command } from '../command.ts';
 import type { Game } from '../game.ts';
 import { LiveModel } from '../live-model.ts';
 import { type MatchSettings, stepAt, stepLength } from '../settings.ts';
+import type { Snapshot } from '../state/snapshots.ts';
+import { type Lesson, learn } from '../waves/lessons.ts';
 import { Blend, type Offset } from './blend.ts';
 
-export interface Wave {
+export interface Wave extends Snapshot {
   readonly step: number;
-  readonly words: Int32Array;
   readonly rewound: boolean;
+  readonly lessons?: readonly Lesson[] | undefined;
 }
 
 const NONE: readonly never[] = [];
@@ -22,6 +24,7 @@ export class View<State = unknown> {
   corrections: readonly number[] = NONE;
   private readonly model: LiveModel<State>;
   private readonly blend = new Blend();
+  private readonly foreignNames = new Map<string, string>();
   private time = 0;
   private wave: Wave | undefined;
   private hasRewound = false;
@@ -30,10 +33,10 @@ export class View<State = unknown> {
   private applied = 0;
 
   constructor(
-    game: Game<State>,
+    private readonly game: Game<State>,
     private readonly settings: MatchSettings,
   ) {
-    this.model = new LiveModel(game, settings);
+    this.model = new LiveModel(game, settings, undefined, { foreignNames: this.foreignNames });
   }
 
   get state(): State {
@@ -64,6 +67,7 @@ export class View<State = unknown> {
   }
 
   handleWave(wave: Wave): void {
+    for (const lesson of wave.lessons ?? NONE) learn(lesson, this.game, this.settings, this.foreignNames);
     this.wave = wave;
     this.waveStep = wave.step;
     this.hasRewound ||= wave.rewound;
@@ -81,7 +85,7 @@ export class View<State = unknown> {
     const { blend } = this;
     blend.beginCorrection();
     this.model.positions(blend.placeOld);
-    this.model.updateFrom(wave.words, wave.step);
+    this.model.restore(wave, wave.step);
     this.time = wave.step * stepLength(this.settings);
     if (this.pending.length > 0) this.pending = this.pending.filter(({ step }) => step >= wave.step);
     this.applied = 0;

@@ -1,6 +1,8 @@
 import type { EncodedCommand } from '../protocol/log-entry.ts';
 import type { Evidence } from '../replay/replay.ts';
 import type { MatchSettings } from '../settings.ts';
+import type { Snapshot } from '../state/snapshots.ts';
+import type { Lesson } from './lessons.ts';
 
 /** From the session to the simulator. All are plain data, since the two live on different threads. */
 export type SimulatorInput =
@@ -25,9 +27,9 @@ export interface Effect {
   readonly fate: EffectFate;
 }
 
-/** What the simulator calls. `words` is lent for the call, so that a wave allocates nothing. */
+/** What the simulator calls. A snapshot's `words` are lent for the call, so that a wave allocates nothing. */
 export interface SimulatorOutput {
-  wave(step: number, words: Int32Array, rewound: boolean): void;
+  wave(step: number, snapshot: Snapshot, rewound: boolean, lessons: readonly Lesson[] | undefined): void;
   /** Of a sealed step. `last` marks the end of the match. */
   hash(step: number, hash: number, last: boolean): void;
   effect(effect: Effect): void;
@@ -35,9 +37,17 @@ export interface SimulatorOutput {
   reuse?(words: Int32Array<ArrayBuffer>): void;
 }
 
+interface WaveMessage extends Snapshot {
+  kind: 'wave';
+  step: number;
+  words: Int32Array<ArrayBuffer>;
+  rewound: boolean;
+  lessons: readonly Lesson[] | undefined;
+}
+
 export type FromSimulator =
   | { kind: 'loaded' }
-  | { kind: 'wave'; step: number; words: Int32Array<ArrayBuffer>; rewound: boolean }
+  | WaveMessage
   | { kind: 'hash'; step: number; hash: number; last: boolean }
   | { kind: 'effect'; effect: Effect }
   | { kind: 'evidence'; evidence: Evidence };
@@ -47,10 +57,10 @@ export function outputAsMessages(post: (message: FromSimulator) => void): Simula
   // In a browser, new memory for each wave costs more than all its copies.
   const spares: Int32Array<ArrayBuffer>[] = [];
   return {
-    wave(step, words, rewound) {
+    wave(step, { words, parts }, rewound, lessons) {
       const copy = spares.pop() ?? new Int32Array(words.length);
       copy.set(words);
-      post({ kind: 'wave', step, words: copy, rewound });
+      post({ kind: 'wave', step, words: copy, parts, rewound, lessons });
     },
     reuse: (words) => spares.push(words),
     hash: (step, hash, last) => post({ kind: 'hash', step, hash, last }),

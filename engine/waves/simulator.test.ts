@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { LinearRun, matchSettings, outputAsMessages, Simulator, stateLayout } from '../internal.ts';
+import { LinearRun, matchSettings, outputAsMessages, Simulator, snapshotsOf } from '../internal.ts';
 import { STEP, TestMatch } from '../match.fixture.ts';
 import { tally } from '../tally.fixture.ts';
 
@@ -25,7 +25,7 @@ function open(chosen = {}, game = tally) {
   };
   const of = (kind) => messages.filter((message) => message.kind === kind);
   const shotsIn = ({ words }) => {
-    const model = stateLayout(tally, settings).createModel();
+    const model = snapshotsOf(tally, settings).layout.createModel();
     model.words.set(words);
     return model.state.shots;
   };

@@ -3,9 +3,11 @@ import { LiveModel } from '../live-model.ts';
 import type { EncodedCommand } from '../protocol/log-entry.ts';
 import { CommandCodecs } from '../rules.ts';
 import type { MatchSettings } from '../settings.ts';
+import type { Snapshot } from '../state/snapshots.ts';
 import { Timeline } from '../timeline.ts';
 import { EffectBook } from './effect-book.ts';
 import { History } from './history.ts';
+import { Teacher } from './lessons.ts';
 import type { SimulatorInput, SimulatorOutput } from './messages.ts';
 
 /** One unit of the simulator's work. A host that times the units knows where the CPU goes. */
@@ -27,12 +29,19 @@ export class Simulator {
   private readonly model: LiveModel;
   private readonly codecs: CommandCodecs;
   private readonly timeline: Timeline;
-  /** Its newest snapshot is the last valid state. */
   private readonly history: History;
   private readonly effects: EffectBook;
+  private readonly teacher: Teacher | undefined;
+  /** The snapshot of the state that the model holds, if one was taken. */
+  private taken: Snapshot | undefined;
+  /** The last valid state up to which the history has all the snapshots that it needs. */
+  private passed = 0;
+  /** Where the next rewind will go, if late commands keep their pace; and where the last one was for. */
+  private likelyRewind = 0;
+  private lastRewind = 0;
   private present = 0;
   private sealed = 0;
-  /** The latest state that is sealed and that a clean wave has passed. */
+  /** The latest snapshot that is sealed and that a clean wave has passed. */
   private final = 0;
   private agreed = 0;
   /** The model was simulated with other commands than are known now. */
@@ -50,11 +59,12 @@ export class Simulator {
   ) {
     this.effects = new EffectBook((effect) => output.effect(effect));
     const emit = (key: string, detail: unknown): void => this.effects.emit(this.model.step, key, detail);
-    this.model = new LiveModel(game, settings, emit, ownsThread);
+    this.model = new LiveModel(game, settings, emit, { isPinned: ownsThread });
     this.codecs = new CommandCodecs(game);
     this.timeline = new Timeline(settings.players);
     this.history = new History(settings.historySteps + EVIDENCE_STEPS + 1);
-    this.history.push(this.model.words, false);
+    if (this.model.snapshots.attached?.plain.length) this.teacher = new Teacher();
+    this.history.push(0, this.snapshot(), false);
   }
 
   /** The state that the model holds: the step that runs next. */
@@ -89,25 +99,52 @@ export class Simulator {
   /** Does one unit of work, and says which. */
   advance(): Work {
     if (this.isFinished) return 'idle';
-    const { history, cursor } = this;
+    const { cursor } = this;
     if (this.finalise()) return 'hash';
-    if (this.wantsSnapshot()) {
-      history.push(this.model.words, this.model.isOver);
-      return 'snapshot';
-    }
+    if (this.isPassing() && this.pass()) return 'snapshot';
     // Past the cap there are no snapshots, so steps that have been sealed since must be passed again.
-    const mustRewind = this.isStale || (history.newest < cursor && history.newest < this.sealed);
+    const mustRewind = this.isStale || (this.passed < cursor && this.passed < this.sealed);
     if (mustRewind && !this.isInWave) return this.rewind();
     if (cursor < this.present) return this.step();
     return this.isInWave ? this.publish() : 'idle';
   }
 
+  release(): void {
+    this.model.release();
+  }
+
+  private snapshot(): Snapshot {
+    if (this.taken) return this.taken;
+    this.taken = this.model.snapshot();
+    this.teacher?.saw(this.taken, this.cursor);
+    return this.taken;
+  }
+
   /** The model itself holds the latest state, so it is copied only once it must move on or be hashed. */
-  private wantsSnapshot(): boolean {
+  private isPassing(): boolean {
     const { cursor } = this;
-    const isCleanAndNext = !this.isStale && this.history.newest === cursor - 1;
+    const isCleanAndNext = !this.isStale && this.passed === cursor - 1;
     const isNeeded = cursor < this.present || cursor <= this.sealed;
     return isCleanAndNext && isNeeded && cursor - this.final <= this.settings.historySteps;
+  }
+
+  /** Keeps the model's state if it is needed or worth its cost, and says whether it did. */
+  private pass(): boolean {
+    const { history, cursor, settings } = this;
+    const { isOver } = this.model;
+    const isWanted =
+      history.isDue(cursor, this.taken !== undefined) ||
+      cursor === this.likelyRewind ||
+      this.isHashed(cursor, isOver) ||
+      cursor - this.final === settings.historySteps;
+    if (isWanted && !history.makeRoom(this.final)) return false;
+    if (isWanted) history.push(cursor, this.snapshot(), isOver);
+    this.passed = cursor;
+    return isWanted;
+  }
+
+  private isHashed(step: number, isOver: boolean): boolean {
+    return isOver || step === this.settings.endStep || step % this.settings.hashEvery === 0;
   }
 
   private change(kind: 'add' | 'remove', encoded: EncodedCommand): boolean {
@@ -120,16 +157,23 @@ export class Simulator {
 
   private invalidate(command: EncodedCommand): void {
     if (command.step >= this.cursor) return;
-    if (!this.isStale || command.step < this.history.newest) this.staleCause = command;
+    if (!this.isStale || command.step < this.passed) this.staleCause = command;
     this.isStale = true;
+    this.passed = Math.min(this.passed, command.step);
     this.history.dropAfter(command.step);
   }
 
   private rewind(): Work {
-    const { newest } = this.history;
-    this.rewindDepth = this.cursor - newest;
+    const { passed, history } = this;
+    const snapshot = history.at(history.newest) as Snapshot;
+    this.rewindDepth = this.cursor - passed;
     this.rewindCause = this.staleCause;
-    this.model.updateFrom(this.history.at(newest).words, newest);
+    this.likelyRewind = passed + Math.max(1, passed - this.lastRewind);
+    this.lastRewind = passed;
+    this.passed = history.newest;
+    this.model.restore(snapshot, history.newest);
+    this.teacher?.saw(snapshot, history.newest);
+    this.taken = undefined;
     this.isStale = false;
     this.staleCause = undefined;
     this.isInWave = true;
@@ -140,12 +184,15 @@ export class Simulator {
   private step(): Work {
     this.isInWave = true;
     this.effects.beginStep(this.cursor);
-    this.model.advance(this.timeline.at(this.cursor));
+    const commands = this.timeline.at(this.cursor);
+    this.model.advance(commands);
+    this.teacher?.ran(commands);
+    this.taken = undefined;
     return 'step';
   }
 
   private publish(): Work {
-    this.output.wave(this.cursor, this.model.words, this.waveRewound);
+    this.output.wave(this.cursor, this.snapshot(), this.waveRewound, this.teacher?.takeLessons());
     this.effects.settle(this.final);
     this.isInWave = false;
     this.waveRewound = false;
@@ -155,32 +202,36 @@ export class Simulator {
   /** Moves the final mark up, and stops at a step that wants a hash. */
   private finalise(): boolean {
     const { history, settings } = this;
-    while (this.final < this.sealed && this.final < history.newest) {
-      this.effects.confirm(this.final);
-      this.timeline.forget(this.final);
-      const step = ++this.final;
+    for (let step = this.final + 1; step <= this.sealed && step <= history.newest; step++) {
+      const snapshot = history.at(step);
+      if (!snapshot) continue;
+      for (; this.final < step; this.final++) {
+        this.effects.confirm(this.final);
+        this.timeline.forget(this.final);
+      }
       history.dropBefore(Math.min(step, Math.max(this.agreed + 1, step - EVIDENCE_STEPS)));
-      const { words, isOver } = history.at(step);
-      const isLast = isOver || step === settings.endStep;
-      if (!isLast && step % settings.hashEvery !== 0) continue;
-      if (isLast) this.finish(step, words);
-      this.output.hash(step, this.model.layout.hash(words), isLast);
+      if (!this.isHashed(step, snapshot.isOver)) continue;
+      const isLast = snapshot.isOver || step === settings.endStep;
+      if (isLast) this.finish(step, snapshot);
+      this.output.hash(step, this.model.snapshots.hash(snapshot), isLast);
       return true;
     }
     return false;
   }
 
   /** The view gets the true last state, and what was predicted beyond it is taken back. */
-  private finish(step: number, words: Int32Array): void {
+  private finish(step: number, snapshot: Snapshot): void {
     this.isFinished = true;
-    this.output.wave(step, words, false);
+    this.release();
+    this.output.wave(step, snapshot, false, this.teacher?.takeLessons());
     this.effects.settle(Number.POSITIVE_INFINITY);
   }
 
   private giveEvidence(): void {
     const evidence = [];
     for (let step = this.history.oldest; step <= this.final; step++) {
-      evidence.push({ step, state: this.model.layout.serialise(this.history.at(step).words) });
+      const snapshot = this.history.at(step);
+      if (snapshot) evidence.push({ step, state: this.model.snapshots.toBytes(snapshot) });
     }
     this.output.evidence(evidence);
   }

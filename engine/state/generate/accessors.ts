@@ -1,8 +1,8 @@
 // The classes through which game code sees the buffer. All of a model's objects are made once, with its state.
 // An object knows the buffer as `$w` (words) and `$f` (doubles), and its place in them as `$o` and `$p`.
 import { WORD_INDEX_MASK } from '../list.ts';
-import { headerSize, isElastic, placedFields } from '../placement.ts';
-import type { ListShape, Shape, StructShape } from '../shape.ts';
+import { headerSize, isElastic, isWide, placedFields } from '../placement.ts';
+import { isOutside, type ListShape, type Shape, type StructShape } from '../shape.ts';
 import { Path, type Program, propertyKey, quote } from './program.ts';
 import { fromCell, isScalar, store, toCell } from './words.ts';
 
@@ -21,12 +21,16 @@ function accessTo(program: Program, shape: Shape, offset: string, slot: string):
   if (isScalar(shape)) {
     return {
       setUp: [place],
-      get: fromCell(program, shape, shape.kind === 'fixed' ? `${program.doubles}[${slot}o >> 1]` : word),
+      get: fromCell(program, shape, isWide(shape) ? `${program.doubles}[${slot}o >> 1]` : word),
     };
   }
+  if (isOutside(shape)) return holding('undefined');
   switch (shape.kind) {
-    case 'ignored':
-      return holding('undefined');
+    case 'bytes':
+      return {
+        setUp: [place, `${slot} = undefined;`],
+        get: `(${slot} = bytesAt(${program.words}, ${slot}o, ${shape.capacity}, ${slot}))`,
+      };
     case 'string':
       return {
         setUp: [place, `${slot} = "";`],
@@ -69,10 +73,9 @@ export function structClass(program: Program, shape: StructShape, tag?: string):
     const setUp: string[] = [];
     const members = placedFields(shape).map((field, index) => {
       if (isScalar(field.shape)) {
-        const cell =
-          field.shape.kind === 'fixed'
-            ? `${program.doubles}[${program.offset('this.$p', { ...field, offset: field.offset / 2 })}]`
-            : `${program.words}[${program.offset('this.$o', field)}]`;
+        const cell = isWide(field.shape)
+          ? `${program.doubles}[${program.offset('this.$p', { ...field, offset: field.offset / 2 })}]`
+          : `${program.words}[${program.offset('this.$o', field)}]`;
         return property(
           field.name,
           fromCell(program, field.shape, cell),
@@ -90,6 +93,16 @@ export function structClass(program: Program, shape: StructShape, tag?: string):
       setUp.push(`${slot} = undefined;`);
       members.push(property(key, slot, `${slot} = value;`));
     }
+    const attached = attachedNames(shape);
+    if (attached.length > 0) {
+      setUp.push(`this.$cells = { ${attached.map((key) => `${propertyKey(key)}: new Cell()`).join(', ')} };`);
+    }
+    for (const key of attached) {
+      const cell = `this.$cells[${quote(key)}].value`;
+      members.push(property(key, cell, `${cell} = value;`));
+    }
+    // A misspelt field would otherwise be accepted, and live outside the state.
+    setUp.push('Object.preventExtensions(this);');
     if (tag !== undefined) members.push(`get tag() { return ${quote(tag)}; }`);
     if (!('toJSON' in shape.fields)) members.push(toJson(shape, tag));
     return `var ${name} = class {\nconstructor(k, w, f, o) {\n${[...placeOf(shape), ...setUp].join('\n')}\n}\n${members.join('\n')}\n};`;
@@ -97,11 +110,15 @@ export function structClass(program: Program, shape: StructShape, tag?: string):
   return program.define('Struct', shape, source, JSON.stringify(tag));
 }
 
+function attachedNames({ fields }: StructShape): string[] {
+  return Object.keys(fields).filter((name) => fields[name].kind === 'plain' || fields[name].kind === 'custom');
+}
+
 /** Only what the object needs: small items share cache lines. */
 function placeOf(shape: StructShape): string[] {
-  const hasDoubles = Object.values(shape.fields).some(
-    (field) => (field.kind === 'nullable' ? field.inner : field).kind === 'fixed',
-  );
+  const hasDoubles = Object.values(shape.fields)
+    .map((field) => (field.kind === 'nullable' ? field.inner : field))
+    .some((field) => isScalar(field) && isWide(field));
   return [
     'this.$w = w;\nthis.$o = o;',
     ...(hasDoubles ? ['this.$f = f;\nthis.$p = o >> 1;'] : []),
@@ -112,7 +129,11 @@ function placeOf(shape: StructShape): string[] {
 function toJson(shape: StructShape, tag?: string): string {
   const gameFields = placedFields(shape).filter(({ name }) => !name.startsWith('$'));
   const names = [...(tag === undefined ? [] : ['tag']), ...gameFields.map((field) => field.name)];
-  return `toJSON() { return { ${names.map((name) => `${propertyKey(name)}: this[${quote(name)}]`).join(', ')} }; }`;
+  const properties = [
+    ...names.map((name) => `${propertyKey(name)}: this[${quote(name)}]`),
+    ...attachedNames(shape).map((name) => `${propertyKey(name)}: this.$cells[${quote(name)}]`),
+  ];
+  return `toJSON() { return { ${properties.join(', ')} }; }`;
 }
 
 /** A struct of one field, `value`, which gives any shape a place to be read and assigned. */
@@ -122,10 +143,9 @@ export function boxClass(program: Program, shape: Shape): string {
 
 function itemAccess(program: Program, item: Shape): Access & { put: string } {
   if (isScalar(item)) {
-    const cell =
-      item.kind === 'fixed'
-        ? `${program.doubles}[(this.$first >> 1) + index]`
-        : `${program.words}[this.$first + index]`;
+    const cell = isWide(item)
+      ? `${program.doubles}[(this.$first >> 1) + index]`
+      : `${program.words}[this.$first + index]`;
     const put = `${cell} = ${toCell(program, item, 'value')};`;
     return { setUp: ['this.$f = f;'], get: fromCell(program, item, cell), put };
   }

@@ -1,5 +1,5 @@
 import { MAX } from '../../fixed/arithmetic.ts';
-import type { Shape } from '../shape.ts';
+import { isOutside, type Shape } from '../shape.ts';
 import { type Path, type Program, quote } from './program.ts';
 
 export function rangeOf({ bits, signed }: Shape & { kind: 'int' }): [min: number, max: number] {
@@ -15,6 +15,7 @@ export function oneOf(names: readonly string[]): string {
 export function check(program: Program, shape: Shape, value: string, path: Path): string {
   const unless = (test: string, expected: string, shown = value): string =>
     `if (!(${test})) refuse(${path}, ${expected}, ${shown});`;
+  if (isOutside(shape)) return '';
   switch (shape.kind) {
     case 'bool':
       return unless(`typeof ${value} === "boolean"`, '"true or false"');
@@ -28,6 +29,13 @@ export function check(program: Program, shape: Shape, value: string, path: Path)
         `typeof ${value} === "number" && Math.abs(${value}) <= ${MAX}`,
         `"a number from -${MAX} to ${MAX}"`,
       );
+    case 'float':
+      return unless(`typeof ${value} === "number"`, '"a number"');
+    case 'bytes':
+      return [
+        unless(`${value} instanceof Uint8Array || Array.isArray(${value})`, '"a Uint8Array"'),
+        unless(`${value}.length <= ${shape.capacity}`, `"${shape.capacity} bytes or fewer"`, `${value}.length`),
+      ].join('\n');
     case 'enum':
       return unless(`${program.values(shape)}.includes(${value})`, oneOf(shape.values));
     case 'string': {
@@ -46,7 +54,6 @@ export function check(program: Program, shape: Shape, value: string, path: Path)
     case 'union':
       return unless(`typeof ${value} === "object" && ${value} !== null`, '"an object"');
     case 'nullable':
-    case 'ignored':
       return '';
   }
 }

@@ -1,6 +1,6 @@
 // Plain values to bytes and back: fields in declared order, with no names and no padding.
 import { EPSILON, MAX } from '../../fixed/arithmetic.ts';
-import { type Shape, storedFields } from '../shape.ts';
+import { isOutside, type Shape, storedFields } from '../shape.ts';
 import { check, oneOf, rangeOf } from './checks.ts';
 import { Path, Program, propertyKey, quote, switchOver } from './program.ts';
 
@@ -19,9 +19,8 @@ function write(program: Program, shape: Shape, expression: string, path: Path): 
 }
 
 function writeChecked(program: Program, shape: Shape, value: string, path: Path): string {
+  if (isOutside(shape)) return '';
   switch (shape.kind) {
-    case 'ignored':
-      return '';
     case 'bool':
       return `writer.u8(${value} ? 1 : 0);`;
     case 'int':
@@ -29,6 +28,10 @@ function writeChecked(program: Program, shape: Shape, value: string, path: Path)
       return `writer.${shape.signed ? 'signed' : 'varint'}(${value});`;
     case 'fixed':
       return `writer.signed(toFixed(${value}) * ${1 / EPSILON});`;
+    case 'float':
+      return `writer.f${shape.bits}(${value});`;
+    case 'bytes':
+      return `writer.varint(${shape.capacity} - ${value}.length);\nwriter.bytes(${value});`;
     case 'enum':
       return `writer.varint(${program.values(shape)}.indexOf(${value}));`;
     case 'string':
@@ -60,9 +63,8 @@ function writeChecked(program: Program, shape: Shape, value: string, path: Path)
 /** Statements that leave the value in the variable `target`. */
 function read(program: Program, shape: Shape, target: string, path: Path): string {
   const within = (limit: string): string => `if (${limit}) damaged(${path});`;
+  if (isOutside(shape)) return '';
   switch (shape.kind) {
-    case 'ignored':
-      return '';
     case 'bool':
       return `${target} = reader.varint(1) === 1;`;
     case 'int': {
@@ -72,6 +74,10 @@ function read(program: Program, shape: Shape, target: string, path: Path): strin
     }
     case 'fixed':
       return `${target} = reader.signed() / ${1 / EPSILON};\n${within(`Math.abs(${target}) > ${MAX}`)}`;
+    case 'float':
+      return `${target} = reader.f${shape.bits}();`;
+    case 'bytes':
+      return `${target} = reader.bytes(${shape.capacity} - reader.varint(${shape.capacity}));`;
     case 'enum':
       return `${target} = ${program.values(shape)}[reader.varint(${shape.values.length - 1})];`;
     case 'string':

@@ -4,6 +4,8 @@ import { boxClass } from './accessors.ts';
 import { Path, Program, quote, switchOver } from './program.ts';
 import { isScalar, load, store } from './words.ts';
 
+const BYTE: Shape = { kind: 'int', bits: 8, signed: false };
+
 export function generateLayout(shape: Shape, isPinned = false): { source: string; sizes: number[] } {
   const program = new Program(isPinned);
   const source = program.finish([
@@ -57,16 +59,23 @@ function hash(program: Program, shape: Shape, offset: string): string {
 /** Statements that call `report` for each field in which two plain values differ, and return when it says so. */
 function diff(program: Program, shape: Shape, a: string, b: string, path: Path): string {
   const compare = (part: string, partPath: Path): string =>
-    `if (${a}${part} !== ${b}${part} && report(${partPath}, ${a}${part}, ${b}${part})) return;`;
+    `if (!Object.is(${a}${part}, ${b}${part}) && report(${partPath}, ${a}${part}, ${b}${part})) return;`;
   switch (shape.kind) {
     case 'struct':
     case 'random':
       return storedFields(shape)
         .map(([name, field]) => diff(program, field, `${a}[${quote(name)}]`, `${b}[${quote(name)}]`, path.field(name)))
         .join('\n');
+    case 'bytes':
     case 'list': {
       const index = program.name('index');
-      const item = diff(program, shape.item, `${a}[${index}]`, `${b}[${index}]`, path.item(index));
+      const item = diff(
+        program,
+        shape.kind === 'list' ? shape.item : BYTE,
+        `${a}[${index}]`,
+        `${b}[${index}]`,
+        path.item(index),
+      );
       return `${compare('.length', path.field('length'))}
 for (let ${index} = 0; ${index} < Math.min(${a}.length, ${b}.length); ${index}++) {\n${item}\n}`;
     }

@@ -1,13 +1,15 @@
 // Plain values to the buffer and back. The generated code knows the buffer as `w` (words) and `f` (doubles).
-import { headerSize, placedFields } from '../placement.ts';
-import type { Shape, StructShape } from '../shape.ts';
+import { headerSize, isWide, placedFields } from '../placement.ts';
+import { isOutside, type Shape, type StructShape } from '../shape.ts';
 import { check, oneOf } from './checks.ts';
 import { type Path, type Program, propertyKey, quote, switchOver } from './program.ts';
 
-export type Scalar = Shape & { kind: 'bool' | 'int' | 'fixed' | 'enum' };
+const SCALAR_KINDS = ['bool', 'int', 'fixed', 'float', 'enum'] as const;
+
+export type Scalar = Shape & { kind: (typeof SCALAR_KINDS)[number] };
 
 export function isScalar(shape: Shape): shape is Scalar {
-  return shape.kind === 'bool' || shape.kind === 'int' || shape.kind === 'fixed' || shape.kind === 'enum';
+  return SCALAR_KINDS.some((kind) => kind === shape.kind);
 }
 
 /** The value that `cell`, an element of the buffer, stands for. */
@@ -24,6 +26,8 @@ export function toCell(program: Program, shape: Scalar, value: string): string {
       return `${value} ? 1 : 0`;
     case 'fixed':
       return `toFixed(${value})`;
+    case 'float':
+      return shape.bits === 32 ? `Math.fround(toFloat(${value}))` : `toFloat(${value})`;
     case 'enum': {
       const cases = shape.values.map((name, index) => `case ${quote(name)}: return ${index};`).join('\n');
       const otherwise = `refuse("", ${oneOf(shape.values)}, value);`;
@@ -38,16 +42,17 @@ export function toCell(program: Program, shape: Scalar, value: string): string {
 }
 
 function cellAt(shape: Scalar, offset: string): string {
-  return shape.kind === 'fixed' ? `f[(${offset}) >> 1]` : `w[${offset}]`;
+  return isWide(shape) ? `f[(${offset}) >> 1]` : `w[${offset}]`;
 }
 
 /** An expression for the plain value at `offset`. */
 export function load(program: Program, shape: Shape, offset: string): string {
   if (isScalar(shape)) return fromCell(program, shape, cellAt(shape, offset));
   const body = `${offset} + ${headerSize(shape)}`;
+  if (isOutside(shape)) return 'undefined';
   switch (shape.kind) {
-    case 'ignored':
-      return 'undefined';
+    case 'bytes':
+      return `bytesAt(w, ${offset}, ${shape.capacity})`;
     case 'string':
       return `readText(w, ${offset}, ${shape.maxLength}, "")`;
     case 'struct':
@@ -87,9 +92,10 @@ export function store(program: Program, shape: Shape, offset: string, expression
 function storeChecked(program: Program, shape: Shape, offset: string, value: string, path: Path): string {
   if (isScalar(shape)) return `${cellAt(shape, offset)} = ${toCell(program, shape, value)};`;
   const body = `${offset} + ${headerSize(shape)}`;
+  if (isOutside(shape)) return '';
   switch (shape.kind) {
-    case 'ignored':
-      return '';
+    case 'bytes':
+      return `w[${offset}] = ${shape.capacity} - ${value}.length;\nbytesAt(w, ${offset}, ${shape.capacity}).set(${value});`;
     case 'string':
       return `writeText(w, ${offset}, ${value});`;
     case 'struct':

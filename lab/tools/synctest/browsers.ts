@@ -6,7 +6,7 @@ import {
   type Replay,
   SHOWN_DIFFERENCES,
   type SyncFault,
-  stateLayout,
+  snapshotsOf,
 } from '../../../engine/internal.ts';
 import { InputError } from '../../exit.ts';
 import { launchBrowser } from '../../host/browser.ts';
@@ -68,6 +68,7 @@ export async function compareWithNode(
   const [inNode, inBrowser] = await bothUpTo(null);
   const step = inNode.hashes.findIndex((hash, index) => hash !== inBrowser.hashes[index]);
   if (step < 0) return null;
-  const [expected, actual] = (await bothUpTo(step)).map(({ words }) => Int32Array.from(words));
-  return { step, differences: stateLayout(game, replay.settings).diff(expected, actual, SHOWN_DIFFERENCES) };
+  const snapshots = snapshotsOf(game, replay.settings);
+  const [expected, actual] = (await bothUpTo(step)).map(({ state }) => snapshots.fromBytes(Uint8Array.from(state)));
+  return { step, differences: snapshots.diff(expected, actual, SHOWN_DIFFERENCES) };
 }

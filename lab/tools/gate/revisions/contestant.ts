@@ -1,4 +1,4 @@
-import { type Command, type Game, LiveModel, Timeline } from '../../../../engine/internal.ts';
+import { type Command, copyOf, type Game, LiveModel, type Snapshot, Timeline } from '../../../../engine/internal.ts';
 import type { PhaseCosts } from './phases.ts';
 import type { Recording } from './workload.ts';
 
@@ -20,7 +20,7 @@ export class Contestant {
   hash = 0;
   private readonly model: LiveModel;
   private readonly view: LiveModel;
-  private readonly first: Int32Array;
+  private readonly first: Snapshot;
   private readonly timeline: Timeline;
 
   constructor(
@@ -30,7 +30,7 @@ export class Contestant {
     const { settings, commands } = recording;
     this.model = new LiveModel(game, settings);
     this.view = new LiveModel(game, settings);
-    this.first = this.model.words.slice();
+    this.first = copyOf(this.model.snapshot());
     this.timeline = new Timeline(settings.players);
     for (const command of commands) this.timeline.add(command);
   }
@@ -44,7 +44,7 @@ export class Contestant {
   }
 
   restart(): void {
-    this.model.updateFrom(this.first, 0);
+    this.model.restore(this.first, 0);
     this.spent = { step: 0, copy: 0, hash: 0, view: 0 };
   }
 
@@ -56,10 +56,14 @@ export class Contestant {
     const started = cpuTime();
     while (model.step < from + mostSteps && !this.isOver) model.advance(this.timeline.at(model.step));
     const stepped = cpuTime();
-    for (let step = from; step < model.step; step++) view.updateFrom(model.words, model.step);
+    let snapshot = this.first;
+    for (let step = from; step < model.step; step++) {
+      snapshot = model.snapshot();
+      view.restore(snapshot, model.step);
+    }
     const copied = cpuTime();
     for (let step = from; step < model.step; step++) {
-      if (step % hashEvery === 0) this.hash = model.layout.hash(model.words);
+      if (step % hashEvery === 0) this.hash = model.snapshots.hash(snapshot);
     }
     const hashed = cpuTime();
     for (let step = from; step < model.step; step++) {

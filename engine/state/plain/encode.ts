@@ -1,0 +1,188 @@
+import { ByteWriter } from '../../bytes.ts';
+import { type Classes, hiddenPartOf } from './classes.ts';
+import { Parent, Tag, VIEWS } from './format.ts';
+import { type Member, pathTo } from './members.ts';
+
+/** What alike objects share, and is written once. */
+interface Form {
+  readonly index: number;
+  readonly prototype: object | null;
+  readonly keys: readonly string[];
+}
+
+const VIEW_PROTOTYPES: readonly object[] = VIEWS.map(({ prototype }) => prototype);
+const REMEDY = 't.plain cannot copy it: keep it in a t.ignored or t.custom field, or store a name in its place';
+
+/** All roots are one graph, so they may share objects. Throws `TypeError`, with the path, on what cannot be copied. */
+export function encodePlain(roots: readonly Member[], classes: Classes, capacity?: number): Uint8Array<ArrayBuffer> {
+  return new Encoder(roots, classes, new ByteWriter(capacity)).encode();
+}
+
+class Encoder {
+  private readonly met = new Map<unknown, number>();
+  /** Objects whose contents are still to be written, each followed by its form if it has one. */
+  private readonly queue: unknown[] = [];
+  private readonly forms = new Map<string, Form>();
+  /** Finds most forms without building their text. */
+  private readonly latestFormByLastKey = new Map<string | undefined, Form>();
+  private readonly parents = new Map<object, number>();
+
+  constructor(
+    private readonly roots: readonly Member[],
+    private readonly classes: Classes,
+    private readonly writer: ByteWriter,
+  ) {}
+
+  encode(): Uint8Array<ArrayBuffer> {
+    const { writer, queue } = this;
+    for (const [, value] of this.roots) this.value(value);
+    for (let at = 0; at < queue.length; at += 2) {
+      const form = queue[at + 1] as Form | undefined;
+      if (form) this.fields(queue[at] as Record<string, unknown>, form.keys);
+      else this.items(queue[at] as unknown[] | Map<unknown, unknown> | Set<unknown>);
+    }
+    const { length } = writer;
+    writer.varint(this.parents.size);
+    for (const prototype of this.parents.keys()) writer.text(this.classes.nameOf(prototype));
+    writer.u32(length);
+    return writer.take();
+  }
+
+  private value(value: unknown): void {
+    const { writer } = this;
+    if (typeof value === 'number') {
+      const isInteger = (value | 0) === value && (value !== 0 || 1 / value > 0);
+      writer.u8(isInteger ? Tag.integer : Tag.float);
+      if (isInteger) writer.signed(value);
+      else writer.f64(value);
+    } else if (typeof value === 'boolean') writer.u8(value ? Tag.true : Tag.false);
+    else if (value === undefined || value === null) writer.u8(value === null ? Tag.null : Tag.undefined);
+    else if (typeof value === 'object' || typeof value === 'string') this.shared(value);
+    else if (typeof value === 'bigint') {
+      writer.u8(Tag.bigint);
+      writer.text(String(value));
+    } else this.refuse(value, `is a ${typeof value}`);
+  }
+
+  private shared(value: object | string): void {
+    const index = this.met.get(value);
+    if (index !== undefined) {
+      this.head(Tag.again, index);
+      return;
+    }
+    this.met.set(value, this.met.size);
+    if (typeof value === 'object') this.object(value);
+    else {
+      this.writer.u8(Tag.string);
+      this.writer.text(value);
+    }
+  }
+
+  private object(value: object): void {
+    const { writer } = this;
+    const prototype: object | null = Object.getPrototypeOf(value);
+    if (prototype === Array.prototype) {
+      const array = value as unknown[];
+      this.head(Tag.array, array.length);
+      this.queue.push(array, undefined);
+    } else if (prototype === Map.prototype || prototype === Set.prototype) {
+      if (Object.keys(value).length > 0) this.refuse(value, 'has properties beside its entries');
+      this.head(prototype === Map.prototype ? Tag.map : Tag.set, (value as Set<unknown>).size);
+      this.queue.push(value, undefined);
+    } else if (prototype === ArrayBuffer.prototype) {
+      writer.u8(Tag.buffer);
+      writer.blob(new Uint8Array(value as ArrayBuffer));
+    } else if (ArrayBuffer.isView(value) && VIEW_PROTOTYPES.includes(prototype as object)) {
+      this.head(Tag.view, VIEW_PROTOTYPES.indexOf(prototype as object));
+      writer.varint(value.byteOffset);
+      writer.varint(value instanceof DataView ? value.byteLength : (value as Uint8Array).length);
+      this.shared(value.buffer);
+    } else this.queue.push(value, this.form(value, prototype));
+  }
+
+  /** Writes the object's tag and form. */
+  private form(value: object, prototype: object | null): Form {
+    const keys = Object.keys(value);
+    const lastKey = keys[keys.length - 1];
+    const latest = this.latestFormByLastKey.get(lastKey);
+    if (latest?.prototype === prototype && areEqual(latest.keys, keys)) {
+      this.head(Tag.object, latest.index);
+      return latest;
+    }
+    const parent = this.parentOf(value, prototype);
+    const text = JSON.stringify([parent, keys]);
+    const form = this.forms.get(text) ?? { index: this.forms.size, prototype, keys };
+    this.latestFormByLastKey.set(lastKey, form);
+    this.head(Tag.object, form.index);
+    if (form.index === this.forms.size) {
+      this.checkProperties(value, keys);
+      this.forms.set(text, form);
+      this.writer.varint(parent);
+      this.writer.varint(keys.length);
+      for (const key of keys) this.writer.text(key);
+    }
+    return form;
+  }
+
+  private parentOf(value: object, prototype: object | null): number {
+    if (prototype === Object.prototype) return Parent.object;
+    if (prototype === null) return Parent.none;
+    if (!this.parents.has(prototype)) {
+      const hidden = this.classes.knows(prototype) ? undefined : hiddenPartOf(prototype);
+      if (hidden) this.refuse(value, hidden);
+      this.parents.set(prototype, Parent.firstClass + this.parents.size);
+    }
+    return this.parents.get(prototype) as number;
+  }
+
+  /** Of the first object of each form alone: it would cost more than the rest to ask each one. */
+  private checkProperties(value: object, keys: readonly string[]): void {
+    if (keys.includes('$w')) this.refuse(value, 'is a window on a declared part of the state');
+    if (keys.includes('__wbg_ptr')) this.refuse(value, 'points into the memory of a WebAssembly module');
+    for (const key of Reflect.ownKeys(value)) {
+      const { enumerable, get, set } = Object.getOwnPropertyDescriptor(value, key) as PropertyDescriptor;
+      if (get || set) this.refuse(value, `has a getter or setter of its own, ${String(key)}`);
+      if (!enumerable || typeof key === 'symbol') this.refuse(value, `has a hidden property, ${String(key)}`);
+    }
+  }
+
+  private fields(object: Record<string, unknown>, keys: readonly string[]): void {
+    for (let index = 0; index < keys.length; index++) this.value(object[keys[index]]);
+  }
+
+  private items(container: unknown[] | Map<unknown, unknown> | Set<unknown>): void {
+    if (Array.isArray(container)) {
+      let present = container.length;
+      for (let index = 0; index < container.length; index++) {
+        const item = container[index];
+        if (item !== undefined || index in container) this.value(item);
+        else {
+          this.writer.u8(Tag.hole);
+          present--;
+        }
+      }
+      if (Object.values(container).length > present) this.refuse(container, 'has properties beside its items');
+    } else if (container instanceof Set) for (const item of container) this.value(item);
+    else {
+      for (const [key, item] of container) {
+        this.value(key);
+        this.value(item);
+      }
+    }
+  }
+
+  private head(tag: number, number: number): void {
+    this.writer.u8(tag);
+    this.writer.varint(number);
+  }
+
+  private refuse(value: unknown, problem: string): never {
+    throw new TypeError(`${pathTo(value, this.roots)} ${problem}. ${REMEDY}`);
+  }
+}
+
+function areEqual(a: readonly string[], b: readonly string[]): boolean {
+  if (a.length !== b.length) return false;
+  for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return false;
+  return true;
+}

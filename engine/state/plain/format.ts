@@ -1,0 +1,52 @@
+// Plain state as bytes. A value is a tag and what follows it. An object is written in two places: its tag and size
+// where it is first met, and its contents once all that were met before it have theirs. So a cycle needs no second
+// pass, and a long chain no deep stack. The names of the classes come last and are not hashed: a minifier changes them.
+import { ByteReader } from '../../bytes.ts';
+
+export const Tag = {
+  undefined: 0,
+  null: 1,
+  false: 2,
+  true: 3,
+  integer: 4,
+  float: 5,
+  bigint: 6,
+  string: 7,
+  /** An object or a string that was met before, by its place in that order. */
+  again: 8,
+  object: 9,
+  array: 10,
+  hole: 11,
+  map: 12,
+  set: 13,
+  buffer: 14,
+  view: 15,
+} as const;
+
+/** What an object inherits from: one of these, or a class, numbered from `firstClass` in the order of meeting. */
+export const Parent = { object: 0, none: 1, firstClass: 2 } as const;
+
+export const VIEWS = [
+  DataView,
+  Int8Array,
+  Uint8Array,
+  Uint8ClampedArray,
+  Int16Array,
+  Uint16Array,
+  Int32Array,
+  Uint32Array,
+  Float32Array,
+  Float64Array,
+  BigInt64Array,
+  BigUint64Array,
+] as const;
+
+/** The bytes end with the number of those that hold values. */
+export function valuesOf(bytes: Uint8Array): Uint8Array {
+  return new ByteReader(bytes).view(new ByteReader(bytes.subarray(-4)).u32());
+}
+
+export function classNamesOf(bytes: Uint8Array): string[] {
+  const reader = new ByteReader(bytes.subarray(valuesOf(bytes).length));
+  return Array.from({ length: reader.varint(reader.remaining) }, () => reader.text());
+}
