@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Authority, matchRules, matchSettings } from '../../engine/internal.ts';
 import arena from '../arena/index.ts';
-import { RefusedError } from '../refused-error.ts';
+import { RefusedError } from '../core/transport.ts';
 import { connect } from './connect.ts';
 
 beforeEach(() => void vi.useFakeTimers());
@@ -22,9 +22,9 @@ async function join({ workerLoads = true, ...options } = {}) {
   };
   const worker = Object.assign(new EventTarget(), {
     terminate: vi.fn(),
-    postMessage([{ kind }]) {
-      if (kind === 'start' && workerLoads)
-        worker.dispatchEvent(new MessageEvent('message', { data: [{ kind: 'loaded' }] }));
+    postMessage([input]) {
+      const data = input?.kind === 'start' ? [{ kind: 'loaded' }] : [];
+      if (workerLoads) worker.dispatchEvent(new MessageEvent('message', { data }));
     },
   });
   const events = [];
@@ -78,5 +78,5 @@ test('a refusal on reconnecting ends the match at once', async () => {
 test('a Worker that never answers is an error, and no endless wait', async () => {
   const { outcome } = await join({ workerLoads: false });
   await vi.advanceTimersByTimeAsync(30_000);
-  expect((await outcome()).message).toMatch(/must call hostSimulator/);
+  expect((await outcome()).message).toMatch(/Worker has been silent for 30 s.* call hostSimulator/);
 });

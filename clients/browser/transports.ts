@@ -1,5 +1,5 @@
-import { RefusedError } from '../refused-error.ts';
-import { adoptChannel, type Transport } from './connection.ts';
+import { RefusedError, type Transport } from '../core/transport.ts';
+import { adoptChannel } from './channel.ts';
 
 /** An ordered stream: one lost packet holds up all that follow it. `relay` is the relay's `http(s)` or `ws(s)` URL. */
 export function webSocketTransport(relay: string | URL): Transport {

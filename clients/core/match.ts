@@ -8,7 +8,15 @@ import type {
   MatchSettings,
   Scene,
 } from '../../engine/index.ts';
-import { type Client, CommandCodecs, type MatchEvent as EngineEvent } from '../../engine/internal.ts';
+import {
+  CommandCodecs,
+  type MatchEvent as EngineEvent,
+  type FromSimulator,
+  type ToSimulator,
+} from '../../engine/internal.ts';
+import { Alarm, type Clock } from './clock.ts';
+import { Driver } from './driver.ts';
+import type { Dial } from './transport.ts';
 
 /** Later releases may add kinds. */
 export type MatchEvent<Commands extends CommandDeclarations = CommandDeclarations> =
@@ -40,21 +48,100 @@ export interface Match<State, Commands extends CommandDeclarations> {
   readonly ended: Promise<Error | null>;
 }
 
-export const DEFAULT_PATIENCE = 60_000;
-/** A stream that is dead at the other end can look open for minutes, so this many ms of silence open another. */
-export const SILENCE_BEFORE_REOPENING = 10_000;
+/** What `connect` takes in a page and in Node alike. */
+export interface JoinOptions<Commands extends CommandDeclarations = CommandDeclarations> {
+  /** This player's token for this match. */
+  readonly token: string;
+  /** How long to keep trying while the relay is silent, in ms. Default: 60 s. */
+  readonly patience?: number;
+  onEvent?(event: MatchEvent<Commands>): void;
+}
 
-/** The game's face of a client that the relay has welcomed. */
-export function matchOf<State, Commands extends CommandDeclarations>(
-  client: Client<State, Commands>,
-  host: Pick<Match<State, Commands>, 'close' | 'ended'>,
-): Match<State, Commands> {
+export interface WavesListener {
+  onOutputs(outputs: readonly FromSimulator[]): void;
+  onFailed(error: Error): void;
+}
+
+/** Where a player's waves run. */
+export type Waves = (listener: WavesListener) => { post(input: ToSimulator): void; close(): void };
+
+/** A driver on the real clock. */
+export interface DrivenMatch<State, Commands extends CommandDeclarations> {
+  readonly driver: Driver<State, Commands>;
+  readonly ended: Promise<Error | null>;
+}
+
+export function drive<State, Commands extends CommandDeclarations>(
+  game: Game<State, Commands>,
+  dial: Dial,
+  waves: Waves,
+  { token, patience, onEvent }: Omit<JoinOptions, 'onEvent'> & { onEvent(event: EngineEvent): void },
+): DrivenMatch<State, Commands> {
+  const alarm = new Alarm(() => clock((now) => driver.handleTimer(now)));
+  const clock: Clock = (work) => {
+    try {
+      work(performance.now());
+    } catch (error) {
+      // The view runs the game's `state` and `setup` as soon as the settings are known.
+      driver.end(error as Error);
+    }
+    alarm.set(driver.nextWakeAt);
+  };
+  let settle: (error: Error | null) => void;
+  const ended = new Promise<Error | null>((resolve) => {
+    settle = resolve;
+  });
+  const driver = new Driver(game, {
+    token,
+    patience,
+    dial,
+    clock,
+    random: Math.random,
+    toSimulator: (input) => simulator.post(input),
+    onEvent,
+    onEnd(error) {
+      alarm.clear();
+      driver.close();
+      simulator.close();
+      // After the game has heard the last verdicts.
+      queueMicrotask(() => settle(error));
+    },
+  });
+  const simulator = waves({
+    onOutputs: (outputs) =>
+      clock(() => {
+        for (const output of outputs) if (!driver.isEnded) driver.client.handleSimulator(output);
+      }),
+    onFailed: (error) => driver.end(error),
+  });
+  driver.join();
+  clock((now) => driver.open(now));
+  return { driver, ended };
+}
+
+/** Resolves once the relay has named the player. */
+export function join<State, Commands extends CommandDeclarations>(
+  game: Game<State, Commands>,
+  dial: Dial,
+  waves: Waves,
+  options: JoinOptions<Commands>,
+): Promise<Match<State, Commands>> {
+  const tellGame = eventsForGame(game as unknown as Game, options.onEvent);
+  return new Promise((resolve, reject) => {
+    const onEvent = (event: EngineEvent): void =>
+      event.kind === 'welcomed' ? resolve(matchOf(driven)) : tellGame(event);
+    const driven = drive(game, dial, waves, { ...options, onEvent });
+    driven.ended.then((error) => reject(error ?? new Error('the match is over')));
+  });
+}
+
+function matchOf<State, Commands extends CommandDeclarations>({
+  driver,
+  ended,
+}: DrivenMatch<State, Commands>): Match<State, Commands> {
+  const { client } = driver;
   const { player, settings, view, session } = client;
   if (player === undefined || !settings || !view) throw new Error('the relay has not welcomed the player');
-  let isEnded = false;
-  const ended = host.ended.finally(() => {
-    isEnded = true;
-  });
   return {
     player,
     settings,
@@ -65,22 +152,19 @@ export function matchOf<State, Commands extends CommandDeclarations>(
     get rtt() {
       return session.rtt;
     },
-    issue: (name, args) => !isEnded && client.issue(name, args, performance.now()) !== undefined,
+    issue: (name, args) => !driver.isEnded && client.issue(name, args, performance.now()) !== undefined,
     frame() {
       const now = performance.now();
       client.frame(now);
       return { state: view.state, player, status: client.status(now), offsetOf: (id) => view.offsetOf(id) };
     },
     leave: () => session.leave(),
-    close() {
-      isEnded = true;
-      host.close();
-    },
+    close: () => driver.end(null),
   };
 }
 
 /** Passes on those of the engine's events that concern a game. The rest are the protocol's, and may change with it. */
-export function eventsForGame<Commands extends CommandDeclarations>(
+function eventsForGame<Commands extends CommandDeclarations>(
   game: Game,
   onEvent: (event: MatchEvent<Commands>) => void = () => undefined,
 ): (event: EngineEvent) => void {

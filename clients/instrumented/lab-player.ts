@@ -1,4 +1,12 @@
-import { Client, type GameModule, type MatchEvent, type Scene, type ToSimulator } from '../../engine/internal.ts';
+import {
+  type Client,
+  createRandom,
+  type GameModule,
+  type MatchEvent,
+  mixHash,
+  type Scene,
+} from '../../engine/internal.ts';
+import { Driver, type DriverOptions } from '../core/driver.ts';
 import type { ClientEvent, PlayerRecord } from './events.ts';
 import type { FromLabSimulator } from './lab-simulator.ts';
 import { thawAt } from './match-time.ts';
@@ -6,10 +14,9 @@ import type { PlayerPlan } from './player-plan.ts';
 import { Recorder } from './recorder.ts';
 import { type ScriptedCommand, scheduleScript } from './script.ts';
 
-export interface LabPlayerHost {
-  readonly token: string;
-  send(bytes: Uint8Array<ArrayBuffer>): void;
-  toSimulator(message: ToSimulator): void;
+export interface LabPlayerHost extends Pick<DriverOptions, 'token' | 'dial' | 'clock' | 'toSimulator'> {
+  /** The true time. */
+  now(): number;
   emit(event: ClientEvent): void;
   /** False in `sim` without a cost model. */
   readonly knowsCosts: boolean;
@@ -18,17 +25,19 @@ export interface LabPlayerHost {
 /** Wakes come a hair late, so that rounding between clocks never makes one early. */
 const HAIR = 1e-3;
 
-/** The lab client's half on the page's thread: the engine's client under a script, a wrong clock and freezes. */
+/** The lab client's half on the page's thread: the shipped driver under a script, a wrong clock and freezes. */
 export class LabPlayer {
   readonly client: Client;
-  /** The relay's reason, if it turned this player away. */
-  rejection: string | null = null;
+  /** Why it is out of the match, unless it left in good order. */
+  error: Error | null = null;
+  private readonly driver: Driver;
   private readonly recorder: Recorder;
   private readonly script: ScriptedCommand[];
   private scripted = 0;
   /** The script cannot go on until the session's next tick: the match is not on, or its queue is full. */
   private isScriptHeld = false;
   private origin = Number.POSITIVE_INFINITY;
+  private readonly createdAt: number;
   private now: number;
   /** What came during a freeze. */
   private readonly held: (() => void)[] = [];
@@ -38,28 +47,36 @@ export class LabPlayer {
     private readonly module: GameModule,
     private readonly plan: PlayerPlan,
     private readonly host: LabPlayerHost,
-    private readonly createdAt: number,
   ) {
-    this.now = createdAt;
+    this.createdAt = host.now();
+    this.now = this.createdAt;
     this.script = scheduleScript(module, plan);
     this.recorder = new Recorder(plan, host.emit, host.knowsCosts);
-    this.client = new Client(module.game, {
+    const random = createRandom(mixHash(mixHash(3, plan.seed), plan.player));
+    this.driver = new Driver(module.game, {
       token: host.token,
-      send: (bytes) => {
-        this.recorder.sent(bytes.length, this.at);
-        host.send(bytes);
-      },
+      patience: plan.patience,
+      dial: host.dial,
+      random: () => random.fraction(),
+      clock: (work) => host.clock((now) => this.whenAwake(now, () => work(this.deviceTime))),
+      onSent: (bytes) => this.recorder.sent(bytes.length, this.at),
+      onReceived: (bytes) => this.recorder.received(bytes.length, host.now() - this.origin),
       toSimulator: (message) => {
         if ('command' in message) this.recorder.sighted(message.kind, message.command, this.at);
         host.toSimulator(message);
       },
       onEvent: (event) => this.handleEvent(event),
+      onEnd: (error) => {
+        this.error = error;
+        if (error) this.close();
+      },
     });
+    this.client = this.driver.client;
   }
 
-  /** It has left, or was turned away. */
-  get isClosed(): boolean {
-    return this.client.session.phase === 'closed';
+  /** It has left, was turned away, or has given up. */
+  get isEnded(): boolean {
+    return this.driver.isEnded;
   }
 
   /** When `handleTimer` next has work. It may move after any call. */
@@ -67,9 +84,21 @@ export class LabPlayer {
     const thaw = thawAt(this.plan, this.at);
     if (thaw !== undefined) return this.origin + thaw + HAIR;
     const { clockOffset, clockDrift } = this.plan.device;
-    const session = this.createdAt + (this.client.session.nextWakeAt - clockOffset) / (1 + clockDrift) + HAIR;
-    if (this.isScriptHeld || this.scripted === this.script.length) return session;
-    return Math.min(session, this.origin + this.script[this.scripted].at + HAIR);
+    const driver = this.createdAt + (this.driver.nextWakeAt - clockOffset) / (1 + clockDrift) + HAIR;
+    if (this.isScriptHeld || this.scripted === this.script.length) return driver;
+    return Math.min(driver, this.origin + this.script[this.scripted].at + HAIR);
+  }
+
+  open(now: number): void {
+    this.whenAwake(now, () => this.driver.open(this.deviceTime));
+  }
+
+  join(): void {
+    this.driver.join();
+  }
+
+  close(): void {
+    this.driver.close();
   }
 
   /** `origin` is the true time of match time 0, as the relay named it. */
@@ -80,24 +109,14 @@ export class LabPlayer {
   handleTimer(now: number): void {
     if (!this.wake(now)) return;
     this.runScript();
-    if (this.deviceTime >= this.client.session.nextWakeAt) this.client.session.handleTimer(this.deviceTime);
-  }
-
-  handlePacket(bytes: Uint8Array, now: number): void {
-    const isAwake = this.wake(now);
-    this.recorder.received(bytes.length, this.at);
-    if (isAwake) this.client.session.handlePacket(bytes, this.deviceTime);
-    else this.held.push(() => this.client.session.handlePacket(bytes, this.deviceTime));
-  }
-
-  /** Tells the relay that a new connection is this player's. A frozen one does so by itself, after the thaw. */
-  reconnect(now: number): void {
-    if (this.wake(now)) this.client.session.reconnect(this.deviceTime);
+    this.driver.handleTimer(this.deviceTime);
   }
 
   handleSimulator(message: FromLabSimulator, now: number): void {
-    if (this.wake(now)) this.takeFromSimulator(message);
-    else this.held.push(() => this.takeFromSimulator(message));
+    this.whenAwake(now, () => {
+      this.recorder.fromSimulator(message);
+      this.client.handleSimulator(message);
+    });
   }
 
   /** A person's command, which is due the moment it is given. */
@@ -148,9 +167,9 @@ export class LabPlayer {
     return true;
   }
 
-  private takeFromSimulator(message: FromLabSimulator): void {
-    this.recorder.fromSimulator(message);
-    this.client.handleSimulator(message);
+  private whenAwake(now: number, work: () => void): void {
+    if (this.wake(now)) work();
+    else this.held.push(work);
   }
 
   private runScript(): void {
@@ -163,7 +182,7 @@ export class LabPlayer {
   }
 
   private issueScripted({ at: scheduledAt, command, args }: ScriptedCommand): boolean {
-    const issued = this.client.issue(command, args, this.deviceTime);
+    const issued = !this.isEnded && this.client.issue(command, args, this.deviceTime);
     if (!issued) return false;
     const { sequence, step } = issued;
     const { late } = this.module.game.commands[command];
@@ -175,7 +194,6 @@ export class LabPlayer {
   private handleEvent(event: MatchEvent): void {
     if (event.kind === 'probe') this.reportProbe(event.rtt / (1 + this.plan.device.clockDrift));
     else this.recorder.fromClient(event, this.at);
-    if (event.kind === 'closed') this.rejection = event.rejection;
   }
 
   private reportProbe(rtt: number): void {

@@ -4,11 +4,11 @@ import {
   type Game,
   LEAVE,
   lastSealTime,
-  outputAsMessages,
-  Simulator,
+  type Simulator,
   type ToSimulator,
   type Work,
 } from '../../engine/internal.ts';
+import { Pump, type PumpHooks } from '../core/pump.ts';
 import type { ClientEvent, SimulatorWork } from './events.ts';
 import { thawAt, windowFrom } from './match-time.ts';
 import { type PlayerPlan, slowdownOn } from './player-plan.ts';
@@ -17,7 +17,9 @@ import { type PlayerPlan, slowdownOn } from './player-plan.ts';
 export type FromLabSimulator = FromSimulator & { holds?: { player: number; sequence: number }[] };
 
 export interface LabSimulatorHost {
-  post(message: FromLabSimulator): void;
+  now(): number;
+  /** Finds out what the unit that began at `startedAt` cost, and `account`s for it. Returns whether the turn is over. */
+  spend(work: Exclude<Work, 'idle'>, startedAt: number, turnEndsAt: number): boolean;
   emit(event: ClientEvent): void;
   /** False in `sim` without a cost model. */
   readonly knowsCosts: boolean;
@@ -37,12 +39,11 @@ export const PHASE_OF: Readonly<Record<Exclude<Work, 'idle'>, keyof SimulatorWor
 
 type Window = Extract<ClientEvent, { kind: 'simulatorWindow' }> & { work: SimulatorWork };
 
-/**
- * The lab client's half on the simulator's thread. A runner calls `advance`, finds out what that unit cost,
- * waits for `throttleFor` it, and reports both to `account`. Times are true ones, in ms.
- */
-export class LabSimulator {
-  private simulator: Simulator | undefined;
+/** The lab client's half on the simulator's thread: hooks that measure and slow the pump. Times are true ones, in ms. */
+export class LabSimulator implements PumpHooks {
+  /** After a turn that leaves no work, take the next when a message comes, or at `frozenUntil`. */
+  readonly pump: Pump;
+  private unitStartedAt = 0;
   private origin = Number.POSITIVE_INFINITY;
   private drainsAt = Number.POSITIVE_INFINITY;
   private window: Window;
@@ -54,11 +55,12 @@ export class LabSimulator {
   private behind: EncodedCommand[] = [];
 
   constructor(
-    private readonly game: Game,
+    game: Game,
     private readonly plan: PlayerPlan,
     private readonly host: LabSimulatorHost,
   ) {
     this.window = this.openWindow(0);
+    this.pump = new Pump(game, { now: host.now, ownsThread: host.ownsThread, hooks: this });
   }
 
   /** `origin` is the true time of match time 0. */
@@ -66,21 +68,19 @@ export class LabSimulator {
     this.origin = origin;
   }
 
-  receive(message: ToSimulator): void {
-    if (message.kind === 'start') {
-      const { settings } = message;
-      this.simulator = new Simulator(
-        this.game,
-        settings,
-        outputAsMessages((output) => this.post(output)),
-        { ownsThread: this.host.ownsThread },
-      );
-      this.drainsAt = lastSealTime(settings);
-      this.host.post({ kind: 'loaded' });
-    } else if (this.simulator) {
-      if (message.kind === 'add') this.track(this.simulator, message.command);
-      this.simulator.receive(message);
-    }
+  onInput(input: ToSimulator, simulator: Simulator): void {
+    if (input.kind === 'start') this.drainsAt = lastSealTime(input.settings);
+    if (input.kind !== 'add' || input.command.player === this.plan.player || input.command.type <= LEAVE) return;
+    const isMissed = simulator.isInWave && input.command.step < simulator.cursor;
+    (isMissed ? this.behind : this.ahead).push(input.command);
+  }
+
+  onOutput(message: FromLabSimulator): void {
+    if (message.kind !== 'wave' || this.ahead.length + this.behind.length === 0) return;
+    const held = this.ahead.filter(({ step }) => step < message.step);
+    this.ahead = [...this.ahead.filter(({ step }) => step >= message.step), ...this.behind];
+    this.behind = [];
+    message.holds = held.map(({ player, sequence }) => ({ player, sequence }));
   }
 
   /** When a frozen thread runs again; undefined if it is not frozen. */
@@ -89,18 +89,21 @@ export class LabSimulator {
     return thaw === undefined ? undefined : thaw + this.origin + 1e-3;
   }
 
-  /** Does one unit of work. After `idle`, call again when a message comes, or at `frozenUntil`. */
-  advance(now: number): Work {
-    const { simulator } = this;
-    const at = now - this.origin;
+  advance(simulator: Simulator): Work {
+    this.unitStartedAt = this.host.now();
+    const at = this.unitStartedAt - this.origin;
     this.closeWindowsUntil(at);
-    const wasInWave = simulator?.isInWave;
-    const work = simulator && thawAt(this.plan, at) === undefined ? simulator.advance() : 'idle';
+    const wasInWave = simulator.isInWave;
+    const work = thawAt(this.plan, at) === undefined ? simulator.advance() : 'idle';
     this.isIdle = work === 'idle';
     if (this.isIdle) this.window.neverIdle = false;
     if (!wasInWave) this.waveStartedAt = at;
-    if (simulator && Number.isFinite(at)) this.report(simulator, work, at);
+    if (Number.isFinite(at)) this.report(simulator, work, at);
     return work;
+  }
+
+  endsTurn(work: Exclude<Work, 'idle'>, dueAt: number): boolean {
+    return this.host.spend(work, this.unitStartedAt, dueAt);
   }
 
   /** How long the device would take for a unit beyond what it cost here. Nothing once the drain has begun. */
@@ -141,22 +144,6 @@ export class LabSimulator {
       this.host.emit({ kind: 'wave', at, duration: at - this.waveStartedAt, rewound: this.waveRewound });
       this.waveRewound = false;
     }
-  }
-
-  private track(simulator: Simulator, command: EncodedCommand): void {
-    if (command.player === this.plan.player || command.type <= LEAVE) return;
-    const isMissed = simulator.isInWave && command.step < simulator.cursor;
-    (isMissed ? this.behind : this.ahead).push(command);
-  }
-
-  private post(message: FromLabSimulator): void {
-    if (message.kind === 'wave' && this.ahead.length + this.behind.length > 0) {
-      const held = this.ahead.filter(({ step }) => step < message.step);
-      this.ahead = [...this.ahead.filter(({ step }) => step >= message.step), ...this.behind];
-      this.behind = [];
-      message.holds = held.map(({ player, sequence }) => ({ player, sequence }));
-    }
-    this.host.post(message);
   }
 
   private closeWindowsUntil(at: number): void {

@@ -39,4 +39,6 @@ export interface PlayerPlan {
   /** From the end of the warm-up to the end of the match. */
   readonly measured: Span;
   readonly freezes: readonly Span[];
+  /** As `connect` takes it, with the same default. */
+  readonly patience?: number;
 }

@@ -1,37 +1,69 @@
-import type { CommandDeclarations, Game, GameOptions } from '../../engine/index.ts';
-import { eventsForGame, type Match, type MatchEvent, matchOf } from '../core/match.ts';
-import { joinMatch } from './join-match.ts';
-import type { RelayLocation, TransportName } from './transport.ts';
+import type { CommandDeclarations, Game, GameOptions, ToSimulator } from '../../engine/internal.ts';
+import { type JoinOptions, join, type Match, type Waves } from '../core/match.ts';
+import { Pump } from '../core/pump.ts';
+import { type Connection, type Dial, dialOf } from '../core/transport.ts';
+import type { RelayLocation, TransportName, TransportOptions } from './transport.ts';
+import { openUdp } from './udp.ts';
+import { openWebSocket } from './websocket.ts';
 
-export interface ConnectOptions<Commands extends CommandDeclarations = CommandDeclarations> {
+export interface ConnectOptions<Commands extends CommandDeclarations = CommandDeclarations>
+  extends JoinOptions<Commands> {
   readonly relay: RelayLocation;
-  /** This player's token for this match. */
-  readonly token: string;
   /** `udp` by default. */
   readonly transport?: TransportName;
-  /** How long to keep trying to reconnect, in ms. Default: 60 s. */
-  readonly patience?: number;
-  onEvent?(event: MatchEvent<Commands>): void;
 }
 
-/** Joins a match, and resolves once the relay has named the player. Waves share this thread, in short slices. */
+/** Joins a match, and resolves once the relay has named the player. Waves share this thread, in short turns. */
 export async function connect<State, Commands extends CommandDeclarations, Options extends GameOptions>(
   game: Game<State, Commands, Options>,
   options: ConnectOptions<Commands>,
 ): Promise<Match<State, Commands>> {
-  const tellGame = eventsForGame(game as unknown as Game, options.onEvent);
-  let markWelcomed: () => void;
-  const welcomed = new Promise<void>((resolve) => {
-    markWelcomed = resolve;
-  });
-  const { client, ended, close } = await joinMatch(game as unknown as Game<State, Commands>, {
-    ...options,
-    onEvent: (event) => (event.kind === 'welcomed' ? markWelcomed() : tellGame(event)),
-  });
-  await Promise.race([welcomed, ended]);
-  const outcome = ended.then(
-    () => null,
-    (error: Error) => error,
+  return join(game as unknown as Game<State, Commands>, dialTo(options), wavesHere(game as unknown as Game), options);
+}
+
+export function dialTo({ relay, token, transport = 'udp' }: Omit<ConnectOptions, 'onEvent'>): Dial {
+  return dialOf(({ onPacket, onLost }, signal) =>
+    openTransport(transport, { relay, token, signal, onPacket, onClose: onLost }),
   );
-  return matchOf(client, { ended: outcome, close });
+}
+
+export async function openTransport(name: TransportName, options: TransportOptions): Promise<Connection> {
+  if (name === 'udp') return openUdp(options);
+  if (name === 'websocket') return openWebSocket(options);
+  if (name !== 'webrtc') throw new TypeError(`transport must be udp, websocket or webrtc, not ${name}`);
+  // The native library starts threads, which the other transports can do without.
+  const { openWebRtc } = await import('./webrtc.ts');
+  return openWebRtc(options);
+}
+
+export function wavesHere(game: Game): Waves {
+  return ({ onOutputs, onFailed }) => {
+    const pump = new Pump(game, { now: () => performance.now() });
+    const inbox: ToSimulator[] = [];
+    let next: NodeJS.Immediate | undefined;
+    let isClosed = false;
+    const queue = (): void => {
+      if (!isClosed) next ??= setImmediate(turn);
+    };
+    const turn = (): void => {
+      next = undefined;
+      try {
+        for (const input of inbox.splice(0)) pump.receive(input);
+        if (pump.turn()) queue();
+        onOutputs(pump.outputs.splice(0));
+      } catch (error) {
+        onFailed(error as Error);
+      }
+    };
+    return {
+      post(input) {
+        inbox.push(input);
+        queue();
+      },
+      close() {
+        isClosed = true;
+        clearImmediate(next);
+      },
+    };
+  };
 }

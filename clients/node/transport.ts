@@ -1,4 +1,4 @@
-import { RefusedError } from '../refused-error.ts';
+import { RefusedError } from '../core/transport.ts';
 
 export type TransportName = 'webrtc' | 'websocket' | 'udp';
 
@@ -26,12 +26,6 @@ export interface TransportOptions {
   onPacket(bytes: Uint8Array): void;
   /** At most once, and not after `close`. */
   onClose(): void;
-}
-
-/** An open connection to a relay. A packet arrives whole or not at all, and sending never throws. */
-export interface Transport {
-  send(bytes: Uint8Array): void;
-  close(): void;
 }
 
 export function endpointOf(relay: RelayLocation, name: 'websocket' | 'udp'): Endpoint {

@@ -1,7 +1,8 @@
 import { createSocket, type Socket } from 'node:dgram';
 import { lookup } from 'node:dns/promises';
 import { on, once } from 'node:events';
-import { endpointOf, type Transport, type TransportOptions } from './transport.ts';
+import type { Connection } from '../core/transport.ts';
+import { endpointOf, type TransportOptions } from './transport.ts';
 
 // The handshake is described in docs/relay.md.
 const NOTICE = { cookie: 0x7e, closed: 0x7f } as const;
@@ -9,7 +10,7 @@ const COOKIE_BYTES = 8;
 const NOTICE_BYTES = 1 + COOKIE_BYTES;
 const KNOCK_PERIOD = 200;
 
-export async function openUdp({ relay, signal, onPacket, onClose }: TransportOptions): Promise<Transport> {
+export async function openUdp({ relay, signal, onPacket, onClose }: TransportOptions): Promise<Connection> {
   const { host, port } = endpointOf(relay, 'udp');
   const { address, family } = await lookup(host);
   const socket = createSocket(family === 6 ? 'udp6' : 'udp4');

@@ -3,13 +3,13 @@ import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { text } from 'node:stream/consumers';
 import { PeerConnection } from 'node-datachannel';
-import { RefusedError } from '../refused-error.ts';
-import { authorityOf, type Endpoint, type Transport, type TransportOptions, urlOf } from './transport.ts';
+import { type Connection, RefusedError } from '../core/transport.ts';
+import { authorityOf, type Endpoint, type TransportOptions, urlOf } from './transport.ts';
 
 /** Closing the peer connection at once would lose the last packets, in ms. */
 const CLOSING_TIME = 50;
 
-export async function openWebRtc(options: TransportOptions): Promise<Transport> {
+export async function openWebRtc(options: TransportOptions): Promise<Connection> {
   const { relay, signal, onPacket, onClose } = options;
   const peer = new PeerConnection('relay', { iceServers: [], disableAutoNegotiation: true });
   const channel = peer.createDataChannel('zerolag', { negotiated: true, id: 0, unordered: true, maxRetransmits: 0 });

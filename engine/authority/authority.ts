@@ -114,6 +114,11 @@ export class Authority {
       peer.send(encodeRejection('the match is over'));
       return;
     }
+    // One who quit may still fetch the end of the log, but not begin anew.
+    if (peer.standing === 'quit' && logCount === 0) {
+      peer.send(encodeRejection('the player has left the match for good'));
+      return;
+    }
     peer.heardAt = this.now;
     // A reloaded page has lost even the entries that it acknowledged out of order.
     if (peer.standing === 'dropped' || logCount === 0) peer.downlink.startOver();

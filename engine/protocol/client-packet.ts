@@ -10,7 +10,7 @@ export const MAX_HASHES_PER_PACKET = 16;
 export const PING_IDS = 256;
 /** The relay remembers this many of a player's latest sequence numbers, and a client keeps within them. */
 export const SEQUENCE_WINDOW = 16_384;
-const MAX_TOKEN_LENGTH = 256;
+export const MAX_TOKEN_LENGTH = 256;
 
 export type SentCommand = Omit<EncodedCommand, 'player'>;
 

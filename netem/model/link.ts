@@ -17,8 +17,8 @@ export interface Direction {
 
 /** The seeded model of one player's link. It has no clock and holds no data: it says when each packet arrives. */
 export class Link {
-  readonly up: Direction;
-  readonly down: Direction;
+  up: Direction;
+  down: Direction;
   /** For the proxy, which adds what it reads from its clock. */
   readonly wires: Record<Side, Wire>;
   private readonly approximations: string[];
@@ -30,6 +30,11 @@ export class Link {
     this.up = new Transport(this.wires.up);
     this.down = new Transport(this.wires.down);
     this.approximations = approximationsOf(plan, kind);
+  }
+
+  /** Begins a new connection: a stream forgets its backlog and its timeouts. */
+  reopen(): void {
+    for (const side of SIDES) if (this[side] instanceof Stream) this[side] = new Stream(this.wires[side]);
   }
 
   /** Ends the perfect link of the set-up. Until the origin, the base conditions hold, with no timed outage. */

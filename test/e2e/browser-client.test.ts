@@ -114,7 +114,5 @@ test('a Worker whose script is missing is an error, and no wait', async () => {
 test('the public client holds nothing of the lab', async () => {
   const { metafile } = await bundle("export * from 'zerolag-lab/client';");
   const files = Object.keys(metafile.inputs).filter((file) => file !== '<stdin>');
-  expect(files.filter((file) => !/dist\/(engine\/|clients\/(browser\/|index|match|refused-error))/.test(file))).toEqual(
-    [],
-  );
+  expect(files.filter((file) => !/dist\/(engine\/|clients\/(browser\/|core\/|index))/.test(file))).toEqual([]);
 });

@@ -47,7 +47,7 @@ export interface PageReport {
 
 /** What the page offers the lab, as `globalThis.lab`. */
 export interface LabPage {
-  /** Starts the Worker, and resolves once it runs. The connection is opened meanwhile. */
+  /** Starts the Worker, and resolves once it runs. The connection is opened next. */
   open(setUp: PlayerSetUp): Promise<void>;
   /** Waits for the next `PlayerNotice`. Results are JSON text, which leaves a page far faster than objects. */
   next(): Promise<string>;

@@ -1,7 +1,7 @@
 import { GameError, type GameModule, type Scene } from '../../../engine/internal.ts';
-import type { Transport } from '../../browser/connection.ts';
-import { RelayLine } from '../../browser/relay-line.ts';
 import { webRtcTransport, webSocketTransport } from '../../browser/transports.ts';
+import { Alarm } from '../../core/clock.ts';
+import { dialOf, type Transport } from '../../core/transport.ts';
 import type { ClientEvent } from '../events.ts';
 import { LabPlayer } from '../lab-player.ts';
 import { FramePacer } from './frames.ts';
@@ -18,8 +18,7 @@ const EVENTS_PER_NOTICE = 1000;
 const TIMER_FLOOR = 4;
 
 /** Returns the id of a timer that can be cleared. A timer costs less, so a task stands in only for the shortest. */
-function callAt(time: number, task: () => void): ReturnType<typeof setTimeout> | undefined {
-  const delay = Math.max(0, Math.ceil(time - performance.now()));
+function callAfter(task: () => void, delay: number): ReturnType<typeof setTimeout> | undefined {
   if (delay >= TIMER_FLOOR) return setTimeout(task, delay);
   scheduler.postTask(task, { delay, priority: 'user-blocking' });
   return undefined;
@@ -29,16 +28,15 @@ function callAt(time: number, task: () => void): ReturnType<typeof setTimeout> |
 export class PageThread {
   readonly running: Promise<void>;
   private readonly player: LabPlayer;
-  private readonly line: RelayLine;
   private readonly worker: WorkerLine;
   private readonly timers: LatenessMeter;
   private readonly frames: LatenessMeter;
   private events: ClientEvent[] = [];
   private takeAnswer: ((sdp: string | null) => void) | undefined;
-  private timer: ReturnType<typeof setTimeout> | undefined;
-  private timerDueAt = Number.POSITIVE_INFINITY;
+  private readonly alarm = new Alarm((dueAt) => this.wake(dueAt), callAfter);
   /** A wake-up that had to wait for the client's own work is not the host's fault. */
   private freeSince = 0;
+  private hasConnected = false;
   private isStopped = false;
 
   constructor(
@@ -59,28 +57,27 @@ export class PageThread {
       onEvents: (events) => this.events.push(...events),
       onCrash: (reason) => this.crash(reason),
     });
-    this.running = this.worker.running;
-    this.line = new RelayLine(this.transport(), {
-      onPacket: (bytes) => this.drive((now) => this.player.handlePacket(bytes, now)),
-      onReconnected: () => this.drive((now) => this.player.reconnect(now)),
-    });
-    const host = {
+    const transport = this.transport();
+    this.player = new LabPlayer(module, plan, {
       token,
-      send: (bytes: Uint8Array<ArrayBuffer>) => this.line.send(bytes),
-      toSimulator: this.worker.add.bind(this.worker),
-      emit: (event: ClientEvent) => this.events.push(event),
+      dial: dialOf(async (listener, signal) => {
+        const connection = await transport(listener, signal);
+        if (!this.hasConnected) notify({ kind: 'connected' });
+        this.hasConnected = true;
+        return connection;
+      }),
+      now: () => performance.now(),
+      clock: (work) => this.drive(work),
+      toSimulator: (input) => this.worker.add(input),
+      emit: (event) => this.events.push(event),
       knowsCosts: true,
-    };
-    this.player = new LabPlayer(module, plan, host, performance.now());
-    this.line.open().then(
-      () => notify({ kind: 'connected' }),
-      (error) => this.crash(`it could not connect: ${error.message}`),
-    );
+    });
+    this.running = this.worker.running.then((runs) => void (runs && this.drive((now) => this.player.open(now))));
   }
 
   obey(order: PlayerOrder): void {
     if (order.kind === 'answer') this.takeAnswer?.(order.sdp);
-    else if (order.kind === 'join') this.drive((now) => this.player.handleTimer(now));
+    else if (order.kind === 'join') this.drive(() => this.player.join());
     else this.start(order.origin);
   }
 
@@ -97,7 +94,7 @@ export class PageThread {
   /** For a page that stays open: stops both threads and lets go of the connection. */
   close(): void {
     this.finish();
-    this.line.close();
+    this.player.close();
   }
 
   crash(reason: string): void {
@@ -140,28 +137,19 @@ export class PageThread {
     const start = performance.now();
     act(start);
     this.book('network', start);
-    this.setTimer();
+    this.alarm.set(this.player.nextWakeAt);
     if (this.events.length >= EVENTS_PER_NOTICE) this.notify({ kind: 'events', events: this.events.splice(0) });
-    if (!this.player.isClosed) return;
+    if (!this.player.isEnded) return;
     this.isStopped = true;
-    const { rejection } = this.player;
-    this.notify(
-      rejection === null ? { kind: 'finished' } : { kind: 'crashed', reason: `the relay refused it: ${rejection}` },
-    );
+    const { error } = this.player;
+    if (!error) this.notify({ kind: 'finished' });
+    else this.crash(this.hasConnected ? error.message : `it could not connect: ${error.message}`);
   }
 
-  private setTimer(): void {
-    const dueAt = this.player.nextWakeAt;
-    if (dueAt >= this.timerDueAt) return;
-    this.timerDueAt = dueAt;
-    clearTimeout(this.timer);
-    this.timer = callAt(dueAt, () => {
-      if (this.timerDueAt !== dueAt) return;
-      this.timerDueAt = Number.POSITIVE_INFINITY;
-      this.drive((now) => {
-        this.timers.woke(Math.max(dueAt, this.freeSince), now);
-        this.player.handleTimer(now);
-      });
+  private wake(dueAt: number): void {
+    this.drive((now) => {
+      this.timers.woke(Math.max(dueAt, this.freeSince), now);
+      this.player.handleTimer(now);
     });
   }
 
@@ -178,7 +166,7 @@ export class PageThread {
         if (pacer.isDue(now)) this.frame(pacer, canvas, now);
         ask(Math.max(time + pacer.refresh, this.freeSince));
       };
-      if (pacer.needsTimer) callAt(dueAt, () => onRefresh(dueAt));
+      if (pacer.needsTimer) callAfter(() => onRefresh(dueAt), Math.max(0, Math.ceil(dueAt - performance.now())));
       else requestAnimationFrame(onRefresh);
     };
     ask(performance.now());

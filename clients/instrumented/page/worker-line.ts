@@ -1,5 +1,5 @@
 import type { ToSimulator } from '../../../engine/internal.ts';
-import { transferablesOf } from '../../browser/simulator-port.ts';
+import { firstWordOf, transferablesOf } from '../../browser/worker.ts';
 import type { ClientEvent } from '../events.ts';
 import type { FromLabSimulator } from '../lab-simulator.ts';
 import type { PlayerPlan } from '../player-plan.ts';
@@ -13,12 +13,14 @@ export interface WorkerListener {
 
 /** A Worker that has not answered in this many ms is stuck in the game's code. */
 const FINISH_LIMIT = 2000;
+/** Less than the lab gives a page to load, so that the Worker is named as the cause. */
+const START_LIMIT = 25_000;
 const { timeOrigin } = performance;
 
 /** The page's end of the lab's Worker. */
 export class WorkerLine {
-  /** Settles once the Worker has run its script, or has crashed in it. */
-  readonly running: Promise<void>;
+  /** Resolves once the Worker has run its script or has failed to, to whether it runs. */
+  readonly running: Promise<boolean>;
   /** As the Worker last gauged it. */
   hostScore: number | undefined;
   private readonly worker = new Worker('worker.js', { type: 'module' });
@@ -27,22 +29,22 @@ export class WorkerLine {
   private markFinished: ((lateness: Lateness) => void) | undefined;
 
   constructor(plan: PlayerPlan, listener: WorkerListener) {
+    this.worker.onmessage = ({ data }: MessageEvent<FromWorker>): void => {
+      if (Array.isArray(data)) listener.onOutputs(data);
+      else if (data.kind === 'events') {
+        this.hostScore = data.hostScore;
+        listener.onEvents(JSON.parse(data.text));
+      } else if (data.kind === 'crashed') listener.onCrash(data.reason);
+      else if (data.kind === 'finished') this.markFinished?.(data.lateness);
+      else this.worker.postMessage({ kind: 'plan', plan, posted: this.posted } satisfies ToWorker);
+    };
     this.running = new Promise((resolve) => {
-      this.worker.onerror = ({ message }): void => {
-        listener.onCrash(`its Worker failed: ${message ?? 'the script did not load'}`);
-        resolve();
+      const onFailed = ({ message }: Error): void => {
+        listener.onCrash(message);
+        resolve(false);
       };
-      this.worker.onmessage = ({ data }: MessageEvent<FromWorker>): void => {
-        if (Array.isArray(data)) listener.onOutputs(data);
-        else if (data.kind === 'events') {
-          this.hostScore = data.hostScore;
-          listener.onEvents(JSON.parse(data.text));
-        } else if (data.kind === 'crashed') listener.onCrash(data.reason);
-        else if (data.kind === 'finished') this.markFinished?.(data.lateness);
-        else resolve();
-      };
+      firstWordOf(this.worker, START_LIMIT, () => resolve(true), onFailed);
     });
-    this.worker.postMessage({ kind: 'plan', plan, posted: this.posted } satisfies ToWorker);
   }
 
   /** Holds an input until `flush`. */

@@ -1,8 +1,7 @@
-import type { Game, GameModule } from '../../../engine/internal.ts';
-import { transferablesOf } from '../../browser/simulator-port.ts';
-import { inTurns, TURN_LENGTH } from '../../browser/turns.ts';
+import type { Game, GameModule, Work } from '../../../engine/internal.ts';
+import { inTurns, transferablesOf } from '../../browser/worker.ts';
 import type { ClientEvent } from '../events.ts';
-import { type FromLabSimulator, LabSimulator } from '../lab-simulator.ts';
+import { LabSimulator } from '../lab-simulator.ts';
 import type { PlayerPlan } from '../player-plan.ts';
 import { onCrash } from './crashes.ts';
 import { LatenessMeter } from './lateness.ts';
@@ -37,10 +36,11 @@ class SimulatorThread {
   private readonly throttle = new Throttle((time) => this.sleep(time));
   private readonly takeTurn = inTurns(() => this.turn());
   private readonly neverSet = new Int32Array(new SharedArrayBuffer(4));
-  private readonly outputs: FromLabSimulator[] = [];
   private events: ClientEvent[] = [];
   private handled = 0;
   private freeSince = 0;
+  /** The end of one unit is the start of the next, so that a turn reads the clock once for each. */
+  private now = 0;
   private thaw: ReturnType<typeof setTimeout> | undefined;
   private isStopped = false;
 
@@ -52,7 +52,8 @@ class SimulatorThread {
     this.lateness = new LatenessMeter(plan.measured);
     this.gauge = plan.device.score ? new SpeedGauge() : undefined;
     this.simulator = new LabSimulator(game, plan, {
-      post: (output) => this.outputs.push(output),
+      now: () => this.now,
+      spend: (work, startedAt, turnEndsAt) => this.spend(work, startedAt, turnEndsAt),
       emit: (event) => {
         this.events.push(event);
         if (event.kind === 'simulatorWindow') this.postEvents();
@@ -71,7 +72,7 @@ class SimulatorThread {
     this.handled++;
     if (message.kind === 'inputs') {
       this.lateness.woke(Math.max(message.sentAt - timeOrigin, this.freeSince), now);
-      for (const input of message.inputs) this.simulator.receive(input);
+      for (const input of message.inputs) this.simulator.pump.receive(input);
       this.takeTurn();
     } else if (message.kind === 'start') {
       this.simulator.start(message.origin - timeOrigin);
@@ -101,32 +102,23 @@ class SimulatorThread {
 
   /** Units that take the device about a turn's length. What they produce leaves once the device would have it. */
   private batch(): boolean {
-    const { simulator, throttle } = this;
-    let start = performance.now();
-    const end = start + TURN_LENGTH;
-    for (;;) {
-      const work = simulator.advance(start);
-      if (work === 'idle') break;
-      const now = performance.now();
-      const cost = now - start;
-      const prepaid = throttle.charge(simulator.throttleFor(work, cost, now));
-      const isLast = work === 'publish' || now + throttle.owed >= end;
-      simulator.account(work, start, cost, prepaid + (isLast ? throttle.pay() : 0));
-      if (isLast) {
-        this.postOutputs();
-        this.gauge?.probeIfDue(now);
-        return true;
-      }
-      start = now;
-    }
-    this.postOutputs();
-    return false;
+    const { pump } = this.simulator;
+    this.now = performance.now();
+    const hasWork = pump.turn();
+    // This is not timed: the thread that a message wakes often takes this one's core.
+    if (pump.outputs.length > 0) post(pump.outputs.splice(0));
+    if (hasWork) this.gauge?.probeIfDue(this.now);
+    return hasWork;
   }
 
-  /** This is not timed: the thread that a message wakes often takes this one's core. */
-  private postOutputs(): void {
-    if (this.outputs.length > 0) post(this.outputs);
-    this.outputs.length = 0;
+  private spend(work: Exclude<Work, 'idle'>, startedAt: number, turnEndsAt: number): boolean {
+    const { simulator, throttle } = this;
+    this.now = performance.now();
+    const cost = this.now - startedAt;
+    const prepaid = throttle.charge(simulator.throttleFor(work, cost, this.now));
+    const isLast = work === 'publish' || this.now + throttle.owed >= turnEndsAt;
+    simulator.account(work, startedAt, cost, prepaid + (isLast ? throttle.pay() : 0));
+    return isLast;
   }
 
   private postEvents(): void {

@@ -1,6 +1,5 @@
 import {
   type ClientEvent,
-  type FromLabSimulator,
   LabPlayer,
   LabSimulator,
   type MeasuredCosts,
@@ -8,7 +7,8 @@ import {
   type PlayerPlan,
   type PlayerRecord,
 } from '../../../clients/internal.ts';
-import { createRandom, type GameModule, mixHash } from '../../../engine/internal.ts';
+import { createRandom, type GameModule, mixHash, type Work } from '../../../engine/internal.ts';
+import type { VirtualSocket } from './socket.ts';
 
 const NEVER = Number.POSITIVE_INFINITY;
 
@@ -19,7 +19,6 @@ export class VirtualDevice {
   /** When `wake` next has work. */
   nextWakeAt = 0;
   private readonly simulator: LabSimulator;
-  private readonly fromSimulator: FromLabSimulator[] = [];
   private now = 0;
   private timerAt = 0;
   private frameAt = NEVER;
@@ -30,27 +29,26 @@ export class VirtualDevice {
     module: GameModule,
     private readonly plan: PlayerPlan,
     private readonly costs: Partial<MeasuredCosts> | undefined,
-    send: (bytes: Uint8Array) => void,
+    private readonly socket: VirtualSocket,
   ) {
     const emit = (event: ClientEvent): void => void this.events.push(event);
     const knowsCosts = costs !== undefined;
-    const post = (message: FromLabSimulator): void => void this.fromSimulator.push(message);
-    this.simulator = new LabSimulator(module.game, plan, { post, emit, knowsCosts });
-    this.player = new LabPlayer(
-      module,
-      plan,
-      {
-        token: '',
-        send,
-        emit,
-        knowsCosts,
-        toSimulator: (message) => {
-          this.simulator.receive(message);
-          this.simulatorAt = Math.max(this.now, this.simulatorBusyUntil);
-        },
+    const now = (): number => this.now;
+    this.simulator = new LabSimulator(module.game, plan, { now, emit, knowsCosts, spend: (work) => this.spend(work) });
+    this.player = new LabPlayer(module, plan, {
+      token: '',
+      dial: (caller, signal) => socket.dial(caller, signal, now),
+      now,
+      clock: (work) => work(this.now),
+      emit,
+      knowsCosts,
+      toSimulator: (message) => {
+        this.simulator.pump.receive(message);
+        this.simulatorAt = Math.max(this.now, this.simulatorBusyUntil);
       },
-      0,
-    );
+    });
+    this.player.open(0);
+    this.player.join();
   }
 
   start(origin: number): void {
@@ -65,8 +63,7 @@ export class VirtualDevice {
 
   handlePacket(bytes: Uint8Array, now: number): void {
     this.now = now;
-    this.player.handlePacket(bytes, now);
-    this.player.account('network', this.costs?.network ?? 0);
+    if (this.socket.deliver(bytes)) this.player.account('network', this.costs?.network ?? 0);
     this.schedule();
   }
 
@@ -74,6 +71,7 @@ export class VirtualDevice {
     this.now = now;
     if (now >= this.timerAt) this.player.handleTimer(now);
     else if (now >= this.simulatorAt) this.simulate(now);
+    else if (now >= this.socket.nextWakeAt) this.socket.wake();
     else this.frame(now);
     this.schedule();
   }
@@ -85,19 +83,18 @@ export class VirtualDevice {
 
   /** What a unit of work produces reaches the page once the unit is over. */
   private simulate(now: number): void {
-    if (this.fromSimulator.length > 0) {
-      for (const message of this.fromSimulator.splice(0)) this.player.handleSimulator(message, now);
-    }
-    const work = this.simulator.advance(now);
-    if (work === 'idle') {
-      this.simulatorAt = this.simulator.frozenUntil(now) ?? NEVER;
-    } else {
-      const cost = (work === 'publish' ? this.costs?.wave : undefined) ?? this.costs?.[PHASE_OF[work]] ?? 0;
-      const waited = this.simulator.throttleFor(work, cost, now);
-      this.simulator.account(work, now, cost, waited);
-      this.simulatorBusyUntil = now + cost + waited;
-      this.simulatorAt = this.simulatorBusyUntil;
-    }
+    const { pump } = this.simulator;
+    if (pump.outputs.length > 0) for (const output of pump.outputs.splice(0)) this.player.handleSimulator(output, now);
+    this.simulatorAt = pump.turn() ? this.simulatorBusyUntil : (this.simulator.frozenUntil(now) ?? NEVER);
+  }
+
+  /** Virtual time passes only between turns, so each unit is one. */
+  private spend(work: Exclude<Work, 'idle'>): boolean {
+    const cost = (work === 'publish' ? this.costs?.wave : undefined) ?? this.costs?.[PHASE_OF[work]] ?? 0;
+    const waited = this.simulator.throttleFor(work, cost, this.now);
+    this.simulator.account(work, this.now, cost, waited);
+    this.simulatorBusyUntil = this.now + cost + waited;
+    return true;
   }
 
   /** A frame whose work outlasts its time misses the refreshes that it spans. */
@@ -106,11 +103,11 @@ export class VirtualDevice {
     const cost = this.player.frame(now) ? (this.costs?.view ?? 0) : 0;
     const period = 1000 / frameRate;
     if (cost > 0) this.player.account('view', cost);
-    this.frameAt = this.player.isClosed ? NEVER : now + period * Math.max(1, Math.ceil((cost * slowdown) / period));
+    this.frameAt = this.player.isEnded ? NEVER : now + period * Math.max(1, Math.ceil((cost * slowdown) / period));
   }
 
   private schedule(): void {
     this.timerAt = Math.max(this.now, this.player.nextWakeAt);
-    this.nextWakeAt = Math.min(this.timerAt, this.simulatorAt, this.frameAt);
+    this.nextWakeAt = Math.min(this.timerAt, this.simulatorAt, this.socket.nextWakeAt, this.frameAt);
   }
 }

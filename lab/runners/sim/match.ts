@@ -12,6 +12,7 @@ import type { MatchPlan } from '../../plan/match-plan.ts';
 import type { MatchRecord } from '../runner.ts';
 import { VirtualDevice } from './device.ts';
 import { type SimulatedPacket, VirtualNetwork } from './network.ts';
+import { VirtualSocket } from './socket.ts';
 
 /** In virtual ms. */
 const START_DEADLINE = 120_000;
@@ -78,12 +79,12 @@ class VirtualMatch {
       if (!this.hasStarted)
         return `the match did not start within ${START_DEADLINE / 1000} s: a link lets too little through`;
       const drainsAt = this.origin + lastSealTime(settings);
-      const allClosed = (): boolean => this.devices.every(({ player }) => player.isClosed);
+      const allClosed = (): boolean => this.devices.every(({ player }) => player.isEnded);
       this.runUntil(authority, drainsAt, allClosed);
       this.network.lift(this.now);
       this.runUntil(authority, drainsAt + DRAIN_DEADLINE, allClosed);
-      const rejected = this.devices.findIndex(({ player }) => player.rejection !== null);
-      if (rejected >= 0) return `the relay turned player ${rejected} away: ${this.devices[rejected].player.rejection}`;
+      const lost = this.devices.findIndex(({ player }) => player.error);
+      if (lost >= 0) return `player ${lost} is out of the match: ${this.devices[lost].player.error?.message}`;
       return allClosed() ? null : `the drain did not end within ${DRAIN_DEADLINE / 1000} s`;
     } catch (error) {
       const reason = describeGameError(error as Error);
@@ -96,7 +97,7 @@ class VirtualMatch {
     const costs = module.costs?.(optionsOf(module.game, plan.settings.options), plan.settings.players);
     return plan.players.map(
       ({ client }, player) =>
-        new VirtualDevice(module, client, costs, (bytes) => this.network.send(player, 'up', bytes, this.now)),
+        new VirtualDevice(module, client, costs, new VirtualSocket(this.network, player, plan.transport)),
     );
   }
 

@@ -41,14 +41,7 @@ export class VirtualNetwork {
   ) {
     this.links = plan.players.map(({ link }) => new Link(link, plan.transport === 'websocket' ? 'stream' : 'datagram'));
     for (const link of this.links) link.impair();
-    const channel = (player: number, side: Side): DataChannel =>
-      new DataChannel(this.links[player], side, (bytes, sentAt, arrivals) =>
-        this.launch(player, side, bytes, sentAt, arrivals),
-      );
-    this.channels =
-      plan.transport === 'webrtc'
-        ? this.links.map((_, player) => ({ up: channel(player, 'up'), down: channel(player, 'down') }))
-        : [];
+    this.channels = plan.transport === 'webrtc' ? this.links.map((_, player) => this.openChannel(player)) : [];
   }
 
   get nextArrivalAt(): number {
@@ -74,6 +67,20 @@ export class VirtualNetwork {
     }
   }
 
+  /** When the answer to a packet of a handshake arrives, or never. It is neither queued nor booked. */
+  exchange(player: number, now: number): number {
+    const { up, down } = this.links[player].wires;
+    const arrivedAt = up.acknowledge(now);
+    return Number.isFinite(arrivedAt) ? down.acknowledge(arrivedAt) : arrivedAt;
+  }
+
+  /** A new connection has nothing under way, and knows nothing of earlier losses. */
+  reopen(player: number): void {
+    for (const packet of this.takeAll()) if (packet.player !== player) this.inFlight.push(packet);
+    this.links[player].reopen();
+    if (this.channels[player]) this.channels[player] = this.openChannel(player);
+  }
+
   release(now: number): void {
     this.nextReleaseAt = Math.min(...this.channels.flatMap(({ up, down }) => [up.release(now), down.release(now)]));
   }
@@ -86,12 +93,23 @@ export class VirtualNetwork {
   lift(now: number): void {
     for (const link of this.links) link.lift();
     if (this.plan.transport !== 'websocket') return;
-    const held = Array.from({ length: this.inFlight.length }, () => this.takeArrival());
-    for (const packet of held) this.inFlight.push({ ...packet, at: now });
+    for (const packet of this.takeAll()) this.inFlight.push({ ...packet, at: now });
   }
 
   achieved(player: number): LinkAchieved {
     return this.links[player].achieved();
+  }
+
+  private takeAll(): InFlight[] {
+    return Array.from({ length: this.inFlight.length }, () => this.takeArrival());
+  }
+
+  private openChannel(player: number): Record<Side, DataChannel> {
+    const channel = (side: Side): DataChannel =>
+      new DataChannel(this.links[player], side, (bytes, sentAt, arrivals) =>
+        this.launch(player, side, bytes, sentAt, arrivals),
+      );
+    return { up: channel('up'), down: channel('down') };
   }
 
   private launch(player: number, side: Side, bytes: Uint8Array, sentAt: number, arrivals: readonly number[]): void {

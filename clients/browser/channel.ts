@@ -1,18 +1,4 @@
-/** An open transport to the relay. */
-export interface Connection {
-  /** Does nothing once the connection is lost. */
-  send(bytes: Uint8Array<ArrayBuffer>): void;
-  close(): void;
-}
-
-export interface ConnectionListener {
-  onPacket(bytes: Uint8Array): void;
-  /** Called once, for a connection that was open and that was not closed from this side. */
-  onLost(): void;
-}
-
-/** Opens a connection. It rejects if the relay cannot be reached, or once `signal` aborts. */
-export type Transport = (listener: ConnectionListener, signal: AbortSignal) => Promise<Connection>;
+import type { Connection, ConnectionListener } from '../core/transport.ts';
 
 /** What a WebSocket and a data channel have in common. */
 interface Channel extends EventTarget {

@@ -1,0 +1,33 @@
+/** An open transport to the relay. A packet arrives whole or not at all. */
+export interface Connection {
+  /** Never throws, and does nothing once the connection is lost. */
+  send(bytes: Uint8Array<ArrayBuffer>): void;
+  close(): void;
+}
+
+export interface ConnectionListener {
+  onPacket(bytes: Uint8Array): void;
+  /** Called once, for a connection that was open and that was not closed from this side. */
+  onLost(): void;
+}
+
+/** Opens a connection. It rejects if the relay cannot be reached, or once `signal` aborts. */
+export type Transport = (listener: ConnectionListener, signal: AbortSignal) => Promise<Connection>;
+
+/** The relay answered, and trying again will not help. */
+export class RefusedError extends Error {
+  override name = 'RefusedError';
+}
+
+export interface Caller extends ConnectionListener {
+  onOpen(connection: Connection): void;
+  onFailed(error: Error): void;
+}
+
+/** A `Transport` without promises, which do not run in virtual time. */
+export type Dial = (caller: Caller, signal: AbortSignal) => void;
+
+export function dialOf(transport: Transport): Dial {
+  const open: Transport = async (listener, signal) => transport(listener, signal);
+  return (caller, signal) => void open(caller, signal).then(caller.onOpen, caller.onFailed);
+}
