@@ -75,6 +75,16 @@ test('a refusal on reconnecting ends the match at once', async () => {
   expect((await outcome()).message).toBe('the match is over');
 });
 
+test('players who lose their connections together come back at different times', async () => {
+  const players = [await join(), await join()];
+  const random = vi.spyOn(Math, 'random').mockReturnValueOnce(0).mockReturnValueOnce(0.99);
+  for (const { wire } of players) wire.listener.onLost();
+  random.mockRestore();
+  const openedAfter = (time) => vi.advanceTimersByTimeAsync(time).then(() => players.map(({ wire }) => wire.opened));
+  expect(await openedAfter(250)).toEqual([2, 1]);
+  expect(await openedAfter(150)).toEqual([2, 2]);
+});
+
 test('a Worker that never answers is an error, and no endless wait', async () => {
   const { outcome } = await join({ workerLoads: false });
   await vi.advanceTimersByTimeAsync(30_000);

@@ -1,6 +1,6 @@
 // Runs in every document of a game on another netcode, before the game's own scripts.
 import type { Probe } from '../../probe.ts';
-import { FramePacer } from './frames.ts';
+import { FramePacer } from './pacing.ts';
 
 /** What one document saw. Times are in ms since the epoch. */
 export interface PageLog {

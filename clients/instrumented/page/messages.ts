@@ -14,8 +14,8 @@ export interface PlayerSetUp {
 }
 
 export type PlayerOrder =
-  /** The relay's answer to the latest `offer`; null if it gave none. */
-  | { kind: 'answer'; sdp: string | null }
+  /** The relay's answer to the latest `offer`; null if it gave none. With a `refusal`, it never will. */
+  | { kind: 'answer'; sdp: string | null; refusal?: string | undefined }
   /** The link is impaired: greet the relay and synchronise clocks. */
   | { kind: 'join' }
   /** When match time 0 is, in ms since the epoch. */

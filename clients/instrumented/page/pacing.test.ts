@@ -1,8 +1,6 @@
 import { expect, test } from 'vitest';
-import { FramePacer } from './frames.ts';
 import { LatenessMeter } from './lateness.ts';
-import { SpeedGauge } from './speed-gauge.ts';
-import { Throttle } from './throttle.ts';
+import { FramePacer, SpeedGauge, Throttle } from './pacing.ts';
 
 /** Charges `owed` ms a thousand times. Returns the time really slept and the time booked. */
 function throttled(owed, sleep) {

@@ -1,12 +1,12 @@
 import { GameError, type GameModule, type Scene } from '../../../engine/internal.ts';
 import { webRtcTransport, webSocketTransport } from '../../browser/transports.ts';
 import { Alarm } from '../../core/clock.ts';
-import { dialOf, type Transport } from '../../core/transport.ts';
+import { dialOf, RefusedError, type Transport } from '../../core/transport.ts';
 import type { ClientEvent } from '../events.ts';
 import { LabPlayer } from '../lab-player.ts';
-import { FramePacer } from './frames.ts';
 import { LatenessMeter } from './lateness.ts';
 import type { PageReport, PlayerNotice, PlayerOrder, PlayerSetUp } from './messages.ts';
+import { FramePacer } from './pacing.ts';
 import { WorkerLine } from './worker-line.ts';
 
 /** Chromium's. Unlike `setTimeout`, it does not hold a repeated timer back by 4 ms. */
@@ -32,7 +32,7 @@ export class PageThread {
   private readonly timers: LatenessMeter;
   private readonly frames: LatenessMeter;
   private events: ClientEvent[] = [];
-  private takeAnswer: ((sdp: string | null) => void) | undefined;
+  private takeAnswer: ((answer: Extract<PlayerOrder, { kind: 'answer' }>) => void) | undefined;
   private readonly alarm = new Alarm((dueAt) => this.wake(dueAt), callAfter);
   /** A wake-up that had to wait for the client's own work is not the host's fault. */
   private freeSince = 0;
@@ -76,7 +76,7 @@ export class PageThread {
   }
 
   obey(order: PlayerOrder): void {
-    if (order.kind === 'answer') this.takeAnswer?.(order.sdp);
+    if (order.kind === 'answer') this.takeAnswer?.(order);
     else if (order.kind === 'join') this.drive(() => this.player.join());
     else this.start(order.origin);
   }
@@ -116,7 +116,10 @@ export class PageThread {
     return webRtcTransport(
       (sdp) =>
         new Promise((resolve, reject) => {
-          this.takeAnswer = (answer) => (answer === null ? reject(new Error('the relay refused')) : resolve(answer));
+          this.takeAnswer = ({ sdp: answer, refusal }) => {
+            if (answer !== null) resolve(answer);
+            else reject(refusal ? new RefusedError(refusal) : new Error('the relay could not be reached'));
+          };
           this.notify({ kind: 'offer', sdp });
         }),
     );

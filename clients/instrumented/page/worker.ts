@@ -6,8 +6,7 @@ import type { PlayerPlan } from '../player-plan.ts';
 import { onCrash } from './crashes.ts';
 import { LatenessMeter } from './lateness.ts';
 import type { FromWorker, ToWorker } from './messages.ts';
-import { SpeedGauge } from './speed-gauge.ts';
-import { Throttle } from './throttle.ts';
+import { SpeedGauge, Throttle } from './pacing.ts';
 
 const { timeOrigin } = performance;
 

@@ -1,0 +1,98 @@
+import { type Device, slowdownOn } from '../player-plan.ts';
+import { measureScore, ScoreLoop } from './score.ts';
+
+// How a page is slowed to a device: its Worker sleeps, its frames are withheld, and both follow the host's speed.
+
+/** A wait that overran shortens the next ones, by this many ms at most. */
+const MAX_CREDIT = 25;
+
+/**
+ * Slows a thread by making it sleep, which costs the host no CPU. Every sleep overshoots a little, so the throttle
+ * keeps a balance, and is right on average however short the work.
+ */
+export class Throttle {
+  /** In ms; below 0 after an overshoot. */
+  owed = 0;
+
+  /** `sleep` blocks for about that many ms, and returns how long it took by the clock. */
+  constructor(private readonly sleep: (time: number) => number) {}
+
+  /** Adds to the debt. Returns how much of it earlier overshoots have already waited. */
+  charge(time: number): number {
+    const prepaid = Math.min(time, Math.max(0, -this.owed));
+    this.owed += time;
+    return prepaid;
+  }
+
+  /** Sleeps off the debt. Returns the time slept, but for an overshoot that later charges will take up. */
+  pay(): number {
+    const { owed } = this;
+    if (owed <= 0) return 0;
+    const slept = this.sleep(owed);
+    const credit = Math.min(Math.max(0, slept - owed), MAX_CREDIT);
+    this.owed = slept < owed ? owed - slept : -credit;
+    return slept - credit;
+  }
+}
+
+/** Of a headless browser's display. */
+const REFRESH_RATE = 60;
+
+/** Chooses the display's refreshes on which a device would draw. Times are in ms. */
+export class FramePacer {
+  /** The time between two refreshes. */
+  readonly refresh: number;
+  /** The display is too slow for this device, so a timer stands in for it. */
+  readonly needsTimer: boolean;
+  private dueAt = Number.NEGATIVE_INFINITY;
+  private busyUntil = Number.NEGATIVE_INFINITY;
+
+  constructor(private readonly device: Pick<Device, 'frameRate' | 'slowdown' | 'score'>) {
+    this.needsTimer = device.frameRate > REFRESH_RATE;
+    this.refresh = 1000 / Math.max(device.frameRate, REFRESH_RATE);
+  }
+
+  isDue(now: number): boolean {
+    return now >= this.busyUntil && now >= this.dueAt - this.refresh / 2;
+  }
+
+  /** A page's thread may not sleep, so a slow device shows as frames withheld until it would have done the work. */
+  drew(at: number, cost: number, hostScore?: number): void {
+    const period = 1000 / this.device.frameRate;
+    this.dueAt = (at - this.dueAt > this.refresh ? at : this.dueAt) + period;
+    this.busyUntil = at + cost * slowdownOn(this.device, hostScore);
+  }
+}
+
+/** In ms. */
+const WARM_UP = 60;
+const PROBE_PERIOD = 100;
+/** Long against the clock's grain of 0.005. */
+const PROBE_LENGTH = 0.06;
+/** A probe weighs on the score until about this many others have followed it. */
+const MEMORY = 10;
+/** A probe that takes this many times the usual was interrupted, and counts as no longer than that. */
+const MOST_STRETCH = 2;
+
+/**
+ * Follows the score of the thread's CPU during a match, for about a thousandth of its time. A core's speed changes by
+ * half or more with its clock rate and with the work on its other hardware thread.
+ */
+export class SpeedGauge {
+  private probedAt = Number.NEGATIVE_INFINITY;
+
+  constructor(
+    public score = measureScore(WARM_UP),
+    private readonly loop: Pick<ScoreLoop, 'score'> = new ScoreLoop(),
+  ) {}
+
+  /** Call it between two pieces of work, so that it meets the core as they do. */
+  probeIfDue(now: number): void {
+    if (now - this.probedAt < PROBE_PERIOD) return;
+    this.probedAt = now;
+    // The first round fills the caches.
+    this.loop.score(1);
+    const stretch = Math.min(this.score / this.loop.score(1, PROBE_LENGTH), MOST_STRETCH);
+    this.score /= 1 + (stretch - 1) / MEMORY;
+  }
+}
