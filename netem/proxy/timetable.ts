@@ -10,7 +10,7 @@ interface Entry {
 
 /** Runs tasks at their time, to about a tenth of a millisecond and never early. Equal times keep their order. */
 export class Timetable {
-  /** Settles once the alarm's thread runs. */
+  /** Settles once the alarm's thread has measured its timer. Add no task before then. */
   readonly ready: Promise<void>;
   private readonly entries = new TinyQueue<Entry>([], (a, b) => a.due - b.due || a.order - b.order);
   private readonly deadline = new BigInt64Array(new SharedArrayBuffer(8));
@@ -20,7 +20,7 @@ export class Timetable {
   constructor() {
     const alarm = new Worker(new URL('alarm-thread.js', import.meta.url), { workerData: this.deadline });
     alarm.on('message', () => this.runDue());
-    this.ready = new Promise((resolve) => this.at(clock() + 1, resolve));
+    this.ready = new Promise((resolve) => alarm.once('message', () => resolve()));
   }
 
   at(due: number, run: () => void): void {
