@@ -15,6 +15,29 @@ describe("netem's language", () => {
     expect(specOf(pasted)).toMatchObject({ delay: 50, jitter: 10, loss: { share: 0.01 } });
   });
 
+  test.each([
+    'netem delay 45ms 6ms loss 1.5% limit 1000',
+    'dev eth0 root netem delay 45ms 6ms\nloss 1.5% limit 1000',
+    'qdisc netem 8003: root refcnt 2 limit 1000 delay 45ms  6ms loss 1.5%',
+    '$ tc -d qdisc show dev eth0\nqdisc netem 8003: dev eth0 root refcnt 2 limit 1000 delay 45ms  6ms loss 1.5%',
+    '# tc qdisc replace dev eth0 root netem limit 1000 delay 45ms 6ms loss 1.5%',
+    'ip netns exec a /sbin/tc qdisc add dev eth0 root netem limit 1000 delay 45ms 6ms loss 1.5%; # a bad day',
+    `#!/bin/sh
+     # tc qdisc add dev eth0 root netem delay 1s
+     sudo tc qdisc del dev eth0 root 2>/dev/null || true
+     sudo tc qdisc add dev eth0 root netem limit 1000 delay 45ms 6ms loss 1.5%`,
+  ])('%j is read whole', (text) => {
+    expect(specOf(text)).toEqual(specOf('limit 1000 delay 45ms 6ms loss 1.5%'));
+  });
+
+  test.each([
+    ['loss gemodel p 1% r 10% 1-h 70% 1-k 0.1%', 'loss gemodel 1% 10% 70% 0.1%'],
+    ['loss state p13 1% p31 9% p32 2% p23 50% p14 3%', 'loss state 1% 9% 2% 50% 3%'],
+    ['rate 1Mbit cellsize 48 celloverhead 5', 'rate 1mbit 0 48 5'],
+  ])('the labels in "%s" are those of tc qdisc show', (shown, typed) => {
+    expect(specOf(shown)).toEqual(specOf(typed));
+  });
+
   test('a time with no unit is refused', () => {
     expect(() => specOf('delay 100')).toThrow(/no unit.*100ms/);
   });
@@ -36,6 +59,7 @@ describe("netem's language", () => {
     ['delay 50ms 30ms rate 1mbit', 'no longer reorders'],
     ['delay 50ms 10ms 25%', 'next to no effect'],
     ['delay 10ms delay 20ms', 'twice'],
+    ['tc qdisc add dev a parent 1:5 netem delay 10ms', 'parent 1:5'],
     ['delay 10ms seed 42', 'seed is ignored'],
   ])('"%s" is a trap, and gets a warning', (text, warning) => {
     expect(warningsOf(text)).toMatch(warning);
@@ -54,6 +78,19 @@ describe("netem's language", () => {
     ['slot 5ms 1ms', 'MIN MAX'],
     ['tc qdisc add dev eth0 root tbf rate 1mbit', 'does not set up netem'],
     ['tc qdisc add dev a root netem delay 1ms\ntc qdisc add dev b root netem delay 2ms', 'more than one'],
+    ['tc qdisc add dev a root netem delay 1ms tc qdisc add dev b root netem delay 2ms', 'more than one'],
+    [
+      'tc class add dev eth0 parent 1: classid 1:5 htb rate 24kbit\ntc qdisc add dev eth0 parent 1:5 netem delay 35ms',
+      /htb rate 24kbit.*add it there/,
+    ],
+    ['tc qdisc add dev a root netem delay 1ms && tc filter add dev a parent 1: u32', 'its filter cannot'],
+    ['qdisc netem 1: root limit 1000 delay 5ms\nqdisc tbf 2: parent 1:1 rate 1Mbit', 'its tbf cannot'],
+    ['loss 5% netem delay 1ms', 'no option "netem"'],
+    ['loss 5% tc qdisc add dev a root netem delay 1ms', '"loss 5%" stands before'],
+    ['wondershaper eth0 512\ntc qdisc add dev a root netem delay 1ms', '"wondershaper eth0 512" stands before'],
+    ['tc qdisc add dev a root rate 1mbit netem delay 1ms', 'its rate cannot'],
+    ['tc qdisc add dev a root netem delay 1ms; tc qdisc del dev a root', 'away again'],
+    ['qdisc netem 1: root limit 1000 delay 5ms\n Sent 0 bytes 0 pkt', 'Leave out the statistics'],
   ])('"%s" is refused with a remedy', (text, remedy) => {
     expect(() => specOf(text)).toThrow(remedy);
   });
@@ -69,9 +106,8 @@ test.skipIf(!hasOutsideData)('the parser agrees with a real tc', () => {
       expect(() => specOf(text), text).toThrow(SettingError);
       continue;
     }
-    // tc labels some values, leaves out the table, and rounds to its ticks and to whole kbit/s.
-    const unlabelled = (newer[text] ?? shown).replace(/ (p\d*|r|1-[hk]|packetoverhead)(?= )/g, '');
-    const exact = unlabelled.replace('99us', '100us').replace('1048Kbit', '1048576bit');
+    // tc leaves out the table, and rounds to its ticks and to whole kbit/s.
+    const exact = (newer[text] ?? shown).replace('99us', '100us').replace('1048Kbit', '1048576bit');
     const spec = specOf(text);
     expect({ ...spec, limit: spec.limit ?? 1000, distribution: 'uniform' }, text).toEqual(specOf(exact));
   }

@@ -19,19 +19,28 @@ function readChance(words: Words): Chance {
 
 function readLossModel(words: Words): Loss {
   if (words.accept('gemodel')) {
+    words.accept('p');
     const p = words.share();
     return {
       model: 'gemodel',
       p,
-      r: words.shareOr(tidy(1 - p)),
-      badLoss: words.shareOr(1),
-      goodLoss: words.shareOr(0),
+      r: words.shareOr(tidy(1 - p), 'r'),
+      badLoss: words.shareOr(1, '1-h'),
+      goodLoss: words.shareOr(0, '1-k'),
     };
   }
   if (words.accept('state')) {
+    words.accept('p13');
     const p13 = words.share();
-    const p31 = words.shareOr(tidy(1 - p13));
-    return { model: 'state', p13, p31, p32: words.shareOr(0), p23: words.shareOr(1), p14: words.shareOr(0) };
+    const p31 = words.shareOr(tidy(1 - p13), 'p31');
+    return {
+      model: 'state',
+      p13,
+      p31,
+      p32: words.shareOr(0, 'p32'),
+      p23: words.shareOr(1, 'p23'),
+      p14: words.shareOr(0, 'p14'),
+    };
   }
   words.accept('random');
   return { model: 'random', ...readChance(words) };
@@ -51,9 +60,10 @@ function readTable(words: Words): Distribution {
 
 function readRate(words: Words, spec: DirectionSpec): void {
   const bitsPerSecond = words.rate();
-  const packetOverhead = words.hasNumber() ? words.integer({ signed: true }) : 0;
-  const cellSize = words.hasNumber() ? words.integer() : 0;
-  const cellOverhead = words.hasNumber() ? words.integer({ signed: true }) : 0;
+  const has = (label: string): boolean => words.accept(label) || words.hasNumber();
+  const packetOverhead = has('packetoverhead') ? words.integer({ signed: true }) : 0;
+  const cellSize = has('cellsize') ? words.integer() : 0;
+  const cellOverhead = has('celloverhead') ? words.integer({ signed: true }) : 0;
   if (cellSize > 0 && cellSize + cellOverhead <= 0) {
     throw new SettingError(`A cell overhead of ${cellOverhead} leaves nothing of a cell. Make it smaller.`);
   }
@@ -112,6 +122,7 @@ function unknownOption(word: string): SettingError {
   const known = Object.keys(OPTIONS);
   let remedy = suggest(word, known);
   if (word === 'jitter') remedy = 'Jitter is the second value of delay, as in "delay 50ms 10ms".';
+  if (word === 'Sent') remedy = 'Leave out the statistics that `tc -s` prints.';
   if (/^\d/.test(word)) remedy = 'The option before it takes no more values.';
   if (/^(%|[mu]?s|[kmg]?bit)$/i.test(word)) remedy = 'Write a unit with no space before it.';
   return new SettingError(`netem has no option "${word}". ${remedy}`);
@@ -132,7 +143,7 @@ function checkCombination(spec: DirectionSpec): void {
   }
 }
 
-/** Reads netem's arguments, or a whole `tc qdisc add … netem …` line. */
+/** Reads netem's arguments, a whole `tc qdisc add … netem …` line, or what `tc qdisc show` prints of one. */
 export function parseNetem(text: string): { spec: DirectionSpec; warnings: string[] } {
   const words = new Words(text);
   const spec = perfectDirection();

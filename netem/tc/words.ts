@@ -1,5 +1,6 @@
 import { SettingError } from '../setting-error.ts';
 import { formatRate, parseDuration, parseRate, parseShare, rateWarnings } from '../units.ts';
+import { netemWordsIn } from './paste.ts';
 
 /** Before iproute2 6.9, tc holds a time in 32 bits of 64 ns. */
 export const LONGEST_DELAY = 274_000;
@@ -10,18 +11,11 @@ const SIZE_UNITS: Record<string, number> = { '': 1, k: 2 ** 10, m: 2 ** 20, g: 2
 export class Words {
   readonly warnings: string[] = [];
   private readonly words: string[];
-  private next: number;
+  private next = 0;
   private current = '';
 
   constructor(text: string) {
-    this.words = text.split(/\\?\s+/).filter((word) => word !== '');
-    this.next = this.words.indexOf('netem') + 1;
-    if (this.next === 0 && this.words.includes('qdisc')) {
-      throw new SettingError('This tc command does not set up netem. Give a netem command, or just its arguments.');
-    }
-    if (this.words.indexOf('qdisc') !== this.words.lastIndexOf('qdisc')) {
-      throw new SettingError('There is more than one tc command. Give one, or one each as `up` and `down`.');
-    }
+    this.words = netemWordsIn(text, this.warnings);
   }
 
   hasMore(): boolean {
@@ -70,8 +64,9 @@ export class Words {
     return share;
   }
 
-  shareOr(fallback: number): number {
-    return this.hasNumber() ? this.share() : fallback;
+  /** `label` is what `tc qdisc show` writes before the value. */
+  shareOr(fallback: number, label = ''): number {
+    return this.accept(label) || this.hasNumber() ? this.share() : fallback;
   }
 
   rate(): number {
