@@ -1,5 +1,5 @@
-import { stringify } from 'csv-stringify/sync';
 import { cross, max, range } from 'd3-array';
+import Papa from 'papaparse';
 import { gameFigureNames, playerOutcomeNames } from '../overview/outcomes.ts';
 import { overviewOf, type ReportInput } from '../overview/overview.ts';
 import { figureIn, type Row } from '../overview/row.ts';
@@ -58,10 +58,10 @@ export function renderCsv(input: ReportInput): string {
       return Object.values(CHANGE_COLUMNS).map((read) => change && read(change));
     }),
   ]);
-  // A spreadsheet would run text that starts like a formula. A negative number must stay a number.
-  const number = (value: number): { value: string; escape_formulas: boolean } => ({
-    value: String(value),
-    escape_formulas: false,
-  });
-  return stringify([header, ...records], { escape_formulas: true, cast: { number } });
+  return csvOf([header, ...records]);
+}
+
+/** A spreadsheet would run text that starts like a formula, so that gets a quote mark in front. Numbers stay numbers. */
+export function csvOf(rows: unknown[][]): string {
+  return `${Papa.unparse(rows, { newline: '\n', escapeFormulae: /^[=+\-@\t\r＝＋－＠]/ })}\n`;
 }

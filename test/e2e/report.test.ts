@@ -1,8 +1,8 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { parse } from 'csv-parse/sync';
 import { marked } from 'marked';
+import Papa from 'papaparse';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { report, run } from '../../lab/index.ts';
 import { COUNTER_GAME } from '../../lab/plan/experiment/experiment.fixture.ts';
@@ -179,7 +179,7 @@ describe('hostile names', () => {
   });
 
   it('stay text in CSV, where a spreadsheet would run a formula', async () => {
-    const rows = parse(await report(hostile, { format: 'csv' }), { columns: true });
+    const rows = Papa.parse(await report(hostile, { format: 'csv' }), { header: true, skipEmptyLines: true }).data;
     expect(rows.map((row) => row['gameOptions.fault'])).toEqual([NAMES[0], "'=1+1", `'${NAMES[2]}`, NAMES[3]]);
   });
 });
