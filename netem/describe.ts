@@ -92,13 +92,12 @@ function worstDelay(spec: DirectionSpec): number {
   const { rate, slot, replay } = spec;
   const highest = (spread: DirectionSpec | Slot): number =>
     spread.delay + spread.jitter * deviationRange(spread.distribution)[1];
-  let worst = highest(spec) + (slot ? highest(slot) : 0) + (rate ? (1500 * 8000) / rate.bitsPerSecond : 0);
-  if (replay?.recording.kind === 'capacity') worst += replay.recording.longestGap;
-  else if (replay?.carriesDelay && replay.recording.rtt) worst += replay.recording.rtt.max - replay.recording.rtt.min;
-  return worst;
+  const gap = replay?.recording.kind === 'capacity' ? replay.recording.longestGap : 0;
+  return highest(spec) + (slot ? highest(slot) : 0) + (rate ? (1500 * 8000) / rate.bitsPerSecond : 0) + gap;
 }
 
 /** The longest round trip of a full packet that is not lost and meets no queue, in ms. */
 export function worstRoundTrip({ up, down }: LinkSpec): number {
-  return worstDelay(up) + worstDelay(down);
+  const recorded = up.replay?.recording.kind === 'roundTrips' ? up.replay.recording.rtt : null;
+  return worstDelay(up) + worstDelay(down) + (recorded ? recorded.max - recorded.min : 0);
 }

@@ -13,6 +13,8 @@ export { PRESETS } from './settings/presets.ts';
 export { resolveNetwork } from './settings/resolve.ts';
 export { type NetworkSetting, networkSchema, overlayNetwork } from './settings/schema.ts';
 export { type DirectionSpec, type LinkPlan, type LinkSpec, perfectLink, SIDES, type Side } from './spec.ts';
+export { type Column, durationsOf, numbersOf, refusal } from './tables/column.ts';
+export { readTable } from './tables/table.ts';
 export { netemArguments, netemObstacle } from './tc/arguments.ts';
 export { type ObservedPacket, observeLink } from './tc/observe.ts';
 export { formatDuration, formatRate, formatShare, parseDuration, parseRate, parseShare } from './units.ts';

@@ -36,8 +36,6 @@ export interface Slot {
 export interface Replay {
   recording: Recording;
   offset: number;
-  /** Whether this direction gets what a probe's round trip took above the recording's lowest. */
-  carriesDelay: boolean;
 }
 
 export interface DirectionSpec {

@@ -3,7 +3,7 @@ import type { DirectionSpec, LinkSpec, Rate, Side } from '../spec.ts';
 import { ChanceDice, type Dice, lossDice, meanLoss } from './dice.ts';
 import { deviation, remainderOfDraw } from './distribution.ts';
 import { Outages } from './outages.ts';
-import { CapacityQueue, excessRoundTrip } from './playback.ts';
+import { CapacityQueue, excessDelay } from './playback.ts';
 import { CorrelatedRandom, deriveSeed } from './random.ts';
 import { Slots } from './slots.ts';
 
@@ -30,6 +30,7 @@ export class Conditions {
   readonly corrupt: ChanceDice;
   /** The long-run chance that a packet is lost or corrupted outside an outage. */
   readonly failure: number;
+  private readonly side: Side;
   private readonly reorder: ChanceDice;
   private readonly jitter: CorrelatedRandom;
   private readonly outages: Outages | null;
@@ -45,6 +46,7 @@ export class Conditions {
     const { loss, slot, replay } = spec;
     const seed = (branch: number): number => deriveSeed(deriveSeed(sideSeed, branch), phase);
     this.spec = spec;
+    this.side = side;
     this.roundTrip = link.up.delay + link.down.delay;
     this.loss = lossDice(loss, seed(Branch.loss));
     this.duplicate = new ChanceDice(spec.duplicate, seed(Branch.duplicate));
@@ -63,13 +65,13 @@ export class Conditions {
   inOutage(time: number): boolean {
     if (time < 0) return false;
     if (this.outages?.covers(time)) return true;
-    return this.probes !== null && Number.isNaN(excessRoundTrip(this.probes, time + this.offset));
+    return this.probes !== null && Number.isNaN(excessDelay(this.probes, this.side, time + this.offset));
   }
 
   /** The delay with no jitter and no queue. */
   steadyDelay(time: number): number {
-    if (this.probes === null || time < 0 || !this.spec.replay?.carriesDelay) return this.spec.delay;
-    return this.spec.delay + (excessRoundTrip(this.probes, time + this.offset) || 0);
+    if (this.probes === null || time < 0) return this.spec.delay;
+    return Math.max(0, this.spec.delay + (excessDelay(this.probes, this.side, time + this.offset) || 0));
   }
 
   /** Whether netem's `reorder` sends this packet at once. */

@@ -1,10 +1,17 @@
 import { bisectLeft, bisectRight } from 'd3-array';
 import { type CapacityRecording, OPPORTUNITY_BYTES, type RoundTripRecording } from '../recordings/recording.ts';
+import type { Side } from '../spec.ts';
 
-/** What the latest probe before `position` took above the lowest round trip; NaN if it was lost. */
-export function excessRoundTrip(recording: RoundTripRecording, position: number): number {
-  const probe = bisectRight(recording.sentAt, position % recording.period) - 1;
-  return recording.roundTrip[probe] - (recording.rtt?.min ?? 0);
+/**
+ * What the latest probe before `position` took in one direction, above the fastest probe; NaN if it was lost. Up gets
+ * all of it, unless the recording tells the directions apart.
+ */
+export function excessDelay(recording: RoundTripRecording, side: Side, position: number): number {
+  const { sentAt, period, roundTrip, rtt, upward } = recording;
+  const probe = bisectRight(sentAt, position % period) - 1;
+  const both = roundTrip[probe] - (rtt?.min ?? 0);
+  const up = upward ? upward.delay[probe] - upward.ofFastest : both;
+  return side === 'up' ? up : both - up;
 }
 
 /** Mahimahi's queue: packets share an opportunity or span several, and one that finds no packet is wasted. */

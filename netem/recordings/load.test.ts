@@ -90,7 +90,8 @@ describe('ping on Windows', () => {
   });
 
   test('does not take a remark for a loss', () => {
-    expect(() => load(english.replace('TTL=55', 'TTL=55\nin the tunnel'))).toThrow('count 3 probes, but 4 lines');
+    expect(roundTrips(english.replace('TTL=55', 'TTL=55\nin the tunnel'))).toEqual([LOST, 14, LOST]);
+    expect(() => load(english.replace('TTL=55', 'TTL=55\nIn the tunnel.'))).toThrow(/counts 3 probes.* show 4/);
   });
 });
 
@@ -108,9 +109,24 @@ describe('a table', () => {
     'time_ms,rtt_ms\n"1,000",20.5\n"1,100",\n"1,200","1,400"\n',
     'tool,time_ms,rtt_ms\nping,0,20.5\nping,100,\nping,200,1400\n',
     '1700000000000 20.5\n1700000000100 -\n1700000000200 1400\n',
+    'time_ms,rtt_ms\n0,20.5,ok\n100,,timed out\n200,1400,ok\n',
+    'time_ms,rtt_ms\n0,20.5,57\n100,,57\n200,1400,57\n',
+    'time_ms rtt_ms\n0 20.5 57 32\n100 - 0\n200 1400 58 32\n',
+    '"time_ms" "rtt_ms"\n"1" 0 20.5\n"2" 100 NA\n"3" 200 1400\n',
+    'time,rtt_ms\n2025/01/13 12:00:00.250,20.5\n2025/01/13 12:00:00.350,\n2025/01/13 12:00:00.450,1400\n',
+    'time rtt\n13.01.2025 23:59:59.9 20.5 ms\n14.01.2025 00:00:00 lost\n14.01.2025 00:00:00.1 1400 ms\n',
+    'date;time;rtt_ms\n01/02/2025;23:59:59,9;20,5\n02/02/2025;00:00:00;\n02/02/2025;00:00:00,1;1400\n',
+    'time,rtt\ns,us\n0,20500\n0.1,\n0.2,1400000\n',
+    '```\ntime,rtt_ms\n0 s,20.5\n0.1 s,0\n200 ms,1400\n```\n',
+    'time_ms,rtt_ms,success\n0,20.5,True\n100,4000,False\n200,1400,True\n',
   ])('reads %j', (content) => {
     const { sentAt, roundTrip, period } = load(content);
     expect([[...sentAt], [...roundTrip], period]).toEqual([[0, 100, 200], [20.5, LOST, 1400], 300]);
+  });
+
+  test('with whole seconds spreads the rows that share one', () => {
+    const times = ['00', '00', '01', '01', '02'].map((second) => `13.01.2025 12:00:${second};20\n`);
+    expect([...load(`time;rtt_ms\n${times.join('')}`).sentAt]).toEqual([0, 500, 1000, 1500, 2000]);
   });
 
   test('of round trips alone says what it assumed', () => {
@@ -124,7 +140,7 @@ describe('a table', () => {
   test.each([
     ['', 'holds no probe'],
     ['time_ms,rtt_ms\n', 'holds no probe'],
-    ['a,b\n1,2\n', 'Name that one rtt_ms'],
+    ['a,b\n1,2\n', 'None of the columns a, b is a round trip'],
     ['time_ms,rtt_ms\n0,20\n100,fast\n', 'Line 3: "fast" in the column rtt_ms'],
     ['time_ms,rtt_ms\n0,20,5\n', 'Line 2 has 3 values for 2 columns'],
     ['time_ms;rtt_ms\n0;1,234\n', 'decimal mark or a thousands mark'],

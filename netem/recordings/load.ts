@@ -1,46 +1,53 @@
 import { createHash } from 'node:crypto';
-import { readFileSync, type Stats, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { median } from 'd3-array';
 import { SettingError } from '../setting-error.ts';
-import { readPing } from './ping.ts';
-import { MOST_ROWS, type Reading, type Recording, tooManyRows } from './recording.ts';
-import { readTable } from './table.ts';
+import { inFile, readLines } from '../tables/lines.ts';
+import { fping } from './formats/fping.ts';
+import { irttJson, irttText } from './formats/irtt.ts';
+import { lookalike } from './formats/lookalikes.ts';
+import { ping } from './formats/ping.ts';
+import { pingPlotter } from './formats/pingplotter.ts';
+import { readRoundTrips } from './formats/table.ts';
+import { testConnection } from './formats/test-connection.ts';
+import { windowsPing } from './formats/windows-ping.ts';
+import { type Choice, noProbe, type Probes, type Reading, USUAL_INTERVAL, usualGap } from './reading.ts';
+import type { CapacityRecording, Recording, RoundTripRecording } from './recording.ts';
 
-const MOST_MEBIBYTES = 256;
+const FORMATS = [irttJson, irttText, fping, pingPlotter, testConnection, ping, windowsPing];
+const LINES_TO_RECOGNISE = 200;
 const loaded = new Map<string, { version: string; recording: Recording }>();
 
-/** Reads ping output, a table of round trips or a Mahimahi trace, once while the file stays the same. */
-export function loadRecording(path: string): Recording {
-  try {
-    const stats = statSync(path);
-    const version = `${stats.mtimeMs} ${stats.size}`;
-    const known = loaded.get(path);
+/** Reads a recording in any of the known formats, once while the file stays the same. Throws `SettingError`. */
+export function loadRecording(path: string, choice: Choice = {}): Recording {
+  return inFile(path, () => {
+    const { mtimeMs, size } = statSync(path);
+    const version = `${mtimeMs} ${size}`;
+    const key = JSON.stringify([path, choice.column, choice.target]);
+    const known = loaded.get(key);
     if (known?.version === version) return known.recording;
-    const lines = readLines(path, stats);
-    const recording = recordingOf(readPing(lines) ?? readTable(lines), basename(path));
-    loaded.set(path, { version, recording });
+    const [format, reading] = read(readLines(path), choice);
+    const figures = reading.kind === 'capacity' ? capacityOf(reading.opportunities) : roundTripsOf(reading);
+    const recording = { name: basename(path), format, ...figures };
+    loaded.set(key, { version, recording });
     return recording;
-  } catch (error) {
-    if (error instanceof SettingError) throw new SettingError(`${path}: ${error.message}`);
-    const { code, syscall } = error as NodeJS.ErrnoException;
-    if (code === 'ENOENT') throw new SettingError(`There is no file ${path}. Check the path.`);
-    throw syscall ? new SettingError(`${path} cannot be read (${code}). Check its path and permissions.`) : error;
-  }
+  });
 }
 
-function readLines(path: string, stats: Stats): string[] {
-  if (!stats.isFile()) throw new SettingError('This is not a file. Name the recording itself.');
-  if (stats.size > MOST_MEBIBYTES * 2 ** 20) {
-    throw new SettingError(`A recording may have at most ${MOST_MEBIBYTES} MiB. Cut out the part that you need.`);
+function read(lines: string[], choice: Choice): [format: string, reading: Reading] {
+  const opening = lines.slice(0, LINES_TO_RECOGNISE);
+  const format = FORMATS.find(({ fits }) => fits(opening));
+  if (format && choice.column !== undefined) {
+    throw new SettingError(
+      `This is the output of ${format.name}, which has no columns to choose. Leave out the column.`,
+    );
   }
-  // It follows a byte order mark: Windows PowerShell saves `ping > file` as UTF-16.
-  const text = legacyHookDecode(readFileSync(path), 'utf-8');
-  if (text.slice(0, 1000).includes('\0')) throw new SettingError('This is not UTF-8 text. Save it as text or CSV.');
-  const lines = text.split(/\r*\n|\r/, MOST_ROWS + 2);
-  if (lines.length > MOST_ROWS + 1) throw tooManyRows();
-  return lines;
+  if (format) return [format.name, format.read(lines, choice)];
+  const refusal = lookalike(opening);
+  if (refusal) throw refusal;
+  const reading = readRoundTrips(lines, choice);
+  return [reading.kind === 'capacity' ? 'Mahimahi' : 'table', reading];
 }
 
 /** In shared memory, so that handing a spec to another thread does not copy its recording. */
@@ -57,32 +64,44 @@ function digestOf(...arrays: Float64Array[]): string {
   return hash.digest('hex');
 }
 
-function gapsOf(times: Float64Array): Float64Array {
-  return times.subarray(1).map((time, index) => time - times[index]);
+type Figures<Kind extends Recording> = Omit<Kind, 'name' | 'format'>;
+
+function capacityOf(times: number[]): Figures<CapacityRecording> {
+  const opportunities = shared(times);
+  const longestGap = times.reduce((longest, time, index) => Math.max(longest, time - (times[index - 1] ?? 0)), 0);
+  const period = times[times.length - 1];
+  return { kind: 'capacity', digest: digestOf(opportunities), opportunities, period, longestGap };
 }
 
-function recordingOf(reading: Reading, name: string): Recording {
-  if (reading.kind === 'capacity') {
-    const opportunities = shared(reading.opportunities);
-    const period = opportunities[opportunities.length - 1];
-    const longestGap = gapsOf(opportunities).reduce((a, b) => Math.max(a, b), opportunities[0]);
-    return { kind: 'capacity', name, digest: digestOf(opportunities), opportunities, period, longestGap };
-  }
-  const sentAt = shared(reading.sentAt);
-  const roundTrip = shared(reading.roundTrip);
+/** A delay in one direction is only as true as the two clocks agree. Its changes are true in any case. */
+function upwardOf({ roundTrip, upward, notes }: Probes, lowest: number): RoundTripRecording['upward'] {
+  const fastest = roundTrip.indexOf(lowest);
+  if (!upward || fastest < 0 || roundTrip.some((ms, probe) => ms >= 0 && Number.isNaN(upward[probe]))) return null;
+  const disagree = upward.some((ms, probe) => ms < 0 || ms > roundTrip[probe]);
+  if (disagree) notes.push("The two hosts' clocks disagree, so the fastest probe is taken to be as long up as down.");
+  const skew = disagree ? upward[fastest] - lowest / 2 : 0;
+  const delay = shared(upward.map((ms, probe) => Math.min(Math.max(0, ms - skew), roundTrip[probe])));
+  return { delay, ofFastest: delay[fastest] };
+}
+
+function roundTripsOf(probes: Probes): Figures<RoundTripRecording> {
+  if (probes.roundTrip.length === 0) throw noProbe();
+  const sentAt = shared(probes.sentAt);
+  const roundTrip = shared(probes.roundTrip);
   const answered = roundTrip.filter((ms) => !Number.isNaN(ms)).sort();
   const rank = (percent: number): number => answered[Math.max(0, Math.ceil((percent * answered.length) / 100) - 1)];
   const p50 = Number(median(answered)?.toFixed(6));
+  const upward = upwardOf(probes, rank(0));
   return {
     kind: 'roundTrips',
-    name,
-    digest: digestOf(sentAt, roundTrip),
+    digest: digestOf(sentAt, roundTrip, ...(upward ? [upward.delay] : [])),
     sentAt,
     roundTrip,
+    upward,
     // The last probe holds for as long as the others do.
-    period: sentAt[sentAt.length - 1] + (median(gapsOf(sentAt).filter((gap) => gap > 0)) ?? 1000),
+    period: sentAt[sentAt.length - 1] + (usualGap(sentAt) ?? USUAL_INTERVAL),
     lost: roundTrip.length - answered.length,
     rtt: answered.length > 0 ? { min: rank(0), p50, p95: rank(95), max: rank(100) } : null,
-    notes: reading.notes,
+    notes: [...new Set(probes.notes)],
   };
 }

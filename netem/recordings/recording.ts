@@ -1,8 +1,8 @@
-import { SettingError } from '../setting-error.ts';
-
 interface Identity {
   /** The file's name, without its folder. */
   name: string;
+  /** What it was read as, such as `ping` or `table`. */
+  format: string;
   /** Of what was read, so the same for a file saved with other separators or line ends. */
   digest: string;
 }
@@ -13,6 +13,8 @@ export interface RoundTripRecording extends Identity {
   sentAt: Float64Array;
   /** In ms; NaN for a probe that was lost. */
   roundTrip: Float64Array;
+  /** Where the file tells the directions apart: each probe's delay on the way up, and that of the fastest probe. */
+  upward: { delay: Float64Array; ofFastest: number } | null;
   /** The length of one loop, in ms. */
   period: number;
   lost: number;
@@ -36,28 +38,4 @@ export const OPPORTUNITY_BYTES = 1500;
 
 export function meanBitsPerSecond({ opportunities, period }: CapacityRecording): number {
   return (opportunities.length * OPPORTUNITY_BYTES * 8 * 1000) / period;
-}
-
-/** What a reader found in a file. */
-export type Reading =
-  | { kind: 'roundTrips'; sentAt: number[]; roundTrip: number[]; notes: string[] }
-  | { kind: 'capacity'; opportunities: number[] };
-
-export const MOST_ROWS = 2_000_000;
-
-export function tooManyRows(): SettingError {
-  const most = MOST_ROWS.toLocaleString('en');
-  return new SettingError(`A recording may have at most ${most} lines or probes. Cut out the part that you need.`);
-}
-
-export function noProbe(): SettingError {
-  return new SettingError('It holds no probe. Give the output of ping, a table of round trips or a Mahimahi trace.');
-}
-
-/** Probes at a steady `interval` in ms, or else at ping's usual one. */
-export function evenProbes(roundTrip: number[], interval: number | null, notes: string[] = []): Reading {
-  if (roundTrip.length === 0) throw noProbe();
-  const sentAt = roundTrip.map((_, index) => index * (interval ?? 1000));
-  const assumed = interval === null ? ['It has no times of sending, so the probes are taken to be 1 s apart.'] : [];
-  return { kind: 'roundTrips', sentAt, roundTrip, notes: [...notes, ...assumed] };
 }

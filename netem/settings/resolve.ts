@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { meanLoss } from '../model/dice.ts';
 import { loadRecording } from '../recordings/load.ts';
+import type { Choice } from '../recordings/reading.ts';
 import type { Recording } from '../recordings/recording.ts';
 import { below, SettingError } from '../setting-error.ts';
 import { type DirectionSpec, type LinkSpec, type Loss, perfectLink, plainRate, SIDES } from '../spec.ts';
@@ -29,8 +30,9 @@ function checkOneForm(fields: NetworkFields): void {
   const [first, ...others] = FORMS.filter((form) => fields[form] !== undefined);
   const second = others.find((form) => !(first === 'up' && form === 'down'));
   if (second) throw new SettingError(`${first} and ${second} each describe the whole link. Keep one.`, [second]);
-  if (fields.offset !== undefined && fields.trace === undefined) {
-    throw new SettingError('offset is a place in a recording. Add a trace, or leave it out.', ['offset']);
+  const stray = (['offset', 'column', 'target'] as const).find((key) => fields[key] !== undefined);
+  if (stray && fields.trace === undefined) {
+    throw new SettingError(`${stray} is a place in a recording. Add a trace, or leave it out.`, [stray]);
   }
 }
 
@@ -39,7 +41,8 @@ function formOf(fields: NetworkFields, baseDir: string, warnings: string[]): Lin
   if (preset !== undefined) return below('preset', () => presetLink(preset));
   if (trace !== undefined) {
     const offset = below('offset', () => parseDuration(fields.offset ?? 0));
-    const spec = below('trace', () => replayOf(trace, offset, baseDir));
+    const choice = { column: fields.column?.toString(), target: fields.target?.toString() };
+    const spec = below('trace', () => replayOf(trace, choice, offset, baseDir));
     for (const side of SIDES) warnings.push(...replayWarnings(spec[side], fields));
     return spec;
   }
@@ -53,7 +56,12 @@ function formOf(fields: NetworkFields, baseDir: string, warnings: string[]): Lin
   return spec;
 }
 
-function replayOf(trace: NonNullable<NetworkFields['trace']>, offset: number, baseDir: string): LinkSpec {
+function replayOf(
+  trace: NonNullable<NetworkFields['trace']>,
+  choice: Choice,
+  offset: number,
+  baseDir: string,
+): LinkSpec {
   const spec = perfectLink();
   if (typeof trace !== 'string' && trace.up === undefined && trace.down === undefined) {
     throw new SettingError('The trace names no file. Give one, or one each as { up, down }.');
@@ -62,15 +70,19 @@ function replayOf(trace: NonNullable<NetworkFields['trace']>, offset: number, ba
     const file = typeof trace === 'string' ? trace : trace[side];
     if (file === undefined) continue;
     const path = resolve(baseDir, file);
-    const recording = typeof trace === 'string' ? load(path, 'roundTrips') : below(side, () => load(path, 'capacity'));
-    spec[side].replay = { recording, offset, carriesDelay: side === 'up' };
-    if (recording.kind === 'roundTrips') spec[side].delay = (recording.rtt?.min ?? 0) / 2;
+    const recording =
+      typeof trace === 'string' ? load(path, choice, 'roundTrips') : below(side, () => load(path, choice, 'capacity'));
+    spec[side].replay = { recording, offset };
+    if (recording.kind === 'capacity') continue;
+    const lowest = recording.rtt?.min ?? 0;
+    const up = recording.upward?.ofFastest ?? lowest / 2;
+    spec[side].delay = side === 'up' ? up : lowest - up;
   }
   return spec;
 }
 
-function load(path: string, kind: Recording['kind']): Recording {
-  const recording = loadRecording(path);
+function load(path: string, choice: Choice, kind: Recording['kind']): Recording {
+  const recording = loadRecording(path, choice);
   if (recording.kind === kind) return recording;
   throw new SettingError(
     kind === 'roundTrips'

@@ -15,7 +15,9 @@ const fields = z
     down: z.string().describe('Arguments of tc netem, from the relay to the player'),
     trace: z
       .union([z.string(), tracePair])
-      .describe('A file of round trips (ping output or a table), or Mahimahi capacity traces as { up, down }'),
+      .describe('A file of round trips (from ping and its like, or a table), or Mahimahi traces as { up, down }'),
+    column: z.union([z.string(), z.number()]).describe("The name or number of the recording's column of round trips"),
+    target: z.union([z.string(), z.number()]).describe('The host to replay, where the recording has several'),
     offset: amount.describe('Where in the recording the warm-up starts, such as 15s'),
     rtt: amount.describe('The round trip, half each way, such as 80ms'),
     jitter: amount.describe('Plus or minus this much in each direction, such as 5ms'),

@@ -12,7 +12,21 @@ test('trace prints a summary, and the same figures as JSON', async () => {
   const [text, json] = await Promise.all([trace(file), trace(file, '--json')]);
   expect(text.stdout).toContain('1 (25%), the first at 1.0s');
   expect(text.stdout).toContain('p50 40 ms, p95 90 ms, max 90 ms at 3.0s');
-  expect(JSON.parse(json.stdout)).toMatchObject({ sent: 4, lost: 1, rttP50: 40, rttP95: 90, duration: 4000 });
+  expect(JSON.parse(json.stdout)).toMatchObject({
+    sent: 4,
+    lost: 1,
+    rttP50: 40,
+    rttP95: 90,
+    duration: 4000,
+    durationMs: 4000,
+  });
+});
+
+test('trace takes a column and a target, and names them in the setting to paste', async () => {
+  const file = temporaryFile('host,best_ms,worst_ms\nrouter,1,2\ngame,80,90\n');
+  const { stdout } = await trace(file, '--column', 'worst_ms', '--target', 'game');
+  expect(stdout).toContain('min 90 ms');
+  expect(stdout).toContain('column: "worst_ms", target: "game" }');
 });
 
 test('trace refuses a missing file with exit 2 and no stack trace', async () => {

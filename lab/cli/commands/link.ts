@@ -23,6 +23,8 @@ interface Options {
   up?: string;
   down?: string;
   trace?: string;
+  column?: string;
+  target?: string;
   seed: number;
 }
 
@@ -40,11 +42,13 @@ function formatAddress({ host, port }: Address): string {
   return `${host.includes(':') ? `[${host}]` : host}:${port}`;
 }
 
-function linkOf({ netem, network, up, down, trace }: Options): LinkSpec {
+function linkOf({ netem, network, up, down, trace, column, target }: Options): LinkSpec {
   if ([netem, network, up, down, trace].every((form) => form === undefined)) {
     throw new InputError('Say what the link does, such as --netem "delay 50ms loss 1%" or --network 4g.');
   }
-  const { spec, warnings } = asInput(() => resolveNetwork(network ?? { netem, up, down, trace }, { baseDir: '.' }));
+  const { spec, warnings } = asInput(() =>
+    resolveNetwork(network ?? { netem, up, down, trace, column, target }, { baseDir: '.' }),
+  );
   for (const warning of warnings) console.error(`Warning: ${warning}`);
   return spec;
 }
@@ -116,6 +120,8 @@ export function define(command: Command): void {
     .addOption(new Option('--up <arguments>', "tc netem's arguments, towards the server").conflicts(eachWay))
     .addOption(new Option('--down <arguments>', "tc netem's arguments, towards the clients").conflicts(eachWay))
     .option('--trace <file>', 'a recording of round trips to replay')
+    .addOption(new Option('--column <name>', "the recording's column of round trips").conflicts('network'))
+    .addOption(new Option('--target <name>', "one of the recording's hosts").conflicts('network'))
     .option('--seed <number>', 'decides jitter and loss', wholeNumber(), 1)
     .addHelpText(
       'after',

@@ -1,26 +1,6 @@
-import Papa from 'papaparse';
+import { median } from 'd3-array';
 import { SettingError } from '../setting-error.ts';
-
-/** By how surely a line that has one is separated by it: a comma may be a decimal mark. */
-const DELIMITERS = ['\t', ';', '|', ','];
-
-export function delimiterOf(line: string): string {
-  const unquoted = line.replace(/"[^"]*"/g, '');
-  return DELIMITERS.find((delimiter) => unquoted.includes(delimiter)) ?? ' ';
-}
-
-/** A line's cells, trimmed, without the empty ones at its end. */
-export function cellsOf(line: string, delimiter: string): string[] {
-  const text = delimiter === ' ' ? line.trim() : line;
-  let cells: string[];
-  if (text.includes('"')) {
-    const padless = delimiter === ' ' ? text.replace(/\s+/g, ' ') : text.replace(/ +"/g, '"');
-    cells = new Papa.Parser({ delimiter, newline: '\n' }).parse(padless, 0, false).data[0] ?? [];
-  } else cells = text.split(delimiter === ' ' ? /\s+/ : delimiter);
-  if (delimiter !== ' ') for (let i = 0; i < cells.length; i++) cells[i] = cells[i].trim();
-  while (cells.at(-1) === '') cells.pop();
-  return cells;
-}
+import { bareName, millisecondsPer, unitOf } from './header.ts';
 
 /** A column's text, with each cell's line for messages. */
 export interface Column {
@@ -45,7 +25,7 @@ const SPACE_GROUPS = /(?<=\d)[\s'’](?=\d{3}(?!\d))/g;
 export function decimalMarkIn(cells: string[]): ',' | '.' | null {
   for (const cell of cells) {
     if (!/\d[.,]\d/.test(cell)) continue;
-    const number = cell.replace(/\s*[a-zµμ]+$/i, '');
+    const number = cell.replace(/\s*[a-zµμ%]+$/i, '');
     const byComma = COMMA_GROUPS.test(number) || !number.includes(',');
     const byPoint = POINT_GROUPS.test(number) || !number.includes('.');
     // Thousands are marked more than once, or before the other mark.
@@ -78,5 +58,34 @@ export function numbersOf(column: Column, texts: string[] = column.cells): numbe
     if (decimalComma) bare = (POINT_GROUPS.test(bare) ? bare.replaceAll('.', '') : bare).replace(',', '.');
     else if (COMMA_GROUPS.test(bare)) bare = bare.replaceAll(',', '');
     return PLAIN.test(bare) ? Number(bare) : Number.NaN;
+  });
+}
+
+/** Rounds to microseconds, below which the difference of two large times is noise. */
+export function toMicroseconds(ms: number): number {
+  return Math.round(ms * 1000) / 1000;
+}
+
+const WITH_UNIT = /^(<?)\s*(.*\d)\s*([a-zµμ]*)$/i;
+
+/** In ms, by each cell's unit or else the header's; NaN where a cell is no duration. `<1` is a half. */
+export function durationsOf(column: Column, notes: string[]): number[] {
+  const parts = column.cells.map((cell) => (/^\d*\.?\d*$/.test(cell) ? null : WITH_UNIT.exec(cell)));
+  const numbers = numbersOf(
+    column,
+    column.cells.map((cell, row) => parts[row]?.[2] ?? cell),
+  );
+  const unit = unitOf(column.name);
+  if (unit === undefined && !parts.some((part) => part?.[3])) {
+    if ((median(numbers.filter((number) => number > 0)) ?? 1) < 1) {
+      const stem = bareName(column.name).replace(/^\d*$/, 'rtt');
+      throw new SettingError(`The column ${column.name} may be in seconds or in ms. Name it ${stem}_s or ${stem}_ms.`);
+    }
+    notes.push(`The column ${column.name} has no unit, and is read as ms.`);
+  }
+  return numbers.map((number, row) => {
+    const [, below, , ownUnit] = parts[row] ?? [];
+    const ms = number * (ownUnit ? (millisecondsPer(ownUnit.toLowerCase()) ?? Number.NaN) : (unit ?? 1));
+    return Number.isFinite(ms) ? toMicroseconds(below ? ms / 2 : ms) : Number.NaN;
   });
 }
