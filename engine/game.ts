@@ -66,7 +66,7 @@ export interface Game<
 }
 
 /** Takes a game of any types. `Game` does not, since a game's `step` accepts only its own state and commands. */
-export type AnyGame = Pick<Game, 'name' | 'options' | 'commands'> &
+export type AnyGame = Pick<Game, 'name' | 'options' | 'commands' | 'init'> &
   Record<'state' | 'setup' | 'step', (...args: never[]) => unknown>;
 
 type WithInput<Commands, Input extends Fields> = [Input] extends [never]

@@ -21,7 +21,7 @@ export * from './settings.ts';
 export { generateModule } from './state/compile.ts';
 export { hashAsText, hashText, mixHash } from './state/hash.ts';
 export type { FieldDifference } from './state/model.ts';
-export { copyOf, type Snapshot } from './state/snapshots.ts';
+export { copyOf, type Snapshot, sizeOfParts } from './state/snapshots.ts';
 export { type SyncFault, syncTest } from './synctest.ts';
 export { Timeline } from './timeline.ts';
 export { View } from './view/view.ts';

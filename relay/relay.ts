@@ -45,6 +45,7 @@ export async function startRelay(options: RelayOptions = {}): Promise<Relay> {
   checkExposure(controlHost, options.controlToken);
   checkSimulation(simulate);
   const limits = limitsOf(options.limits);
+  await Promise.all(games.map((game) => game.init?.()));
   const counters = new Counters();
   const matches = new MatchTable(limits, counters, logger, games as readonly Game[], simulate);
   const waitingRoom = new WaitingRoom(limits.halfOpen, counters);

@@ -12,7 +12,15 @@ const ANSWER_LIMIT = 30_000;
 export function hostSimulator<State, Commands extends CommandDeclarations, Options extends GameOptions>(
   game: Game<State, Commands, Options>,
 ): void {
-  const pump = new Pump(game as unknown as Game, { now: () => performance.now(), ownsThread: true });
+  // The page holds its inputs until the Worker speaks. It would not hear of a rejection, as it does of an error.
+  Promise.resolve(game.init?.()).then(
+    () => serve(game as unknown as Game),
+    (error) => reportError(error),
+  );
+}
+
+function serve(game: Game): void {
+  const pump = new Pump(game, { now: () => performance.now(), ownsThread: true });
   const post = (outputs: FromSimulator[]): void => self.postMessage(outputs, { transfer: transferablesOf(outputs) });
   const takeTurn = inTurns(() => {
     const hasWork = pump.turn();

@@ -120,12 +120,13 @@ export function drive<State, Commands extends CommandDeclarations>(
 }
 
 /** Resolves once the relay has named the player. */
-export function join<State, Commands extends CommandDeclarations>(
+export async function join<State, Commands extends CommandDeclarations>(
   game: Game<State, Commands>,
   dial: Dial,
   waves: Waves,
   options: JoinOptions<Commands>,
 ): Promise<Match<State, Commands>> {
+  if (game.init) await game.init();
   const tellGame = eventsForGame(game as unknown as Game, options.onEvent);
   return new Promise((resolve, reject) => {
     const onEvent = (event: EngineEvent): void =>

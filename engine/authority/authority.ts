@@ -239,6 +239,11 @@ export class Authority {
     }
   }
 
+  /** Frees what the game's custom fields hold. */
+  release(): void {
+    this.reference?.model.release();
+  }
+
   private advanceReference(): void {
     const { reference } = this;
     if (!reference) return;

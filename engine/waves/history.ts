@@ -17,15 +17,11 @@ const PART_BYTES_PER_STEP = 4096;
 const BUFFER_BYTES_PER_STEP = 4 * MIB;
 const MOST_STEPS_APART = 6;
 
-function sizeOf({ words, parts }: Snapshot): number {
-  return words.byteLength + sizeOfParts(parts);
-}
-
 /** Throws `RangeError` on a state too large for rollbacks within the budget. */
-export function checkStateSize(snapshot: Snapshot): void {
-  if (sizeOf(snapshot) * FEWEST_SNAPSHOTS <= BUDGET) return;
+export function checkStateSize(bytes: number): void {
+  if (bytes * FEWEST_SNAPSHOTS <= BUDGET) return;
   throw new RangeError(
-    `the state takes ${(sizeOf(snapshot) / MIB).toFixed(1)} MiB, and the limit is ${BUDGET / FEWEST_SNAPSHOTS / MIB}: ` +
+    `the state takes ${(bytes / MIB).toFixed(1)} MiB, and the limit is ${BUDGET / FEWEST_SNAPSHOTS / MIB}: ` +
       `each player must keep ${FEWEST_SNAPSHOTS} snapshots within ${BUDGET / MIB} MiB. ` +
       'Lower a capacity, or keep what no step changes outside the state',
   );
@@ -94,7 +90,7 @@ export class History {
     const kept = this.at(step);
     if (!kept) return;
     this.ring[step % this.capacity] = undefined;
-    this.bytes -= sizeOf(kept);
+    this.bytes -= kept.words.byteLength + sizeOfParts(kept.parts);
     kept.parts = NO_PARTS;
     this.pool[this.pooled++] = kept;
   }

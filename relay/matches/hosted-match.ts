@@ -106,7 +106,12 @@ export class HostedMatch implements Sleeper {
       seat.offered?.close();
       seat.connection?.close(FAREWELLS[reason]);
     }
-    const outcome = { reason, error, traffic: this.traffic };
+    let outcome = { reason, error, traffic: this.traffic };
+    try {
+      this.authority.release();
+    } catch (failure) {
+      outcome = { ...outcome, error: error ?? String(failure) };
+    }
     this.host.onEnd(this, outcome);
     for (const watcher of this.watchers) watcher.onEnd(outcome);
   }

@@ -8,9 +8,9 @@ interface PageBundle {
   readonly style: string;
 }
 
-/** Nothing may be fetched. The engine compiles a game's declarations, and the game's module is loaded from a blob. */
+/** Nothing may leave the file. The engine compiles a game's declarations, and its module and WebAssembly are inline. */
 const POLICY =
-  "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline' 'unsafe-eval' blob:; img-src data:";
+  "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline' 'unsafe-eval' blob:; img-src data:; connect-src data:";
 
 function text(content: string): string {
   return content.replaceAll('&', '&amp;').replaceAll('<', '&lt;');

@@ -31,6 +31,24 @@ test("gives an exception's file, line, step and seed", async () => {
   expect(exitCode).toBe(1);
 });
 
+test('warns of each line that calls a function in which engines differ, and passes', async () => {
+  const extra = 'if (step > 99) state.x += Math.pow(1.01, step % 9);\nstate.x += hypot(step, 3);';
+  const game = `${driftGame(extra)}const { hypot } = Math; const atLoad = Math.sin(1);`;
+  const { exitCode, stdout } = await zerolag(folderWith({ 'game.ts': game }), 'synctest', 'game.ts');
+  expect(stdout).toMatch(/^ok .*\nwarning game.ts: players in different browsers may desync/);
+  expect(stdout.match(/^ {2}Math.*/gm)).toEqual(['  Math.hypot (game.ts, line 17)', '  Math.pow (game.ts, line 16)']);
+  expect(exitCode).toBe(0);
+});
+
+test('names the line that uses an item after its removal', async () => {
+  const extra =
+    'state.a.add(); state.a.add(); const item = state.a.at(0); state.a.removeAt(0);\nstate.a.push(item); state.a.clear();';
+  const game = driftGame(extra).replace('bits: t.u32', 'a: t.list(t.vec2, 3)');
+  const { exitCode, stdout } = await zerolag(folderWith({ 'game.ts': game }), 'synctest', 'game.ts');
+  expect(stdout).toMatch(/^FAIL .* a\[0\] was removed or moved after it was read.*\(game.ts, line 17\)/);
+  expect(exitCode).toBe(1);
+});
+
 test('refuses a game that is not there', async () => {
   const { exitCode, stderr } = await zerolag(folderWith({}), 'synctest', 'gone.ts');
   expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/there is no game at .*gone\.ts/)]);

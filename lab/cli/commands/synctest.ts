@@ -11,6 +11,8 @@ Examples:
 
 Exit: 0 deterministic; 1 not, or the game threw; 2 bad input or a missing browser.`;
 
+const LABELS = { ok: 'ok  ', warning: 'warning', failed: 'FAIL' };
+
 export function define(command: Command): void {
   command
     .description('Check that a game is deterministic, by forcing a rollback at every step')
@@ -24,9 +26,9 @@ export function define(command: Command): void {
     .option('--browsers', 'also compares Node with Chromium and Firefox')
     .addHelpText('after', HELP)
     .action(async (target: string, options: SyncTestOptions) => {
-      for await (const { passed, text } of checkDeterminism(target, options)) {
-        console.log(`${passed ? 'ok  ' : 'FAIL'} ${text}`);
-        if (!passed) process.exitCode = ExitCode.failed;
+      for await (const { outcome, text } of checkDeterminism(target, options)) {
+        console.log(`${LABELS[outcome]} ${text}`);
+        if (outcome === 'failed') process.exitCode = ExitCode.failed;
       }
     });
 }

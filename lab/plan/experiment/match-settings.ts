@@ -1,5 +1,15 @@
 import type { GameModule } from '../../../clients/internal.ts';
-import { type MatchSettings, matchRules, matchSettings } from '../../../engine/internal.ts';
+import {
+  checkStateSize,
+  type Game,
+  GameError,
+  LiveModel,
+  type MatchSettings,
+  matchRules,
+  matchSettings,
+  sizeOfParts,
+  snapshotsOf,
+} from '../../../engine/internal.ts';
 import { formatDuration, parseDuration, parseShare, SettingError } from '../../../netem/index.ts';
 import { describeGameError } from '../games/index.ts';
 import { LIMITS } from './limits.ts';
@@ -93,6 +103,23 @@ function checkCosts({ costs }: GameModule, { options, players }: MatchSettings):
   }
 }
 
+function checkFirstState({ game }: GameModule, settings: MatchSettings): void {
+  const { layout, attached } = snapshotsOf(game, settings);
+  checkStateSize(4 * layout.wordCount + (attached ? sizeOfFirstParts(game, settings) : 0));
+}
+
+function sizeOfFirstParts(game: Game, settings: MatchSettings): number {
+  try {
+    const model = new LiveModel(game, settings);
+    model.release();
+    return sizeOfParts(model.snapshot().parts);
+  } catch (error) {
+    // It will throw in the match too, which fails that cell alone.
+    if (error instanceof GameError) return 0;
+    throw error;
+  }
+}
+
 /** What the engine is given for a cell's first match. */
 export function settingsOf(
   cell: CellSettings,
@@ -106,6 +133,7 @@ export function settingsOf(
   const named = Object.keys(cell.gameOptions);
   const culprit = named.length === 0 ? ['game'] : ['gameOptions', ...(named.length === 1 ? named : [])];
   refusing(culprit, () => matchRules(module.game, settings));
+  refusing(culprit, () => checkFirstState(module, settings));
   refusing(['game'], () => checkCosts(module, settings));
   return settings;
 }

@@ -4,6 +4,7 @@ import { type BuildFailure, type BuildOptions, type BuildResult, build, formatMe
 import { InputError } from '../../exit.ts';
 import { packagePath } from '../../package-root.ts';
 import { calibratedEntry } from '../devices/index.ts';
+import { inlineWasm } from './wasm.ts';
 
 const BUILT_IN = new Map([['arena', packagePath('dist/clients/arena/index.js')]]);
 
@@ -12,6 +13,9 @@ export const engineAliases = {
   'zerolag-lab/engine': packagePath('dist/engine/index.js'),
   'zerolag-lab/client': packagePath('dist/clients/index.js'),
 };
+
+/** What any build needs that has a game in it. */
+export const gameBuildOptions: BuildOptions = { alias: engineAliases, plugins: [inlineWasm] };
 
 /** The absolute path of a built-in game, or of a module given relative to `baseDir`. */
 export function gamePath(nameOrPath: string, baseDir: string): string {
@@ -42,7 +46,7 @@ async function buildGame(path: string, options: BuildOptions): Promise<BuildResu
       format: 'esm',
       platform: 'browser',
       target: 'es2022',
-      alias: engineAliases,
+      ...gameBuildOptions,
       // Also drops the comments that name each source file, and with them this machine's paths.
       minifyWhitespace: true,
       logLevel: 'silent',

@@ -62,3 +62,20 @@ test.each([
 ])('a module with %s is refused by its cause', async (_, source, cause) => {
   expect(await refusalOf(source)).toMatch(cause);
 });
+
+/** A module that exports `add(a, b)`. */
+const ADDER = Buffer.from('0061736d0100000001070160027f7f017f030201000707010361646400000a09010700200020016a0b', 'hex');
+
+test.each([
+  ['imported', "import bytes from './adder.wasm'; const compile = () => WebAssembly.instantiate(bytes);"],
+  ['fetched', "const compile = () => WebAssembly.instantiateStreaming(fetch(new URL('adder.wasm', import.meta.url)));"],
+])('a .wasm file that is %s is in the bundle, and `init` has been awaited', async (_, loader) => {
+  const init = 'async init() { const { instance } = await compile(); game.options.sum = instance.exports.add(2, 3); },';
+  const source = `${loader}\n${SCAFFOLD.replace("name: 'coin rush',", `$& ${init}`)}`;
+  expect((await loadGame(saved(source, { 'adder.wasm': ADDER }))).game.options.sum).toBe(5);
+});
+
+test('an `init` that fails is refused with its line', async () => {
+  const source = SCAFFOLD.replace("name: 'coin rush',", "$& async init() { throw new Error('no physics'); },");
+  expect(await refusalOf(source)).toMatch(/threw while loading: Error: no physics \(game.ts, line \d+\)/);
+});

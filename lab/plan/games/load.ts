@@ -26,6 +26,7 @@ const moduleSchema = z.object({
       z.string(),
       z.object({ channel, downChannel: channel, late: z.enum(['cancel', 'executeLater']) }),
     ),
+    init: callable.optional(),
     state: callable,
     setup: callable,
     step: callable,
@@ -45,11 +46,13 @@ type Exports = Readonly<Record<string, unknown>>;
 const loaded = new Map<string, Exports>();
 
 /**
- * Bundles a game's module and imports it. Throws `InputError` if it does not build, load or have the right shape.
+ * Bundles a game's module, imports it and awaits its `init`. Throws `InputError` if it does not build, load or have the right shape.
  * A `fresh` one shares no variable with any other load.
  */
 export async function loadGame(path: string, { fresh = false } = {}): Promise<GameModule> {
-  return checkedModule(path, (await exportsOf(path, fresh ? new Map() : loaded)).default);
+  const module = checkedModule(path, (await exportsOf(path, fresh ? new Map() : loaded)).default);
+  await loading(path, async () => module.game.init?.());
+  return module;
 }
 
 /** The game that a file exports under any name, with or without the bots that only the lab needs. */
@@ -57,8 +60,11 @@ export async function loadBareGame(path: string): Promise<Game> {
   const exported = Object.values(await exportsOf(path, loaded));
   const candidates = new Set(exported.flatMap((value) => [value, (value as Partial<GameModule> | null)?.game]));
   const games = [...candidates].filter((value) => moduleSchema.shape.game.safeParse(value).success);
-  if (games.length === 1) return games[0] as Game;
-  throw new InputError(`${path} exports ${games.length} games: it must export one, made by \`defineGame\`.`);
+  if (games.length !== 1)
+    throw new InputError(`${path} exports ${games.length} games: it must export one, made by \`defineGame\`.`);
+  const game = games[0] as Game;
+  await loading(path, async () => game.init?.());
+  return game;
 }
 
 async function exportsOf(path: string, cache: Map<string, Exports>): Promise<Exports> {
@@ -67,7 +73,7 @@ async function exportsOf(path: string, cache: Map<string, Exports>): Promise<Exp
     const file = join(folder, 'game.mjs');
     await bundleGameTo(path, file);
     const text = await readFile(file, 'utf8');
-    const exported = cache.get(text) ?? (await importBundle(path, file));
+    const exported = cache.get(text) ?? (await loading<Exports>(path, () => import(pathToFileURL(file).href)));
     cache.set(text, exported);
     return exported;
   } finally {
@@ -75,10 +81,10 @@ async function exportsOf(path: string, cache: Map<string, Exports>): Promise<Exp
   }
 }
 
-async function importBundle(path: string, file: string): Promise<Exports> {
+async function loading<Result>(path: string, run: () => Promise<Result>): Promise<Result> {
   process.setSourceMapsEnabled(true);
   try {
-    return await import(pathToFileURL(file).href);
+    return await run();
   } catch (error) {
     const thrown = describeGameError({ message: String(error), stack: (error as Error | undefined)?.stack });
     throw new InputError(`the game ${path} threw while loading: ${thrown}`);

@@ -48,8 +48,9 @@ export async function openFirefox(): Promise<ScriptHost> {
 async function tracer(gamePath: string): Promise<string> {
   const contents = `import module from ${JSON.stringify(gamePath)};
     import { traceOf } from ${JSON.stringify(packagePath('dist/clients/instrumented/trace.js'))};
+    await module.game.init?.();
     export const trace = (...given) => JSON.stringify(traceOf(module.game, ...given));`;
-  return (await bundle(contents, 'tracer')).text;
+  return (await bundle(contents)).text;
 }
 
 /** Plays a replay in a browser and in Node, whose values are the expected ones, and compares every state. */
@@ -59,10 +60,11 @@ export async function compareWithNode(
   game: Game,
   replay: Replay,
 ): Promise<SyncFault | null> {
-  const script = await tracer(gamePath);
+  const blob = `new Blob([${JSON.stringify(await tracer(gamePath))}], { type: 'text/javascript' })`;
+  await host.evaluate(`void (globalThis.tracer = import(URL.createObjectURL(${blob})))`);
   const bytes = [...encodeReplay(replay)];
   const bothUpTo = async (step: number | null): Promise<[Trace, Trace]> => {
-    const text = await host.evaluate(`(() => { ${script}\nreturn tracer.trace([${bytes}], ${step}); })()`);
+    const text = await host.evaluate(`tracer.then(({ trace }) => trace([${bytes}], ${step}))`);
     return [traceOf(game, bytes, step), JSON.parse(text as string)];
   };
   const [inNode, inBrowser] = await bothUpTo(null);

@@ -1,9 +1,10 @@
 import { extname } from 'node:path';
-import { type Replay, type SyncFault, stepLength, syncTest } from '../../../engine/internal.ts';
+import { type Game, type Replay, type SyncFault, stepLength, syncTest } from '../../../engine/internal.ts';
 import { type Experiment, type LoadOptions, loadExperiment } from '../../plan/experiment/experiment.ts';
 import { type Workload, workloadsOf } from '../../plan/experiment/workloads.ts';
 import { describeGameError, loadGame } from '../../plan/games/index.ts';
 import { compareWithNode, openChromium, openFirefox, type ScriptHost } from './browsers.ts';
+import { InexactCalls } from './inexact-calls.ts';
 import { scriptedReplay } from './scripted-replay.ts';
 
 export interface SyncTestOptions extends Pick<LoadOptions, 'set' | 'baseDir'> {
@@ -13,7 +14,7 @@ export interface SyncTestOptions extends Pick<LoadOptions, 'set' | 'baseDir'> {
 }
 
 export interface Check {
-  readonly passed: boolean;
+  readonly outcome: 'ok' | 'warning' | 'failed';
   readonly text: string;
 }
 
@@ -35,33 +36,50 @@ function describeFault({ step, differences }: SyncFault, expectedWhere: string, 
   return [`the state first differs at step ${step}:`, ...fields].join('\n');
 }
 
-async function checkRollbacks({ plan }: Workload, replay: Replay, chosenDepth?: number): Promise<Check> {
+/** The verdict, and then any warning. */
+async function checkRollbacks({ plan }: Workload, replay: Replay, chosenDepth?: number): Promise<Check[]> {
   const { settings } = plan;
   const depth = chosenDepth ?? Math.ceil(settings.timeout / stepLength(settings)) + 1;
-  const [straight, rolledBack] = await Promise.all([0, 1].map(() => loadGame(plan.game, { fresh: true })));
-  const games = { straight: straight.game, rolledBack: rolledBack.game };
-  const { fault, steps } = syncTest({ ...games, settings, commands: replay.log, steps: settings.endStep, depth });
-  if (fault)
-    return { passed: false, text: `${describeFault(fault, 'without', 'after a rollback')}\n${ROLLBACK_CAUSES}` };
-  return { passed: true, text: `${steps} steps, each rolled back by ${depth}, equal a run that never rolls back` };
+  const load = async (): Promise<Game> => (await loadGame(plan.game, { fresh: true })).game;
+  const rolledBack = await load();
+  const calls = new InexactCalls();
+  try {
+    const games = { straight: calls.watched(await load()), rolledBack };
+    const { fault, steps } = syncTest({ ...games, settings, commands: replay.log, steps: settings.endStep, depth });
+    const verdict: Check = fault
+      ? { outcome: 'failed', text: `${describeFault(fault, 'without', 'after a rollback')}\n${ROLLBACK_CAUSES}` }
+      : { outcome: 'ok', text: `${steps} steps, each rolled back by ${depth}, equal a run that never rolls back` };
+    if (calls.found.size === 0) return [verdict];
+    const lines = [...calls.found].map((call) => `  ${call}`).join('\n');
+    return [
+      verdict,
+      {
+        outcome: 'warning',
+        text: `players in different browsers may desync, since the game calls:\n${lines}\n${ENGINE_CAUSES}`,
+      },
+    ];
+  } finally {
+    calls.close();
+  }
 }
 
 async function checkBrowser({ plan }: Workload, replay: Replay, host: ScriptHost): Promise<Check> {
   const { game } = await loadGame(plan.game);
   const fault = await compareWithNode(host, plan.game, game, replay);
-  if (fault) return { passed: false, text: `${describeFault(fault, 'in Node', `in ${host.name}`)}\n${ENGINE_CAUSES}` };
-  return { passed: true, text: `${host.name} computes every state as Node ${process.versions.node} does` };
+  if (fault)
+    return { outcome: 'failed', text: `${describeFault(fault, 'in Node', `in ${host.name}`)}\n${ENGINE_CAUSES}` };
+  return { outcome: 'ok', text: `${host.name} computes every state as Node ${process.versions.node} does` };
 }
 
 async function* checksOf(workload: Workload, hosts: ScriptHost[], depth?: number): AsyncGenerator<Check> {
   try {
     const replay = scriptedReplay(await loadGame(workload.plan.game), workload.plan);
     const rollbacks = await checkRollbacks(workload, replay, depth);
-    yield rollbacks;
+    yield* rollbacks;
     // A game that disagrees with itself would only put the blame on each browser too.
-    if (rollbacks.passed) for (const host of hosts) yield await checkBrowser(workload, replay, host);
+    if (rollbacks[0].outcome === 'ok') for (const host of hosts) yield await checkBrowser(workload, replay, host);
   } catch (error) {
-    yield { passed: false, text: describeGameError(error as Error) };
+    yield { outcome: 'failed', text: describeGameError(error as Error) };
   }
 }
 
@@ -72,8 +90,8 @@ export async function* checkDeterminism(target: string, options: SyncTestOptions
   try {
     if (options.browsers) for (const open of [openFirefox, openChromium]) hosts.push(await open());
     for (const workload of workloads) {
-      for await (const { passed, text } of checksOf(workload, hosts, options.depth)) {
-        yield { passed, text: `${workload.label}: ${text}` };
+      for await (const { outcome, text } of checksOf(workload, hosts, options.depth)) {
+        yield { outcome, text: `${workload.label}: ${text}` };
       }
     }
   } finally {

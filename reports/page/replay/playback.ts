@@ -52,7 +52,10 @@ export class Playback {
   }
 
   seek(step: number): void {
-    if (step < this.step) this.runs = this.fromTheStart();
+    if (step < this.step) {
+      for (const run of [this.runs.truth.model, ...this.runs.seen]) run.release();
+      this.runs = this.fromTheStart();
+    }
     this.step = step;
     this.runs.truth.advanceTo(step);
     // A hair into the step, so that rounding cannot leave the players in the one before.

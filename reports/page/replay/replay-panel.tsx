@@ -16,6 +16,7 @@ async function load(row: number, game: number): Promise<Loaded> {
   const code = await openAttachment(`game-${game}`).text();
   const url = URL.createObjectURL(new Blob([code], { type: 'text/javascript' }));
   const module: GameModule = (await import(url).finally(() => URL.revokeObjectURL(url))).default;
+  await module.game.init?.();
   const replay = decodeReplay(new Uint8Array(await openAttachment(`replay-${row}`).arrayBuffer()));
   return { module, playback: new Playback(module.game, replay) };
 }

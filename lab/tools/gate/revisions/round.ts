@@ -72,6 +72,7 @@ const { bundles, harness, recording } = (await getOneMessage()) as unknown as Ro
 async function enter(side: 0 | 1): Promise<Contestant> {
   const own: { Contestant: typeof Contestant } = await import(`${pathToFileURL(harness).href}?side=${side}`);
   const module: GameModule = (await import(pathToFileURL(bundles[side]).href)).default;
+  await module.game.init?.();
   return new own.Contestant(module.game, recording);
 }
 
