@@ -2,14 +2,16 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../lab/package-root.ts';
 import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
-import { answerOf, example } from './examples.fixture.ts';
+import { answerOf, example, ONE_WORKER } from './examples.fixture.ts';
 import { resultsIn, zerolag } from './zerolag.fixture.ts';
 
+/** For the questions about the link, on which the size of the world has no bearing. */
+const EMPTY = ['--set', 'gameOptions.entities=0'];
 const gaps = (values) => values.slice(1).map((value, index) => value - values[index]);
 const least = (values) => Math.min(...values);
 
 test('latency matrix: rollbacks are as deep as the round trip is long, and shots fail beyond twice the timeout', async () => {
-  const each = await answerOf('latency-matrix', '--runner', 'sim');
+  const each = await answerOf('latency-matrix', '--runner', 'sim', '--set', 'duration=4s', '--set', 'warmup=1s');
   const roundTrips = [40, 40, 160, 160, 480, 480].map((ms) => (ms * 60) / 1000);
   for (const cell of [0, 1, 2, 3]) expect(Math.abs(each('rollbackDepth.p50')[cell] - roundTrips[cell])).toBeLessThan(2);
   expect(each('cancelRate')).toEqual([0, 0, 0, 0, 1, 1]);
@@ -19,15 +21,23 @@ test('latency matrix: rollbacks are as deep as the round trip is long, and shots
 });
 
 test('old devices: each older phone pays more for the same match, and shows it later', async () => {
-  const each = await answerOf('old-devices', '--set', 'duration=3s', '--set', 'network.rtt=240ms');
+  const each = await answerOf(
+    'old-devices',
+    '--set',
+    'duration=2s',
+    '--set',
+    'warmup=1s',
+    '--set',
+    'network.rtt=240ms',
+  );
   expect(least(gaps(each('cpuMsPerSecond', 1)))).toBeGreaterThan(0);
   expect(each('staleness.mean', 1).at(-1)).toBeGreaterThan(2 * each('staleness.mean', 1)[0]);
 });
 
 test('release gate: a shorter timeout is a regression on the long link', async () => {
   const dir = folderWith();
-  const shortened = ['--set', 'duration=3s', '--set', 'repeats=4', '--cell', 'network.rtt-280ms'];
-  const run = (...args) => zerolag(dir, 'run', example('release-gate'), ...shortened, '--out', ...args);
+  const shortened = ['--set', 'duration=3s', '--set', 'repeats=4', '--cell', 'network.rtt-280ms', ...EMPTY];
+  const run = (...args) => zerolag(dir, 'run', example('release-gate'), ...shortened, ...ONE_WORKER, '--out', ...args);
   expect((await run('base')).exitCode).toBe(0);
   await run('change', '--set', 'engine.timeout=100ms');
   expect(await zerolag(dir, 'gate', 'change', '--baseline', 'base')).toMatchObject({
@@ -37,7 +47,7 @@ test('release gate: a shorter timeout is a regression on the long link', async (
 });
 
 test('transports: alike on a clean link, but under loss a WebSocket delays commands and loses shots', async () => {
-  const each = await answerOf('transports', '--set', 'duration=15s');
+  const each = await answerOf('transports', '--set', 'duration=15s', ...EMPTY);
   const [cleanRtc, , lossyRtc, cleanSocket, , lossySocket] = each('deliveryLatency.p50');
   expect(Math.abs(cleanSocket - cleanRtc)).toBeLessThan(5);
   expect(lossyRtc - cleanRtc).toBeLessThan(10);
@@ -46,7 +56,7 @@ test('transports: alike on a clean link, but under loss a WebSocket delays comma
 });
 
 test("laggy player: the others' rollbacks deepen up to the timeout, and only the laggy one loses shots", async () => {
-  const each = await answerOf('laggy-player', '--set', 'duration=6s');
+  const each = await answerOf('laggy-player', '--set', 'duration=6s', ...EMPTY);
   const [none, some, most] = each('rollbackDepth.p99', 0);
   expect(some).toBeGreaterThan(none + 4);
   expect(most).toBeLessThanOrEqual(((200 + 40) * 60) / 1000 + 1);
@@ -54,7 +64,7 @@ test("laggy player: the others' rollbacks deepen up to the timeout, and only the
 });
 
 test("tunnel: the shots of those four seconds are lost, the other's rollbacks stay within the timeout, and both end in sync", async () => {
-  const each = await answerOf('tunnel');
+  const each = await answerOf('tunnel', ...EMPTY);
   expect(Math.abs(each('commands.cancelled', 1)[0] - 4 * 4)).toBeLessThanOrEqual(2);
   expect(each('rollbackDepth.max', 1)[0]).toBeGreaterThan(3 * 60);
   // What player 1 sent in the tunnel may still arrive, and is then deferred to the oldest open step.
@@ -69,6 +79,7 @@ test("timeout: the shortest that keeps a player's shots is about that player's d
     'limit',
     example('timeout'),
     ...range,
+    ...EMPTY,
     '--set',
     'duration=5s',
     '--json',
@@ -80,7 +91,7 @@ test("timeout: the shortest that keeps a player's shots is about that player's d
 });
 
 test('fighter: each step of input delay takes back fewer hits, and makes the controls slower', async () => {
-  const each = await answerOf('fighter');
+  const each = await answerOf('fighter', '--set', 'duration=30s');
   const revoked = each('revokedEffects');
   expect(revoked[0]).toBeGreaterThan(10);
   expect(least(gaps(revoked.toReversed()))).toBeGreaterThanOrEqual(0);

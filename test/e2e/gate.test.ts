@@ -23,7 +23,8 @@ describe('a stored run', () => {
   beforeAll(async () => {
     writeFileSync(join(dir, FILE), EXPERIMENT);
     writeFileSync(join(dir, 'experiment.json'), '{ "duration": "3s" }');
-    const runs = 'zerolag run "$FILE" --out base; zerolag run "$FILE" --out short --set engine.timeout=100ms';
+    const runs =
+      'zerolag run "$FILE" --workers 1 --out base; zerolag run "$FILE" --workers 1 --out short --set engine.timeout=100ms';
     expect((await inShell(dir, runs, { FILE })).exitCode).toBe(0);
     copyFileSync(join(dir, 'base/results.json'), join(dir, 'baseline.json'));
   });
@@ -96,7 +97,19 @@ describe('a stored run', () => {
     const needed = Number(/A timeout of (\d+) ms \(now 100 ms\) would have saved it/.exec(stdout)[1]);
     const storyAt = async (timeout) => {
       const out = `timeout-${timeout}`;
-      await zerolag(dir, 'run', FILE, '--cell', cell, '--set', `engine.timeout=${timeout}ms`, '--out', out);
+      await zerolag(
+        dir,
+        'run',
+        FILE,
+        '--cell',
+        cell,
+        '--set',
+        `engine.timeout=${timeout}ms`,
+        '--workers',
+        '1',
+        '--out',
+        out,
+      );
       return JSON.parse((await zerolag(dir, 'explain', out, ...choice, '--json')).stdout);
     };
     expect(await Promise.all([needed, needed - 1].map(storyAt))).toMatchObject([

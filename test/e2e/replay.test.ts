@@ -1,26 +1,35 @@
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { run } from '../../lab/index.ts';
 import { packagePath } from '../../lab/package-root.ts';
 import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
 import { driftGame } from './determinism.fixture.ts';
 import { zerolag } from './zerolag.fixture.ts';
 
-async function stored() {
+const original = mkdtempSync(join(tmpdir(), 'zerolag-test-'));
+let cell;
+beforeAll(async () => {
+  writeFileSync(join(original, 'game.ts'), driftGame());
+  const settings = { game: 'game.ts', duration: '2s', warmup: 0, repeats: 2, network: { rtt: '200ms' } };
+  [cell] = (await run(settings, { baseDir: original, out: join(original, 'run'), workers: 1 })).results.cells;
+});
+afterAll(() => rmSync(original, { recursive: true }));
+
+/** A copy of that run, which a test may damage. */
+function stored() {
   const dir = folderWith({
-    'game.ts': driftGame(),
     'edited.ts': driftGame('if (step === 44) state.x++;'),
     'redeclared.ts': driftGame('', 'y'),
   });
-  const settings = { game: 'game.ts', duration: '2s', warmup: 0, repeats: 2, network: { rtt: '200ms' } };
-  const [cell] = (await run(settings, { baseDir: dir, out: join(dir, 'run'), workers: 1 })).results.cells;
+  cpSync(original, dir, { recursive: true });
   const file = join(dir, 'run', 'cells', cell.id, 'match-1.replay');
-  return { dir, cell, file, replay: (...args) => zerolag(dir, 'replay', ...args) };
+  return { dir, file, replay: (...args) => zerolag(dir, 'replay', ...args) };
 }
 
 test("a run's matches verify with the code stored beside them, whole or one at a time", async () => {
-  const { dir, cell, file, replay } = await stored();
+  const { dir, file, replay } = stored();
   rmSync(join(dir, 'game.ts'));
   const [all, one] = [await replay('run'), await replay(file)];
   expect(all.stdout.match(/(?<=24 hashes agree, final hash )\w+/g)).toEqual(cell.finalHashes);
@@ -29,14 +38,14 @@ test("a run's matches verify with the code stored beside them, whole or one at a
 });
 
 test('a run that lost its copy of the game says so, and plays with the original', async () => {
-  const { dir, replay } = await stored();
+  const { dir, replay } = stored();
   rmSync(join(dir, 'run', 'inputs'), { recursive: true });
   expect(await replay('run')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('inputs/ folder') });
   expect((await replay('run', '--game', 'game.ts')).exitCode).toBe(0);
 });
 
 test('an edited game fails at the step where it plays otherwise, and one with other declarations is refused', async () => {
-  const { replay } = await stored();
+  const { replay } = stored();
   expect(await replay('run', '--game', 'edited.ts')).toMatchObject({
     exitCode: 1,
     stdout: expect.stringContaining('differs at step 50, and last agreed at step 40'),
@@ -48,7 +57,7 @@ test('an edited game fails at the step where it plays otherwise, and one with ot
 });
 
 test("a player's prediction lacks the commands that were still under way", async () => {
-  const { file, replay } = await stored();
+  const { file, replay } = stored();
   const x = async (...args) => JSON.parse((await replay(file, '--step', ...args)).stdout).x;
   const [earlier, seen, truth] = [await x('40'), await x('60', '--player', '1'), await x('60')];
   expect(seen).toBeGreaterThan(earlier);
@@ -56,7 +65,7 @@ test("a player's prediction lacks the commands that were still under way", async
 });
 
 test('a file on its own needs its game; a damaged or missing one never passes', async () => {
-  const { dir, file, replay } = await stored();
+  const { dir, file, replay } = stored();
   copyFileSync(file, join(dir, 'sent.replay'));
   expect(await replay('sent.replay')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('--game') });
   expect((await replay('sent.replay', '--game', 'game.ts')).exitCode).toBe(0);

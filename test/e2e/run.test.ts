@@ -6,19 +6,22 @@ import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
 import { MAIN, resultsIn, storedCellCount, untilStored, zerolag } from './zerolag.fixture.ts';
 
 const LONG = `
-duration: 10s
-gameOptions: { entities: 10 }
+duration: 5s
+warmup: 0
+gameOptions: { entities: 0 }
 network: { jitter: 10ms, loss: 2% }
 matrix:
   seed: [1, 2, 3, 4]
   network.rtt: [20ms, 80ms, 160ms]
 `;
 
+const LIGHT = 'gameOptions: { entities: 0 }\nengine: { stepRate: 20 }\ndevice: { frameRate: 0 }\n';
+
 let whole;
 async function wholeCells() {
   if (whole) return whole;
   const dir = folderWith({ 'e.yaml': LONG });
-  await zerolag(dir, 'run', 'e.yaml', '--out', 'run');
+  await zerolag(dir, 'run', 'e.yaml', '--out', 'run', '--workers', '2');
   whole = resultsIn(dir, 'run').cells;
   expect(whole).toHaveLength(12);
   return whole;
@@ -84,7 +87,7 @@ describe('--resume gives the cells of a whole run', () => {
 
   it('after the disk refused a write', async () => {
     // In blocks of 512 bytes: room for the game's code, and none for the replay of a long match.
-    const dir = folderWith({ 'e.yaml': 'gameOptions: { entities: 0 }\nmatrix: { duration: [1s, 5min] }' });
+    const dir = folderWith({ 'e.yaml': `${LIGHT}matrix: { duration: [1s, 5min] }` });
     const args = ['run', 'e.yaml', '--workers', '1', '--out'];
     const limited = await execa('sh', ['-c', 'ulimit -f 500 && exec "$@"', 'sh', 'node', MAIN, ...args, 'run'], {
       cwd: dir,
