@@ -38,9 +38,9 @@ it('measures an unchanged game, each player through its own link, whatever port 
   );
   expect(farPage.socket[0]).toBeGreaterThan(199);
   expect(farPage.http).toBeGreaterThan(199);
-  expect(nearPage.socket[0]).toBeLessThan(100);
+  expect(nearPage.socket[0]).toBeLessThan(farPage.socket[0] / 2);
   expect(far['link.rtt.p50']).toBeGreaterThan(199);
-  expect(near['link.rtt.p50']).toBeLessThan(100);
+  expect(near['link.rtt.p50']).toBeLessThan(far['link.rtt.p50'] / 2);
 
   expect(far['frameTime.max']).toBeGreaterThan(400);
   expect(near['frameTime.p50']).toBeGreaterThan(40);

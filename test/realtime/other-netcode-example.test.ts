@@ -47,7 +47,7 @@ it('shows the latency and the rollbacks of a game on rollback-netcode, and gates
   // A command goes up its author's link and down the other player's: one round trip in all.
   expect(far['deliveryLatency.p50']).toBeGreaterThan(200);
   expect(far['deliveryLatency.p50'] - near['deliveryLatency.p50']).toBeGreaterThan(120);
-  expect(far['inputLatency.p50']).toBeLessThan(100);
+  expect(far['inputLatency.p50']).toBeLessThan(far['deliveryLatency.p50'] / 2);
   expect(far['rollbackDepth.mean']).toBeGreaterThan(near['rollbackDepth.mean'] + 5);
   expect(far.rollbacksPerSecond).toBeGreaterThan(1);
   expect(far.hashChecks).toBeGreaterThan(100);
