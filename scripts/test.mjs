@@ -1,17 +1,27 @@
-// test.mjs PROJECT… [VITEST ARGUMENT…]: sets up what those vitest projects need, and runs them.
+// test.mjs PROJECT… [--no-build] [VITEST ARGUMENT…]: sets up what those vitest projects need, and runs them.
 import { installAndBuild, provideBrowser, runNode } from './set-up.mjs';
 
-const isProject = (argument) => ['unit', 'e2e', 'realtime', 'system'].includes(argument);
-const projects = process.argv.slice(2).filter(isProject);
-const others = process.argv.slice(2).filter((argument) => !isProject(argument));
+const NEEDS = {
+  unit: [],
+  e2e: ['browser'],
+  realtime: ['browser'],
+  untimed: ['browser', 'tools'],
+  docker: [],
+  system: ['browser', 'tools'],
+};
 
-installAndBuild();
-if (projects.some((project) => project !== 'unit') && !(await provideBrowser())) {
+const words = process.argv.slice(2);
+const projects = words.filter((word) => Object.hasOwn(NEEDS, word));
+const others = words.filter((word) => !projects.includes(word) && word !== '--no-build');
+const needs = projects.flatMap((project) => NEEDS[project]);
+
+if (!words.includes('--no-build')) installAndBuild();
+if (needs.includes('browser') && !(await provideBrowser())) {
   console.error(
     'No browser could be installed, so the tests that need one will fail. Install one, or set CHROME_PATH.',
   );
 }
-if (projects.includes('system')) {
+if (needs.includes('tools')) {
   const { provideSystemTools } = await import('./system-tools.mjs');
   provideSystemTools();
 }

@@ -12,8 +12,8 @@ const PROJECT = 'com.docker.compose.project';
 const lines = async (...args) => (await execa('docker', args, { lines: true })).stdout;
 const outcome = ({ exitCode, all, durationMs }) => ({ exitCode, output: all, seconds: durationMs / 1000 });
 
-function startRun(out) {
-  const args = ['run', 'matrix.yaml', '--runner', 'docker', '--out', out];
+function startRun(out, file = 'matrix.yaml', sets = []) {
+  const args = ['run', file, '--runner', 'docker', '--out', out, ...sets.flatMap((set) => ['--set', set])];
   // A group of its own, as a terminal gives each command.
   return execaNode(packagePath('dist/lab/cli/main.js'), args, { all: true, reject: false, detached: true });
 }
@@ -61,6 +61,12 @@ async function composeUp() {
   return outcome(up);
 }
 
+async function otherNetcode() {
+  const sets = ['network.rtt=200ms', 'repeats=1', 'duration=6s', 'thresholds=[]', 'device.frameRate=10'];
+  const run = outcome(await startRun('other-netcode', packagePath('examples/other-netcode/experiment.yaml'), sets));
+  return { ...run, leftovers: await lines('ps', '--all', '--quiet', '--filter', 'name=zerolag-') };
+}
+
 /** Takes netem out of the kernel until its next boot, which only the guest's may suffer. */
 async function withoutNetem() {
   if (!process.env.WITH_DOCKER_GUEST) return null;
@@ -70,5 +76,10 @@ async function withoutNetem() {
   return { ...run, leftovers: await lines('ps', '--all', '--quiet') };
 }
 
-const seen = { ...(await twoRuns()), up: await composeUp(), withoutNetem: await withoutNetem() };
+const seen = {
+  ...(await twoRuns()),
+  up: await composeUp(),
+  otherNetcode: await otherNetcode(),
+  withoutNetem: await withoutNetem(),
+};
 writeFileSync('seen.json', JSON.stringify(seen));

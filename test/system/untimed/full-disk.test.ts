@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import { expect, it, onTestFinished } from 'vitest';
-import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
-import { resultsIn, storedCellCount, zerolag } from '../e2e/zerolag.fixture.ts';
+import { folderWith } from '../../../lab/plan/experiment/experiment.fixture.ts';
+import { resultsIn, storedCellCount, zerolag } from '../../e2e/zerolag.fixture.ts';
 
 it('completes a run that filled its disk, once there is room', async () => {
   const dir = folderWith({ 'e.yaml': 'duration: 2s\nmatrix: { seed: [1, 2, 3, 4, 5, 6, 7, 8] }' });

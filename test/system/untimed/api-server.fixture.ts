@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers';
 import { execa } from 'execa';
 import getPort from 'get-port';
 import { expect, onTestFinished, vi } from 'vitest';
-import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
+import { folderWith } from '../../../lab/plan/experiment/experiment.fixture.ts';
 
 function start(program, flags) {
   const args = Object.entries(flags).map(([name, value]) => `--${name}=${value}`);

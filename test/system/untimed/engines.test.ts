@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
-import { driftGame } from '../e2e/determinism.fixture.ts';
-import { zerolag } from '../e2e/zerolag.fixture.ts';
+import { folderWith } from '../../../lab/plan/experiment/experiment.fixture.ts';
+import { driftGame } from '../../e2e/determinism.fixture.ts';
+import { zerolag } from '../../e2e/zerolag.fixture.ts';
 
 test('one replay of arena has the same hashes in Node, Chromium and Firefox', async () => {
   const { exitCode, stdout } = await zerolag(folderWith({}), 'synctest', 'arena', '--browsers', '--set', 'players=4');

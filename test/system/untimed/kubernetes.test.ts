@@ -3,9 +3,9 @@ import { delimiter, join, posix } from 'node:path';
 import { execa } from 'execa';
 import { expect, it, onTestFinished } from 'vitest';
 import { parseAllDocuments } from 'yaml';
-import { COUNTER_GAME, folderWith, PING_LOG } from '../../lab/plan/experiment/experiment.fixture.ts';
-import { spawnRelay } from '../../relay/internal.ts';
-import { MAIN, resultsIn, zerolag } from '../e2e/zerolag.fixture.ts';
+import { COUNTER_GAME, folderWith, PING_LOG } from '../../../lab/plan/experiment/experiment.fixture.ts';
+import { spawnRelay } from '../../../relay/internal.ts';
+import { MAIN, resultsIn, zerolag } from '../../e2e/zerolag.fixture.ts';
 import { startApiServer } from './api-server.fixture.ts';
 
 const FILE = `
