@@ -73,7 +73,7 @@ function playDuel(minutes: number): { clients: number; relay: number; entries: n
     authority.handleTimer(now);
     seats.forEach(({ client, simulator }, player) => {
       const name = tick % 3 === 0 ? 'move' : tick % 15 === 1 ? 'shoot' : undefined;
-      if (name) client.issue(name, randomArgs[name](random, { at: now, player }), now);
+      if (name) client.issue(name, randomArgs?.[name]?.(random, { at: now, player }), now);
       client.session.handleTimer(now);
       while (simulator.advance() !== 'idle');
       client.frame(now);

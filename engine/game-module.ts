@@ -1,4 +1,4 @@
-import type { ArgsOf, CommandDeclarations } from './command.ts';
+import type { ArgsOf, Command, CommandDeclarations } from './command.ts';
 import type { Random } from './fixed/index.ts';
 import type { Game, GameOptions, MatchContext } from './game.ts';
 import type { ConnectionStatus } from './view/status.ts';
@@ -51,6 +51,35 @@ export type Issue<Commands extends CommandDeclarations> = <Name extends keyof Co
   args: ArgsOf<Commands[Name]>,
 ) => void;
 
+/** What a seeing bot is told once a match. */
+export interface BotContext<Options> extends Omit<MatchContext<Options>, 'seed'> {
+  /** Its seat. */
+  readonly player: number;
+  /** How many ms after it calls `issue` a command is issued. */
+  readonly reaction: number;
+  /** Draw from this alone, so that the seed decides the match. */
+  readonly random: Random;
+}
+
+/**
+ * A bot that sees its own player's view. It returns what is called on each of that player's frames, or each step with
+ * frames off. `now` is in ms since the match's start.
+ */
+export type Bot<
+  State = unknown,
+  Commands extends CommandDeclarations = CommandDeclarations,
+  Options extends GameOptions = GameOptions,
+> = (context: BotContext<Options>) => (scene: Scene<State>, issue: Issue<Commands>, now: number) => void;
+
+/** What `outcomes` is told beside the last state, so that a game need not count in its state what only the lab asks. */
+export interface FinishedMatch<Commands extends CommandDeclarations, Options> extends MatchContext<Options> {
+  /** Those that ran, and those that reached the relay too late to. */
+  readonly commands: readonly Command<Commands>[];
+  readonly cancelled: readonly Command<Commands>[];
+  /** What the game truly emitted, in order: nothing that a rollback took back. */
+  readonly effects: readonly { readonly key: string; readonly detail: unknown }[];
+}
+
 /** The default export of a game's module: the game, and what the lab needs to play it. */
 export interface GameModule<
   State = unknown,
@@ -59,17 +88,22 @@ export interface GameModule<
 > {
   readonly game: Game<State, Commands, Options>;
   readonly players?: { readonly min: number; readonly max: number };
-  /** The first is the default script. `idle` is always there. */
-  readonly bots: Readonly<Record<string, readonly ScriptLine<keyof Commands & string>[]>>;
-  /** Draws each scripted command's arguments from the seed. `at` is the command's time in the match, in ms. */
-  readonly randomArgs: {
-    readonly [Name in keyof Commands]: (random: Random, when: { at: number; player: number }) => ArgsOf<Commands[Name]>;
+  /** Each is a schedule, or a bot that sees. The first is the default script. `idle` is always there. */
+  readonly bots: Readonly<
+    Record<string, readonly ScriptLine<keyof Commands & string>[] | Bot<State, Commands, Options>>
+  >;
+  /** Draws the arguments of a scheduled command that has none. `at` is the command's time in the match, in ms. */
+  readonly randomArgs?: {
+    readonly [Name in keyof Commands]?: (
+      random: Random,
+      when: { at: number; player: number },
+    ) => ArgsOf<Commands[Name]>;
   };
   /**
    * The game's own figures, from the true last state: for each name, a number for each seat, or null for a seat that
    * has none. The highest `score` wins.
    */
-  outcomes?(state: State, match: MatchContext<Options>): Readonly<Record<string, Iterable<number | null>>>;
+  outcomes?(state: State, match: FinishedMatch<Commands, Options>): Readonly<Record<string, Iterable<number | null>>>;
   /** Without it, `sim` reports no CPU cost and refuses a slowdown. */
   costs?(options: Options, players: number): Costs;
   draw?(canvas: CanvasRenderingContext2D, scene: Scene<State>): void;

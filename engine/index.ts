@@ -12,9 +12,12 @@ export {
 export { createRandom, fixed, type Random, vec } from './fixed/index.ts';
 export { defineGame, type Game, GameError, type GameOptions, type MatchContext, type StepContext } from './game.ts';
 export {
+  type Bot,
+  type BotContext,
   type Controls,
   type Costs,
   defineGameModule,
+  type FinishedMatch,
   type GameModule,
   type Issue,
   type Scene,

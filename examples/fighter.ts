@@ -1,5 +1,5 @@
 // A fighting game for two. Its state is whole numbers, and its times are steps, as the genre counts them.
-import { command, defineGame, defineGameModule, type StateOf, t } from 'zerolag-lab/engine';
+import { type Bot, command, defineGame, defineGameModule, type StateOf, t } from 'zerolag-lab/engine';
 
 const WIDTH = 960;
 const HEIGHT = 600;
@@ -124,6 +124,24 @@ function drawFighter(canvas: CanvasRenderingContext2D, fighter: Fighter, player:
   canvas.fillRect(x, FLOOR - height, ahead * stretch * (reach - BODY.width / 2), 20);
 }
 
+/** Blocks the strikes that it sees coming, punishes a miss, and otherwise walks into reach and strikes now and then. */
+const boxer: Bot<Ring, typeof game.commands> = ({ player, random }) => {
+  let standing = 'still';
+  let strikesAt = random.int(500);
+  return ({ state: { fighters } }, issue, now) => {
+    const [own, other] = [fighters.at(player), fighters.at(1 - player)];
+    const gap = Math.abs(other.x - own.x);
+    const coming = other.strike && other.strike.age <= STRIKES[other.strike.kind].windUp;
+    const stance = coming ? 'guard' : gap > STRIKES.kick.reach - 20 ? 'forward' : gap < 100 ? 'back' : 'still';
+    if (stance !== standing) issue('stand', { stance });
+    standing = stance;
+    const isOpen = !coming && !isFree(other);
+    if (coming || !isFree(own) || gap > STRIKES.kick.reach || now < strikesAt - (isOpen ? 300 : 0)) return;
+    issue('strike', { kind: gap <= STRIKES.jab.reach ? 'jab' : 'kick' });
+    strikesAt = now + 600 + random.int(900);
+  };
+};
+
 export default defineGameModule({
   game,
   players: { min: 2, max: 2 },
@@ -132,10 +150,17 @@ export default defineGameModule({
       { command: 'stand', every: 200, spread: 100 },
       { command: 'strike', every: 450, spread: 300 },
     ],
+    boxer,
   },
   randomArgs: {
     stand: (random) => ({ stance: random.int(3) === 0 ? 'forward' : STANCES[random.int(STANCES.length)] }),
     strike: (random) => ({ kind: random.int(3) === 0 ? 'kick' : 'jab' }),
+  },
+
+  outcomes({ fighters }, { effects }) {
+    const hits = [0, 1].map((player) => effects.filter(({ key }) => key.startsWith(`hit:${player}:`)).length);
+    // Rounds decide, and then the health that is left.
+    return { score: Array.from(fighters, ({ wins, health }) => wins + health / FULL_HEALTH / 2), hits };
   },
 
   draw(canvas, { state, player: you, offsetOf }) {

@@ -2,8 +2,8 @@ import { type Controls, fixed, type Issue, type Scene } from 'zerolag-lab/engine
 import { type Commands, HEIGHT, TURN, WIDTH, type World } from './world.ts';
 
 /** A lost move is never resent, so it is repeated at this pace, in ms. */
-const MOVE_PERIOD = 50;
-const SHOT_PERIOD = 250;
+export const MOVE_PERIOD = 50;
+export const SHOT_PERIOD = 250;
 
 /** WASD or the arrows move, the pointer aims and fires, and the space bar dashes. */
 export function control(issue: Issue<Commands>): (controls: Controls, scene: Scene<World>, now: number) => void {
@@ -31,6 +31,6 @@ export function control(issue: Issue<Commands>): (controls: Controls, scene: Sce
   };
 }
 
-function angleOf(dx: number, dy: number): number {
+export function angleOf(dx: number, dy: number): number {
   return (Math.round((fixed.atan2(fixed.of(dy), fixed.of(dx)) / fixed.TAU) * TURN) + TURN) % TURN;
 }

@@ -3,6 +3,7 @@ import { control } from './control.ts';
 import { costs } from './costs.ts';
 import { draw } from './draw.ts';
 import { game } from './game.ts';
+import { hunter } from './hunter.ts';
 import { MAX_SHIPS, TURN } from './world.ts';
 
 /** A step at 60 Hz: commands then fall on every phase of the step, and keep their order. */
@@ -19,6 +20,7 @@ export default defineGameModule({
       { command: 'shoot', every: 250, spread: 2 * HAND },
       { command: 'ability', every: 5000, spread: 1500 },
     ],
+    hunter,
   },
   randomArgs: {
     move: (random, { at, player }) => ({
@@ -27,6 +29,14 @@ export default defineGameModule({
     }),
     shoot: (random) => ({ angle: (TURN + random.int(13) - 6) % TURN, assist: true }),
     ability: () => ({}),
+  },
+  outcomes({ ships }, { commands, cancelled, effects }) {
+    const shots = [...commands, ...cancelled].filter(({ type }) => type === 'shoot');
+    const hitRate = (_: unknown, seat: number): number | null => {
+      const fired = shots.filter(({ player }) => player === seat).length;
+      return fired === 0 ? null : effects.filter(({ key }) => key.startsWith(`hit:${seat}:`)).length / fired;
+    };
+    return { score: Array.from(ships, ({ kills }) => kills), hitRate: Array.from(ships, hitRate) };
   },
   costs,
   draw,

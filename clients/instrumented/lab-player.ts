@@ -10,9 +10,10 @@ import { Driver, type DriverOptions } from '../core/driver.ts';
 import type { ClientEvent, PlayerRecord } from './events.ts';
 import type { FromLabSimulator } from './lab-simulator.ts';
 import { thawAt } from './match-time.ts';
-import type { PlayerPlan } from './player-plan.ts';
+import { isSeeing, type PlayerPlan } from './player-plan.ts';
 import { Recorder } from './recorder.ts';
 import { type ScriptedCommand, scheduleScript } from './script.ts';
+import { SeeingBot } from './seeing-bot.ts';
 
 export interface LabPlayerHost extends Pick<DriverOptions, 'token' | 'dial' | 'clock' | 'toSimulator'> {
   /** The true time. */
@@ -34,6 +35,7 @@ export class LabPlayer {
   private readonly recorder: Recorder;
   private readonly script: ScriptedCommand[];
   private scripted = 0;
+  private readonly bot: SeeingBot | undefined;
   /** The script cannot go on until the session's next tick: the match is not on, or its queue is full. */
   private isScriptHeld = false;
   private origin = Number.POSITIVE_INFINITY;
@@ -51,6 +53,7 @@ export class LabPlayer {
     this.createdAt = host.now();
     this.now = this.createdAt;
     this.script = scheduleScript(module, plan);
+    this.bot = isSeeing(plan.script) ? new SeeingBot(module, plan, plan.script) : undefined;
     this.recorder = new Recorder(plan, host.emit, host.knowsCosts);
     const random = createRandom(mixHash(mixHash(3, plan.seed), plan.player));
     this.driver = new Driver(module.game, {
@@ -85,8 +88,7 @@ export class LabPlayer {
     if (thaw !== undefined) return this.origin + thaw + HAIR;
     const { clockOffset, clockDrift } = this.plan.device;
     const driver = this.createdAt + (this.driver.nextWakeAt - clockOffset) / (1 + clockDrift) + HAIR;
-    if (this.isScriptHeld || this.scripted === this.script.length) return driver;
-    return Math.min(driver, this.origin + this.script[this.scripted].at + HAIR);
+    return Math.min(driver, this.origin + this.nextActAt + HAIR);
   }
 
   open(now: number): void {
@@ -108,6 +110,10 @@ export class LabPlayer {
 
   handleTimer(now: number): void {
     if (!this.wake(now)) return;
+    if (this.bot?.isDueWithoutFrame(this.at, this.client.settings)) {
+      this.client.frame(this.deviceTime);
+      this.showBot();
+    }
     this.runScript();
     this.driver.handleTimer(this.deviceTime);
   }
@@ -130,6 +136,7 @@ export class LabPlayer {
     if (!this.wake(now) || !view || this.at < 0 || session.phase === 'synchronising') return false;
     this.client.frame(this.deviceTime);
     this.recorder.frame(view.step, view.corrections, this.at);
+    this.showBot();
     return true;
   }
 
@@ -170,6 +177,23 @@ export class LabPlayer {
   private whenAwake(now: number, work: () => void): void {
     if (this.wake(now)) work();
     else this.held.push(work);
+  }
+
+  /** In match time: when the next command is due, or a bot with frames off looks again. */
+  private get nextActAt(): number {
+    const next = this.isScriptHeld ? undefined : this.script[this.scripted];
+    return Math.min(next?.at ?? Number.POSITIVE_INFINITY, this.bot?.looksAt ?? Number.POSITIVE_INFINITY);
+  }
+
+  /** What the bot does about the view joins the script. */
+  private showBot(): void {
+    const { bot, client } = this;
+    const scene = bot && client.session.phase === 'playing' && this.scene();
+    if (!scene || !client.settings) return;
+    this.script.splice(0, this.scripted);
+    this.scripted = 0;
+    this.script.push(...bot.look(scene, this.at, client.settings));
+    this.runScript();
   }
 
   private runScript(): void {

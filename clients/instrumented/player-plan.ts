@@ -29,13 +29,24 @@ export interface Span {
   readonly to: number;
 }
 
+/** One of the game's seeing bots. */
+export interface BotPlan {
+  readonly name: string;
+  /** In ms, from seeing to issuing. */
+  readonly reaction: number;
+}
+
+export function isSeeing(script: PlayerPlan['script']): script is BotPlan {
+  return !Array.isArray(script);
+}
+
 /** What one lab client does in one match. It is plain JSON. */
 export interface PlayerPlan {
   readonly player: number;
   /** The match's seed. */
   readonly seed: number;
   readonly device: Device;
-  readonly script: readonly ScriptLine[];
+  readonly script: readonly ScriptLine[] | BotPlan;
   /** From the end of the warm-up to the end of the match. */
   readonly measured: Span;
   readonly freezes: readonly Span[];

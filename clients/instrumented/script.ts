@@ -6,7 +6,7 @@ import {
   type Random,
   type ScriptLine,
 } from '../../engine/internal.ts';
-import type { PlayerPlan, Span } from './player-plan.ts';
+import { isSeeing, type PlayerPlan, type Span } from './player-plan.ts';
 
 export interface ScriptedCommand {
   /** In match time. */
@@ -15,8 +15,9 @@ export interface ScriptedCommand {
   readonly args: unknown;
 }
 
-/** All that a script issues in a match, in order. It depends on the seed alone, never on how the match goes. */
+/** All that a schedule issues in a match, in order. It depends on the seed alone, never on how the match goes. */
 export function scheduleScript(module: GameModule, { script, seed, player, measured }: PlayerPlan): ScriptedCommand[] {
+  if (isSeeing(script)) return [];
   const codecs = new CommandCodecs(module.game);
   const scheduled = script.flatMap((line, index) => {
     const lineSeed = mixHash(mixHash(mixHash(1, seed), player), index);
@@ -24,7 +25,7 @@ export function scheduleScript(module: GameModule, { script, seed, player, measu
     return timesOf(line, measured, createRandom(lineSeed)).map((at) => {
       const { command } = line;
       try {
-        const args = line.args ?? module.randomArgs[command](argsRandom, { at, player });
+        const args = line.args ?? module.randomArgs?.[command]?.(argsRandom, { at, player });
         codecs.encode(command, args);
         return { at, command, args };
       } catch (error) {
@@ -39,7 +40,7 @@ export function scheduleScript(module: GameModule, { script, seed, player, measu
   return scheduled.sort((a, b) => a.at - b.at);
 }
 
-function botError(what: string, cause: unknown): Error {
+export function botError(what: string, cause: unknown): Error {
   const error = new Error(`${what}: ${String(cause)}`, { cause });
   // As in a GameError, the stack that leads to the game's own line is the useful one.
   if (cause instanceof Error) error.stack = `${error.message}\n${cause.stack}`;

@@ -22,6 +22,12 @@ export interface Verification {
   readonly desync: Desync | null;
 }
 
+/** Is told the true course of a match. */
+export interface ReplayWatcher {
+  onEffect(key: string, detail?: unknown): void;
+  onLastState(state: unknown, step: number): void;
+}
+
 /** The most fields that a report of a difference names. */
 export const SHOWN_DIFFERENCES = 8;
 
@@ -29,8 +35,9 @@ export const SHOWN_DIFFERENCES = 8;
 export function canonicalRun<State>(
   game: Game<State>,
   { settings, log }: Pick<Replay, 'settings' | 'log'>,
+  onEffect?: ReplayWatcher['onEffect'],
 ): LinearRun<State> {
-  const run = new LinearRun(game, settings);
+  const run = new LinearRun(game, settings, onEffect);
   for (const entry of log) if (entry.verdict !== 'cancelled') run.add(entry);
   return run;
 }
@@ -45,9 +52,9 @@ export function verifyReplay(
   game: Game,
   replay: Replay,
   evidence: readonly Evidence[] = [],
-  onLastState?: (state: unknown) => void,
+  watcher?: ReplayWatcher,
 ): Verification {
-  const run = canonicalRun(game, replay);
+  const run = canonicalRun(game, replay, watcher?.onEffect);
   const witnesses = replay.players.map(({ hashes }, player) => ({
     player,
     hashes: new Map(hashes.map(({ step, hash }) => [step, hash])),
@@ -72,7 +79,7 @@ export function verifyReplay(
     }
   }
   const finalHash = run.hash();
-  onLastState?.(run.state);
+  watcher?.onLastState(run.state, run.step);
   run.model.release();
   return { finalStep: run.step, finalHash, checks, desync };
 }

@@ -11,7 +11,7 @@ import type { Desync } from '../../reports/index.ts';
 import { describeGameError } from '../plan/games/index.ts';
 import type { MatchPlan } from '../plan/match-plan.ts';
 import type { MatchRecord } from '../runners/runner.ts';
-import { type Judge, NO_OUTCOMES, type Outcomes, outcomesOf } from './outcomes.ts';
+import { type Judge, NO_OUTCOMES, OutcomeReader, type Outcomes } from './outcomes.ts';
 
 export type MatchDesync = Omit<Desync, 'match'>;
 
@@ -73,11 +73,11 @@ function verify(
   plan: MatchPlan,
   record: MatchRecord,
   game: Game,
-  onLastState: (state: unknown) => void,
+  reader: OutcomeReader | undefined,
 ): Verification | Error {
   try {
     const evidence = record.players.map((player) => player.record?.evidence ?? []);
-    return verifyReplay(game, replayOf(plan, record, game), evidence, onLastState);
+    return verifyReplay(game, replayOf(plan, record, game), evidence, reader);
   } catch (error) {
     return error as Error;
   }
@@ -86,11 +86,9 @@ function verify(
 export function checkConvergence(plan: MatchPlan, record: MatchRecord, judge: Judge | null): Convergence {
   const game = judge?.game;
   const isWhole = record.failure === null;
-  let outcomes = NO_OUTCOMES;
-  const readOutcomes = (state: unknown): void => {
-    if (judge && isWhole) outcomes = outcomesOf(judge, state, plan.settings);
-  };
-  const outcome = game && (isWhole || desyncOf(record, null)) ? verify(plan, record, game, readOutcomes) : null;
+  const reader = judge?.outcomes && isWhole ? new OutcomeReader(judge, replayOf(plan, record, judge.game)) : undefined;
+  const outcome = game && (isWhole || desyncOf(record, null)) ? verify(plan, record, game, reader) : null;
+  const outcomes = reader?.outcomes ?? NO_OUTCOMES;
   const verification = outcome instanceof Error ? null : outcome;
   const hash = game ? verification?.finalHash : record.players[0]?.record?.hashes.at(-1)?.hash;
   return {

@@ -6,9 +6,10 @@ import { compareRuns } from '../compare/compare-runs.ts';
 import { runOf } from '../compare/runs.fixture.ts';
 import { COUNTER_GAME, folderWith } from '../plan/experiment/experiment.fixture.ts';
 import { loadExperiment } from '../plan/experiment/experiment.ts';
-import { figureIn, parseExpectation } from '../plan/experiment/threshold.ts';
+import { parseExpectation } from '../plan/experiment/threshold.ts';
 import { simulateMatch } from '../runners/sim/index.ts';
 import { measureCell, measureMatch } from './index.ts';
+import { judgeThresholds } from './thresholds.ts';
 
 /** Each seat has its own total, which starts at the seat's number times `headStart`. */
 const RACE = `
@@ -52,7 +53,12 @@ test("a game's own figures are filed under each player, and pooled in the cell",
   expect(cell.metrics).toMatchObject({ 'game.score.mean': 5, 'game.score.count': 4, 'game.debt.max': -3 });
   expect(cell.players[1].metrics).toMatchObject({ 'game.debt.p50': -7, 'game.first.count': 0, winRate: 1 });
   expect(cell.players[1].intervals).toMatchObject({ 'game.score.mean': [7, 7], winRate: [expect.closeTo(0.34), 1] });
-  expect(figureIn(cell, parseExpectation('players.0.game.debt.mean < -2'))).toBe(-3);
+  const thresholds = ['players.0.game.debt.mean < -2', 'players.0.winRate > 50%', 'game.none.mean > 0'];
+  const judged = judgeThresholds(
+    thresholds.map((expect) => ({ expect, where: {} })),
+    [cell],
+  );
+  expect(judged.map(({ outcome }) => outcome)).toEqual(['passed', 'failed', 'noData']);
   expect(() => parseExpectation('game.score > 2')).toThrow('such as game.score.p95');
 });
 
@@ -78,6 +84,20 @@ test('a cancelled command counts for nothing, although its author saw it run', a
   const players = [adding(1), { ...adding(9), network: { rtt: '600ms' } }];
   const events = [{ player: 1, at: '0s', for: '500ms', network: { loss: '100%' } }];
   expect(winRates(await cellOf({ players, events, transport: 'udp', warmup: '3s' }))).toEqual([1, 0]);
+});
+
+test('outcomes are told which commands ran and which were cancelled', async () => {
+  const counts = '[commands, cancelled].map((all) => all.filter(({ type }) => type === "add").length)';
+  const source = COUNTER_GAME.replace(
+    '  bots:',
+    `  outcomes: (_, { commands, cancelled }) => ({ n: ${counts} }),\n  bots:`,
+  );
+  const script = [{ command: 'add', at: '0s', every: '300ms' }];
+  const cell = await cellOf(
+    { players: [adding(1), { script, network: { rtt: '600ms' } }], duration: '1100ms' },
+    source,
+  );
+  expect(cell.players.map(({ metrics }) => metrics['game.n.mean'])).toEqual([1, 4]);
 });
 
 test("rotating the seats takes a seat's head start out, and figures follow the entry", async () => {

@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import { type GameModule, type MatchSettings, optionsOf } from '../../engine/internal.ts';
+import { CommandCodecs, type GameModule, optionsOf, type Replay, type ReplayWatcher } from '../../engine/internal.ts';
 import { describeGameError } from '../plan/games/index.ts';
 import { gameTally, type Tally } from './tally.ts';
 
@@ -44,19 +44,7 @@ function winScalars(scores: readonly number[], seat: number): Tally['scalars'] {
   return { winRate: [lowest === highest ? 0.5 : Number(scores[seat] === highest), 1] };
 }
 
-/** Asks the game's module about the true last state. */
-export function outcomesOf({ game, outcomes }: Judge, state: unknown, settings: MatchSettings): Outcomes {
-  if (!outcomes) return NO_OUTCOMES;
-  const { players, seed, stepRate } = settings;
-  let figures: Figures | string;
-  try {
-    figures = checked(
-      outcomes(state, { players, seed, stepRate, options: optionsOf(game, settings.options) }),
-      players,
-    );
-  } catch (error) {
-    figures = `outcomes threw: ${describeGameError({ message: String(error), stack: (error as Error | null)?.stack })}`;
-  }
+function tallied(figures: Figures | string, players: number): Outcomes {
   if (typeof figures === 'string') return { seats: [], failure: figures };
   const named = [...figures];
   const scores = (figures.get('score') ?? []) as number[];
@@ -69,3 +57,45 @@ export function outcomesOf({ game, outcomes }: Judge, state: unknown, settings: 
 
 /** What measuring needs of a game's module. */
 export type Judge = Pick<GameModule, 'game' | 'outcomes'>;
+
+/** Follows the replay of a match's log, and at its end asks the game's module how the match went. */
+export class OutcomeReader implements ReplayWatcher {
+  outcomes = NO_OUTCOMES;
+  private readonly effects: { key: string; detail: unknown }[] = [];
+
+  constructor(
+    private readonly judge: Judge,
+    private readonly replay: Pick<Replay, 'settings' | 'log'>,
+  ) {}
+
+  readonly onEffect = (key: string, detail?: unknown): void => {
+    this.effects.push({ key, detail: detail && structuredClone(detail) });
+  };
+
+  onLastState(state: unknown, lastStep: number): void {
+    const { game, outcomes } = this.judge;
+    const { players, seed, stepRate, options } = this.replay.settings;
+    const codecs = new CommandCodecs(game);
+    const logged = this.replay.log.filter(({ step }) => step < lastStep);
+    const [commands, cancelled] = [false, true].map((wanted) =>
+      logged
+        .filter(({ verdict }) => (verdict === 'cancelled') === wanted)
+        .flatMap((entry) => codecs.decode(entry) ?? []),
+    );
+    const match = {
+      players,
+      seed,
+      stepRate,
+      options: optionsOf(game, options),
+      commands,
+      cancelled,
+      effects: this.effects,
+    };
+    try {
+      this.outcomes = tallied(checked(outcomes?.(state, match), players), players);
+    } catch (error) {
+      const thrown = describeGameError({ message: String(error), stack: (error as Error | null)?.stack });
+      this.outcomes = { seats: [], failure: `outcomes threw: ${thrown}` };
+    }
+  }
+}

@@ -133,7 +133,7 @@ describe('the verdict', () => {
       expect.stringMatching(/^failed .*step 30.*out of cheese.*counter.ts/),
       expect.stringMatching(/^failed .*ended its thread/),
       'ok ',
-      expect.stringMatching(/^failed .*hung/),
+      expect.stringMatching(/^failed The game hung.*counter.ts, line 16/),
     ]);
     expect([run.exitCode, run.thresholds[0].outcome]).toEqual([3, 'noData']);
   });

@@ -1,10 +1,11 @@
+import { threadId } from 'node:worker_threads';
 import type { GameModule } from '../../clients/internal.ts';
 import type { Game } from '../../engine/internal.ts';
 import { type PlayedMatch, playedMatch } from '../measure/played-match.ts';
 import { loadGame } from '../plan/games/index.ts';
 import type { MatchPlan } from '../plan/match-plan.ts';
 import { simulateMatch } from '../runners/sim/index.ts';
-import { EXITED, STEPS } from './pulse.ts';
+import { EXITED, STEPS, THREAD } from './pulse.ts';
 
 export interface SimTask {
   readonly plan: MatchPlan;
@@ -12,7 +13,7 @@ export interface SimTask {
 }
 
 const modules = new Map<string, GameModule>();
-let pulse: Int32Array = new Int32Array(2);
+let pulse: Int32Array = new Int32Array(3);
 
 process.on('exit', () => Atomics.store(pulse, EXITED, 1));
 
@@ -27,6 +28,7 @@ function counting(module: GameModule): GameModule {
 export default async function play(task: SimTask): Promise<PlayedMatch> {
   const { plan } = task;
   pulse = task.pulse;
+  pulse[THREAD] = threadId;
   const module = modules.get(plan.game) ?? counting(await loadGame(plan.game));
   modules.set(plan.game, module);
   pulse[STEPS] = 1;

@@ -14,5 +14,6 @@ export async function answerOf(name, ...args) {
   const { exitCode, stdout, stderr } = await zerolag(dir, 'run', example(name), '--out', 'run', ...ONE_WORKER, ...args);
   expect(exitCode, stdout + stderr).toBe(0);
   const { cells } = resultsIn(dir, 'run');
-  return (metric, player) => cells.map((cell) => (cell.players[player] ?? cell).metrics[metric]);
+  const reader = (part) => (metric, player) => cells.map((cell) => (cell.players[player] ?? cell)[part][metric]);
+  return Object.assign(reader('metrics'), { intervals: reader('intervals') });
 }

@@ -14,6 +14,11 @@ export const FAULTS = {
   'in-setup.ts': ['setup(state,', OOPS, threwAt(0)],
   'in-positions.ts': ['positions(state, place) {', OOPS, threwAt('\\d+')],
   'in-is-over.ts': ['smooth: move,', `isOver() { ${OOPS} },`, threwAt('\\d+')],
+  'in-seeing-bot.ts': [
+    'bots: {',
+    `first: () => (_scene, _issue, now) => { if (now > 500) ${OOPS} },`,
+    'the bot "first" failed for player \\d at \\d+ ms with seed 7: Error: oops',
+  ],
   'in-bot.ts': [
     'dash: () => ({}),',
     `steer() { ${OOPS} },`,

@@ -185,6 +185,8 @@ export class PageThread {
       throw new GameError(this.player.client.view?.step ?? 0, this.setUp.plan.seed, error);
     }
     pacer.drew(start, this.book('view', start), this.worker.hostScore);
+    // A bot's command may now be the next thing that is due.
+    this.alarm.set(this.player.nextWakeAt);
   }
 
   /** Books the work since `start` and returns its cost. Waking the Worker comes after, since it may take this core. */

@@ -125,5 +125,5 @@ export function playwrightScript(setting: ScriptSetting | undefined, baseDir: st
     define: { 'import.meta.url': JSON.stringify(pathToFileURL(path)) },
     banner: { js: `"use strict"; require = require("node:module").createRequire(${JSON.stringify(path)});` },
   });
-  return { lines: [], code, description: basename(path), digest: digestOf(text) };
+  return { plan: [], code, description: basename(path), digest: digestOf(text) };
 }

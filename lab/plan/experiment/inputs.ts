@@ -55,11 +55,17 @@ export class Inputs {
   }
 
   /** `game` is null for one on another netcode. */
-  script(setting: ScriptSetting | undefined, game: LoadedGame | null, player: number, timing: Timing): Script {
+  script(
+    setting: ScriptSetting | undefined,
+    game: LoadedGame | null,
+    player: number,
+    timing: Timing,
+    reaction = 0,
+  ): Script {
     if (!game) return this.once(['playwright', setting], () => playwrightScript(setting, this.baseDir));
     const { path, module } = game;
-    const context = { module, player, timing, baseDir: this.baseDir };
-    return this.once(['script', setting, path, player, timing], () => resolveScript(setting, context));
+    const context = { module, player, timing, reaction, baseDir: this.baseDir };
+    return this.once(['script', setting, path, player, timing, reaction], () => resolveScript(setting, context));
   }
 
   private once<T>(inputs: unknown[], read: () => T): T {

@@ -143,7 +143,7 @@ export class PlannedCell {
     const seed = matchSeed(this.written.seed, repeat);
     const measured = { from: this.timing.warmup, to: this.length };
     return this.seated(repeat).map(({ link, device, script, freezes }, player) => ({
-      client: { player, seed, device: deviceFor(device, hostScore).device, script: script.lines, measured, freezes },
+      client: { player, seed, device: deviceFor(device, hostScore).device, script: script.plan, measured, freezes },
       link: {
         ...link,
         seed: derivedSeed(seed, `link ${player}`),

@@ -1,9 +1,10 @@
-import type { Span } from '../../../clients/internal.ts';
+import { isSeeing, type Span } from '../../../clients/internal.ts';
 import {
   type LinkPlan,
   type LinkSpec,
   type NetworkSetting,
   overlayNetwork,
+  parseDuration,
   SettingError,
 } from '../../../netem/index.ts';
 import { DEVICE_KINDS, type DeviceProfile, type DeviceSetting, deviceFor, expandDevice } from '../devices/index.ts';
@@ -72,6 +73,10 @@ export function conditionsOf(player: number, { cell, game, timing, events, input
       [...pathOf('device')],
     );
   }
-  const script = at(pathOf('script'), () => inputs.script(own.script ?? cell.script, game, player, timing));
+  const reaction = at(pathOf('reaction'), () => parseDuration(own.reaction ?? cell.reaction ?? 0));
+  const script = at(pathOf('script'), () => inputs.script(own.script ?? cell.script, game, player, timing, reaction));
+  if (reaction > 0 && !isSeeing(script.plan)) {
+    warnings.push(`reaction does nothing to the script "${script.description}", which keeps to a schedule.`);
+  }
   return { link: { base, changes }, device, script, freezes: freezesOf(ownEvents), warnings };
 }

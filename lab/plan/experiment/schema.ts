@@ -81,7 +81,9 @@ export const runSchema = map({
 const network = z.custom<NetworkSetting>().optional();
 const device = z.custom<DeviceSetting>().optional();
 
-const player = map({ network, device, script: script.optional() });
+const reaction = duration.optional().describe("A seeing bot's commands are issued this much later (0)");
+
+const player = map({ network, device, script: script.optional(), reaction });
 const event = map({
   at: duration.default(0).describe('From the end of the warm-up'),
   for: duration.optional().describe('How long it lasts; by default until the end'),
@@ -124,6 +126,7 @@ export const cellSchema = map({
   network,
   device,
   script: script.optional(),
+  reaction,
   players: z
     .union([z.int().min(1).max(MAX_PLAYERS), z.array(player.nullable()).min(1).max(MAX_PLAYERS)], {
       error: "Write a count, or a list with each player's overrides.",

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import type { GameModule, ScriptLine } from '../../../clients/internal.ts';
+import type { GameModule, PlayerPlan, ScriptLine } from '../../../clients/internal.ts';
 import { CommandCodecs, decodeReplay, type MatchSettings, matchRules, type Replay } from '../../../engine/internal.ts';
 import { formatDuration, parseDuration, SettingError } from '../../../netem/index.ts';
 import { digestOf } from './digest.ts';
@@ -10,11 +10,12 @@ import { at, suggest } from './problem.ts';
 import type { ScriptSetting } from './schema.ts';
 
 export interface Script {
-  readonly lines: readonly ScriptLine[];
-  /** A Playwright script has its bundle in place of lines. */
+  /** Its lines, or the seeing bot that decides as it plays. */
+  readonly plan: PlayerPlan['script'];
+  /** A Playwright script has its bundle, and no lines. */
   readonly code?: string;
   readonly description: string;
-  /** Of the lines or the bundle. */
+  /** Of the plan or the bundle. */
   readonly digest: string;
 }
 
@@ -22,6 +23,8 @@ export interface ScriptContext {
   readonly module: GameModule;
   readonly player: number;
   readonly timing: Timing;
+  /** In ms. */
+  readonly reaction: number;
   readonly baseDir: string;
 }
 
@@ -29,32 +32,38 @@ type WrittenLine = Extract<ScriptSetting, unknown[]>[number];
 
 /** Throws `SettingError`. */
 export function resolveScript(setting: ScriptSetting | undefined, context: ScriptContext): Script {
-  const { lines, description } = linesOf(setting ?? Object.keys(context.module.bots)[0] ?? 'idle', context);
-  return { lines, description, digest: digestOf(lines) };
+  const { plan, description } = planOf(setting ?? Object.keys(context.module.bots)[0] ?? 'idle', context);
+  return { plan, description, digest: digestOf(plan) };
 }
 
-function linesOf(setting: ScriptSetting, context: ScriptContext): Omit<Script, 'digest'> {
-  if (typeof setting === 'string') return { lines: botOf(setting, context.module), description: setting };
+function planOf(setting: ScriptSetting, context: ScriptContext): Omit<Script, 'digest'> {
+  if (typeof setting === 'string') return botOf(setting, context);
   if (Array.isArray(setting)) {
     const lines = setting.map((line, index) => at([index], () => lineOf(line, context)));
     const rest = lines.length > 5 ? [`${lines.length - 5} more`] : [];
-    return { lines, description: [...lines.slice(0, 5).map(describeLine), ...rest].join(', ') || 'idle' };
+    return { plan: lines, description: [...lines.slice(0, 5).map(describeLine), ...rest].join(', ') || 'idle' };
   }
   const player = setting.player ?? context.player;
   const lines = at(['replay'], () =>
     replayedLines(readReplay(resolve(context.baseDir, setting.replay)), player, context),
   );
-  return { lines, description: `player ${player} of ${basename(setting.replay)}` };
+  return { plan: lines, description: `player ${player} of ${basename(setting.replay)}` };
 }
 
-function botOf(name: string, { game, bots }: GameModule): readonly ScriptLine[] {
-  if (Object.hasOwn(bots, name)) return bots[name];
-  if (name === 'idle') return [];
-  const known = [...new Set([...Object.keys(bots), 'idle'])];
-  throw new SettingError(`${game.name} has no bot "${name}". ${suggest(name, known)}`);
+function botOf(name: string, { module: { game, bots }, reaction }: ScriptContext): Omit<Script, 'digest'> {
+  const known: GameModule['bots'] = { ...bots, idle: bots.idle ?? [] };
+  if (!Object.hasOwn(known, name)) {
+    throw new SettingError(`${game.name} has no bot "${name}". ${suggest(name, Object.keys(known))}`);
+  }
+  const bot = known[name];
+  if (typeof bot !== 'function') return { plan: bot, description: name };
+  return {
+    plan: { name, reaction },
+    description: reaction > 0 ? `${name}, reacting in ${formatDuration(reaction)}` : name,
+  };
 }
 
-function lineOf(line: WrittenLine, { module: { game }, timing }: ScriptContext): ScriptLine {
+function lineOf(line: WrittenLine, { module: { game, randomArgs = {} }, timing }: ScriptContext): ScriptLine {
   const { command, args } = line;
   if (!Object.hasOwn(game.commands, command)) {
     const remedy = suggest(command, Object.keys(game.commands));
@@ -70,6 +79,11 @@ function lineOf(line: WrittenLine, { module: { game }, timing }: ScriptContext):
   if (every !== undefined && every < 1)
     throw new SettingError(`${line.every} is too often. The least is 1ms.`, ['every']);
   if (args !== undefined) at(['args'], () => checkArgs(new CommandCodecs(game), command, args));
+  else if (!Object.hasOwn(randomArgs, command)) {
+    throw new SettingError(
+      `Nothing draws the arguments of ${command}. Give "args", or add randomArgs.${command} to the game.`,
+    );
+  }
   return { command, every, at: start, spread, args };
 }
 
@@ -104,7 +118,6 @@ function readReplay(path: string): Replay {
   }
 }
 
-/** A player's commands at the match times at which they were issued, whatever became of them. */
 function replayedLines(replay: Replay, player: number, { module: { game }, timing }: ScriptContext): ScriptLine[] {
   if (!hasDeclarationsOf(replay, game)) {
     throw new SettingError(
@@ -114,6 +127,11 @@ function replayedLines(replay: Replay, player: number, { module: { game }, timin
   if (player >= replay.settings.players) {
     throw new SettingError(`It has ${replay.settings.players} players, so no player ${player}. Add "player: 0".`);
   }
+  return issuedLines(replay, player, game, timing.warmup).filter((line) => (line.at ?? 0) < timing.duration);
+}
+
+/** A player's commands at the match times at which they were issued, whatever became of them. */
+export function issuedLines(replay: Replay, player: number, game: GameModule['game'], warmup: number): ScriptLine[] {
   const codecs = new CommandCodecs(game);
   const sighted = replay.players[player]?.sightings.map(({ command }) => command) ?? [];
   const lines = new Map<number, ScriptLine>();
@@ -121,11 +139,10 @@ function replayedLines(replay: Replay, player: number, { module: { game }, timin
   for (const encoded of [...sighted, ...replay.log]) {
     const command = encoded.player === player ? codecs.decode(encoded) : undefined;
     if (!command || !Object.hasOwn(game.commands, command.type) || lines.has(command.sequence)) continue;
-    const start = issueTime(command.step, replay.settings) - timing.warmup;
+    const start = issueTime(command.step, replay.settings) - warmup;
     lines.set(command.sequence, { command: command.type, at: start, args: command.args });
   }
-  const inOrder = [...lines].sort(([one], [other]) => one - other).map(([, line]) => line);
-  return inOrder.filter((line) => (line.at ?? 0) < timing.duration);
+  return [...lines].sort(([one], [other]) => one - other).map(([, line]) => line);
 }
 
 /** The middle of the step, which a small error of the clock does not move into the next. */

@@ -19,3 +19,18 @@ export function describeGameError({ message, stack = '' }: { message: string; st
   const own = places.find(({ file }) => !file.includes('node_modules/')) ?? places.at(0);
   return own ? `${message} (${basename(own.file)}, line ${own.line})` : message;
 }
+
+/** What a debugger evaluates on a thread that is stuck, to get its stack as an error would have it. */
+export const STACK_EXPRESSION = '(Error.stackTraceLimit = 200, new Error().stack)';
+
+export function isInBot(stack: string): boolean {
+  return stack.includes('SeeingBot.look');
+}
+
+/** Says whose code has kept a thread for `time` ms, by the thread's stack. */
+export function hangMessage(stack: string, time: number): string {
+  const seconds = Math.round(time / 1000);
+  return isInBot(stack)
+    ? `A bot hung: it did not return for ${seconds} s`
+    : `The game hung: it made no progress for ${seconds} s`;
+}

@@ -15,6 +15,7 @@ const scriptLine = z.object({
   every: z.number().min(1).optional(),
   at: z.number().optional(),
   spread: z.number().min(0).optional(),
+  args: z.unknown().optional(),
 });
 
 /** A module is not type-checked before it is bundled, so its shape is checked here. */
@@ -32,8 +33,11 @@ const moduleSchema = z.object({
     step: callable,
   }),
   players: z.object({ min: z.int().min(1), max: z.int().min(1) }).optional(),
-  bots: z.record(z.string(), z.array(scriptLine)),
-  randomArgs: z.record(z.string(), callable),
+  bots: z.record(
+    z.string(),
+    z.union([z.array(scriptLine), z.function()], { error: 'expected a list of lines, or a function' }),
+  ),
+  randomArgs: z.record(z.string(), callable).default({}),
   outcomes: callable.optional(),
   costs: callable.optional(),
   draw: callable.optional(),
@@ -94,17 +98,20 @@ async function loading<Result>(path: string, run: () => Promise<Result>): Promis
 function checkedModule(path: string, exported: unknown): GameModule {
   if (!z.object({ game: z.object({}) }).safeParse(exported).success) {
     const cause = exported === undefined ? 'it has no default export' : 'its default export holds no `game`';
-    const remedy = 'End it with `export default defineGameModule({ game, bots, randomArgs })`.';
+    const remedy = 'End it with `export default defineGameModule({ game, bots })`.';
     throw new InputError(`${path} is not a game's module: ${cause}. ${remedy}`);
   }
   const parsed = moduleSchema.safeParse(exported);
   if (!parsed.success) throw new InputError(`${path} is not a game's module:\n${z.prettifyError(parsed.error)}`);
   const { game, bots, randomArgs } = parsed.data;
-  const undrawn = Object.keys(game.commands).find((name) => !Object.hasOwn(randomArgs, name));
-  if (undrawn) throw new InputError(`${path}: add randomArgs.${undrawn}, which draws that command's arguments`);
   for (const [bot, lines] of Object.entries(bots)) {
+    if (!Array.isArray(lines)) continue;
     const unknown = lines.find(({ command }) => !Object.hasOwn(game.commands, command));
     if (unknown) throw new InputError(`${path}: the bot "${bot}" issues "${unknown.command}", which is not declared`);
+    const undrawn = lines.find(
+      ({ command, args }) => args === undefined && !Object.hasOwn(randomArgs, command),
+    )?.command;
+    if (undrawn) throw new InputError(`${path}: add randomArgs.${undrawn}, which draws that command's arguments`);
   }
   return exported as GameModule;
 }

@@ -1,6 +1,6 @@
 import { basename, extname } from 'node:path';
 import type { TransportName } from '../../../clients/node/index.ts';
-import { matchRules } from '../../../engine/internal.ts';
+import { matchRules, type ScriptLine } from '../../../engine/internal.ts';
 import { parseDuration, SettingError } from '../../../netem/index.ts';
 import type { Address } from '../../../relay/index.ts';
 import type { Params } from '../../../reports/index.ts';
@@ -12,6 +12,7 @@ import { cellSchema } from '../../plan/experiment/schema.ts';
 import { checkShape } from '../../plan/experiment/shape-problems.ts';
 import { readSource, sourceOfObject, type Tree } from '../../plan/experiment/source.ts';
 import { appliesTo, parseExpectation, type Threshold } from '../../plan/experiment/threshold.ts';
+import { withRecordedBots } from '../recorded-bots.ts';
 import { beatsOf } from './beats.ts';
 import type { LoadPlan, Stage } from './generator/plan.ts';
 import { stagesOf } from './profiles.ts';
@@ -23,6 +24,8 @@ const DURATION = { least: 1000, most: 86_400_000 } as const;
 const SOAK_MATCH_LENGTH = { least: 4000, most: 60_000 } as const;
 /** A browser's match fits inside a stage with this much to spare for its start and its drain, in ms. */
 const BROWSER_MARGIN = 6000;
+/** The least of a match that a recorded script covers, however short the stages are, in ms. */
+const SAMPLE_LENGTH = 30_000;
 
 /** One mode of the relay, through all stages. */
 export interface Pass {
@@ -76,12 +79,14 @@ async function planLoad(written: LoadSettings, inputs: Inputs): Promise<Omit<Loa
   const stages = stagesOf(written.profile, written.matches, duration);
   const match = await matchOf(written, stages[0], inputs);
   const { module } = match.game;
-  const [{ settings: timed, players }] = match.plans();
+  const sample = { ...match.written, duration: `${Math.max(SAMPLE_LENGTH, match.length)}ms` };
+  const { settings: timed, players } = await withRecordedBots(new PlannedCell({}, sample, match.game, inputs).plan(0));
+  const { script, measured } = players[0].client;
   const settings = { ...timed, endStep: null };
   const shared = {
     stages,
     matchLength: matchLengthOf(written, duration),
-    beats: beatsOf(module, players[0].client.script, written.seed),
+    beats: beatsOf(module, script as readonly ScriptLine[], written.seed, measured),
     settings,
     rules: matchRules(module.game, settings),
   };
@@ -112,14 +117,14 @@ function matchLengthOf(written: LoadSettings, duration: number): number | null {
 }
 
 async function matchOf(written: LoadSettings, stage: Stage, inputs: Inputs): Promise<PlannedCell> {
-  const { game, gameOptions, engine, script, seed, players, browser, relay } = written;
+  const { game, gameOptions, engine, script, reaction, seed, players, browser, relay } = written;
   const room = stage.to - stage.from - BROWSER_MARGIN;
   if (browser && room < DURATION.least) {
     const least = (BROWSER_MARGIN + DURATION.least) / 1000;
     throw new SettingError(`A browser's match needs stages of ${least}s or more. Give a longer duration.`, ['browser']);
   }
   const cell = cellSchema.parse({
-    ...{ game, gameOptions, engine, script, seed, players },
+    ...{ game, gameOptions, engine, script, reaction, seed, players },
     ...(typeof browser === 'object' ? browser : {}),
     runner: 'browser',
     transport: relay ? 'websocket' : 'webrtc',

@@ -5,7 +5,7 @@ import { PROFILES } from './profiles.ts';
 
 const MOST_MATCHES = 10_000;
 const simulation = z.union([z.string(), z.number()]);
-const { gameOptions, engine, script, duration, seed, network, device } = cellSchema.shape;
+const { gameOptions, engine, script, reaction, duration, seed, network, device } = cellSchema.shape;
 
 /** A load file. What it shares with an experiment file means the same there. */
 export const loadSchema = map({
@@ -23,6 +23,7 @@ export const loadSchema = map({
   gameOptions,
   engine,
   script,
+  reaction,
   seed,
   players: z.int().min(2).max(MAX_PLAYERS).default(2),
   browser: z

@@ -27,7 +27,7 @@ export interface PlayOptions extends Partial<Record<keyof typeof SETTING_OF, str
 }
 
 const SETTINGS_ALONE = ['game', 'gameOptions', 'seed', 'duration', 'engine'];
-const SETTINGS = [...SETTINGS_ALONE, 'transport', 'network', 'device', 'players', 'script', 'events'];
+const SETTINGS = [...SETTINGS_ALONE, 'transport', 'network', 'device', 'players', 'script', 'reaction', 'events'];
 
 /** What is played, for as long as the command runs. */
 export interface PlayPlan {

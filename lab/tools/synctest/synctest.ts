@@ -3,6 +3,7 @@ import { type Game, type Replay, type SyncFault, stepLength, syncTest } from '..
 import { type Experiment, type LoadOptions, loadExperiment } from '../../plan/experiment/experiment.ts';
 import { type Workload, workloadsOf } from '../../plan/experiment/workloads.ts';
 import { describeGameError, loadGame } from '../../plan/games/index.ts';
+import { withRecordedBots } from '../recorded-bots.ts';
 import { compareWithNode, openChromium, openFirefox, type ScriptHost } from './browsers.ts';
 import { InexactCalls } from './inexact-calls.ts';
 import { scriptedReplay } from './scripted-replay.ts';
@@ -73,7 +74,7 @@ async function checkBrowser({ plan }: Workload, replay: Replay, host: ScriptHost
 
 async function* checksOf(workload: Workload, hosts: ScriptHost[], depth?: number): AsyncGenerator<Check> {
   try {
-    const replay = scriptedReplay(await loadGame(workload.plan.game), workload.plan);
+    const replay = scriptedReplay(await loadGame(workload.plan.game), await withRecordedBots(workload.plan));
     const rollbacks = await checkRollbacks(workload, replay, depth);
     yield* rollbacks;
     // A game that disagrees with itself would only put the blame on each browser too.

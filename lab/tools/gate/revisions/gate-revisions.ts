@@ -11,6 +11,8 @@ import { packagePath } from '../../../package-root.ts';
 import { loadExperiment } from '../../../plan/experiment/experiment.ts';
 import { type Workload, workloadsOf } from '../../../plan/experiment/workloads.ts';
 import { bundleGame, loadGame } from '../../../plan/games/index.ts';
+import type { MatchPlan } from '../../../plan/match-plan.ts';
+import { withRecordedBots } from '../../recorded-bots.ts';
 import { EXIT_CODE_OF } from '../gate.ts';
 import { checkOut, sourceOf } from './checkout.ts';
 import { type Heat, race, type WorkloadComparison } from './race.ts';
@@ -54,8 +56,10 @@ async function heatsOf(game: string, workloads: Workload[], revision: string, sc
     format: 'esm',
   });
   const [before, after] = await Promise.all(sources.map((path) => loadGame(path)));
-  return workloads.map(({ label, plan }) => {
-    const whole = record(plan, after);
+  const plans: MatchPlan[] = [];
+  for (const { plan } of workloads) plans.push(await withRecordedBots(plan));
+  return workloads.map(({ label }, index) => {
+    const whole = record(plans[index], after);
     const foreign = foreignCommands(whole, before);
     const recording = { ...whole, commands: whole.commands.filter(({ type }) => !foreign.includes(type)) };
     const notes = foreign.map((name) => `${revision} cannot run today's "${name}" commands, so both go without them.`);

@@ -1,9 +1,8 @@
-import { UNTHROTTLED } from '../../../../clients/internal.ts';
 import { type Command, CommandCodecs, type GameModule, type MatchSettings } from '../../../../engine/internal.ts';
-import { perfectLink } from '../../../../netem/index.ts';
 import { InputError } from '../../../exit.ts';
 import type { MatchPlan } from '../../../plan/match-plan.ts';
 import { simulateMatch } from '../../../runners/sim/index.ts';
+import { withoutImpairment } from '../../recorded-bots.ts';
 
 /** One match's commands, decoded, so that a revision which numbers or packs them otherwise can run them too. */
 export interface Recording {
@@ -13,14 +12,7 @@ export interface Recording {
 
 /** Plays the match over a perfect link, so that every scripted command is in its log. */
 export function record(plan: MatchPlan, module: GameModule): Recording {
-  const players = plan.players.map(({ client, link }) => ({
-    client: { ...client, device: { ...UNTHROTTLED, frameRate: 0 }, freezes: [] },
-    link: { ...link, base: perfectLink(), changes: [] },
-  }));
-  const { failure, relay } = simulateMatch(
-    { ...plan, players, relaySimulates: false },
-    { ...module, costs: undefined },
-  );
+  const { failure, relay } = simulateMatch(withoutImpairment(plan), { ...module, costs: undefined });
   if (failure !== null) throw new InputError(`No commands could be recorded, because ${failure}`);
   const codecs = new CommandCodecs(module.game);
   const ran = relay.filter((event) => event.kind === 'logged').filter(({ entry }) => entry.verdict !== 'cancelled');

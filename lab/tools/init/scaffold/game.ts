@@ -108,22 +108,48 @@ function disc(canvas: CanvasRenderingContext2D, x: number, y: number, radius: nu
   canvas.fill();
 }
 
+/** The place of the nearest coin. One that somebody else would reach first seems far away. */
+function bestCoin({ runners, coins }: World, player: number): { x: number; y: number } {
+  const choices = Array.from(coins, ({ position }) => {
+    const distances = Array.from(runners, (runner) => vec.distance(runner.position, position));
+    return { position, cost: distances[player] + (distances[player] > Math.min(...distances) ? WIDTH : 0) };
+  });
+  return choices.sort((one, other) => one.cost - other.cost)[0].position;
+}
+
 // What the lab needs to play the game. None of it has to be deterministic.
 export default defineGameModule({
   game,
   players: { min: 1, max: MAX_PLAYERS },
 
-  // A bot is a schedule of commands, in ms. Their arguments are drawn from the seed.
   bots: {
+    // A schedule, in ms, with arguments drawn from the seed. Every link gets the same commands, as a gate wants.
     wanderer: [
       { command: 'steer', every: 200, spread: 50 },
       { command: 'dash', every: 1500, spread: 200 },
     ],
+    // A bot that sees its own player's view, so lag changes what it does. Try it with `--set script=collector`.
+    collector: ({ player }) => {
+      let steeredAt = 0;
+      return ({ state }, issue, now) => {
+        if (now - steeredAt < 50) return;
+        steeredAt = now;
+        const { position, dash } = state.runners.at(player);
+        const target = bestCoin(state, player);
+        const distance = Math.max(1, vec.distance(position, target));
+        const towards = (axis: 'x' | 'y'): number => Math.round((100 * (target[axis] - position[axis])) / distance);
+        issue('steer', { x: towards('x'), y: towards('y') });
+        if (dash <= -1 && distance > SPEED.dash * DASH_SECONDS) issue('dash', {});
+      };
+    },
   },
   randomArgs: {
     steer: (random) => ({ x: random.int(3) - 1, y: random.int(3) - 1 }),
     dash: () => ({}),
   },
+
+  // The game's own figures, a number for each seat. The highest score wins.
+  outcomes: (state) => ({ score: Array.from(state.runners, ({ score }) => score) }),
 
   draw(canvas, { state, player: you, offsetOf }) {
     canvas.save();

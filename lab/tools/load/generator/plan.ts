@@ -15,7 +15,8 @@ export interface Stage {
 /** A command that each player sends on a fixed schedule, with arguments encoded beforehand. */
 export interface Beat {
   readonly type: number;
-  readonly every: number;
+  /** From each command to the next, in ms. Both lists go round and round. */
+  readonly gaps: readonly number[];
   readonly payloads: readonly (readonly number[])[];
 }
 

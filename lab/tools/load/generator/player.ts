@@ -19,7 +19,7 @@ export interface Table {
 
 interface Rhythm {
   readonly type: number;
-  readonly every: number;
+  readonly gaps: readonly number[];
   readonly payloads: readonly Uint8Array[];
   dueAt: number;
   count: number;
@@ -62,22 +62,25 @@ export class LoadPlayer {
 
   private issue(rhythm: Rhythm): void {
     const now = this.table.now();
-    const command = this.session.issue(rhythm.type, rhythm.payloads[rhythm.count++ % rhythm.payloads.length], now);
+    const command = this.session.issue(rhythm.type, rhythm.payloads[rhythm.count % rhythm.payloads.length], now);
     if (command) this.table.ledger.sent(command, rhythm.dueAt, now);
     else if (command === undefined) this.table.fail('the relay left too many commands unanswered');
-    rhythm.dueAt += rhythm.every;
+    rhythm.dueAt += rhythm.gaps[rhythm.count++ % rhythm.gaps.length];
   }
 
   private startIssuing(): void {
     const now = this.table.now();
     const origin = now - Math.min(0, this.session.matchTime(now) ?? 0);
-    this.rhythms = this.table.plan.beats.map(({ type, every, payloads }) => ({
-      type,
-      every,
-      payloads: payloads.map((payload) => Uint8Array.from(payload)),
-      dueAt: origin + Math.random() * every,
-      count: Math.floor(Math.random() * payloads.length),
-    }));
+    this.rhythms = this.table.plan.beats.map(({ type, gaps, payloads }) => {
+      const last = Math.floor(Math.random() * payloads.length);
+      return {
+        type,
+        gaps,
+        payloads: payloads.map((payload) => Uint8Array.from(payload)),
+        dueAt: origin + Math.random() * gaps[last % gaps.length],
+        count: last + 1,
+      };
+    });
   }
 
   private handleEvent(event: SessionEvent): void {
