@@ -54,8 +54,8 @@ export interface Certificate {
 export interface RelayOptions {
   /** Where players connect. Default: 127.0.0.1. */
   readonly host?: string;
-  /** The IP address that WebRTC answers name, if players reach `host` through NAT. */
-  readonly publicIp?: string;
+  /** The IP addresses that WebRTC answers name, the preferred first, if players reach `host` through NAT. */
+  readonly publicIp?: string | readonly string[];
   /** Where control and metrics listen. Default: 127.0.0.1. Anywhere else needs `controlToken`. */
   readonly controlHost?: string;
   readonly controlToken?: string;

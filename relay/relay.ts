@@ -15,12 +15,17 @@ import {
   type RelayOptions,
 } from './options.ts';
 import { listenMetrics } from './prometheus.ts';
+import { onlyPrivateAddresses } from './transports/announced.ts';
 import { signalling } from './transports/signalling.ts';
 import { listenUdp } from './transports/udp.ts';
 import { WebRtcPort } from './transports/webrtc.ts';
 import { listenWebSocket } from './transports/websocket.ts';
 import { type RelayStats, type StatsQuery, Vitals } from './vitals.ts';
 import { WaitingRoom } from './waiting-room.ts';
+
+const PRIVATE_ONLY =
+  'WebRTC answers name only private addresses, so players outside this network cannot use WebRTC. ' +
+  'Give the address that they reach with --public-ip.';
 
 export interface Relay {
   readonly addresses: RelayAddresses;
@@ -44,6 +49,7 @@ export async function startRelay(options: RelayOptions = {}): Promise<Relay> {
   const { logger = pino({ enabled: false }) } = options;
   checkExposure(controlHost, options.controlToken);
   checkSimulation(simulate);
+  const publicIps = [options.publicIp || []].flat();
   const limits = limitsOf(options.limits);
   await Promise.all(games.map((game) => game.init?.()));
   const counters = new Counters();
@@ -69,7 +75,7 @@ export async function startRelay(options: RelayOptions = {}): Promise<Relay> {
 
   try {
     const udp = await keep(listenUdp(at(host, 'udp'), entrance));
-    const webrtc = await keep(WebRtcPort.open(at(host, 'webrtc'), options.publicIp, entrance));
+    const webrtc = await keep(WebRtcPort.open(at(host, 'webrtc'), publicIps, entrance));
     const offers = signalling(webrtc, entrance);
     const websocket = await keep(listenWebSocket(at(host, 'websocket'), options.tls, entrance, offers));
     const metrics = await keep(listenMetrics(at(controlHost, 'metrics'), options, counters, vitals));
@@ -82,6 +88,8 @@ export async function startRelay(options: RelayOptions = {}): Promise<Relay> {
       metrics: metrics.address,
     };
     logger.info({ addresses, games: games.map((game) => game.name), tls: Boolean(options.tls) }, 'listening');
+    const announced = publicIps.length > 0 ? [] : onlyPrivateAddresses(webrtc.address.host);
+    if (announced.length > 0) logger.warn({ announced }, PRIVATE_ONLY);
     return {
       addresses,
       createMatch: (request) => matches.create(request),

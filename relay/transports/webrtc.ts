@@ -6,12 +6,13 @@ import { MAX_PACKET_BYTES } from '../../engine/internal.ts';
 import { Connection, type Entrance } from '../connection.ts';
 import type { Seat } from '../matches/seat.ts';
 import type { Address } from '../options.ts';
+import { ANY_ADDRESS } from './announced.ts';
 
 const SET_UP_FACTOR = 3;
 /** Closing the peer connection at once would lose the last packets, in ms. */
 const CLOSING_TIME = 200;
 const CANDIDATES = /^a=(candidate:|end-of-candidates).*\r?\n?/gm;
-const ANY_ADDRESS = ['0.0.0.0', '::'];
+const TOP_PRIORITY = 2_122_317_823;
 
 /** Data channels, all on one UDP port. The relay never probes a candidate: it answers whoever probes it. */
 export class WebRtcPort {
@@ -22,7 +23,7 @@ export class WebRtcPort {
 
   private constructor(
     readonly address: Address,
-    private readonly publicIp: string | undefined,
+    private readonly publicIps: readonly string[],
     private readonly entrance: Entrance,
   ) {
     this.bindAddress = ANY_ADDRESS.includes(address.host) ? undefined : address.host;
@@ -30,12 +31,12 @@ export class WebRtcPort {
   }
 
   /** The library takes neither a host name nor port 0, and does not say why a port failed, so Node tries it first. */
-  static async open(address: Address, publicIp: string | undefined, entrance: Entrance): Promise<WebRtcPort> {
+  static async open(address: Address, publicIps: readonly string[], entrance: Entrance): Promise<WebRtcPort> {
     const trial = createSocket(isIPv6(address.host) ? 'udp6' : 'udp4');
     await once(trial.bind(address.port, address.host), 'listening');
     const bound = trial.address();
     await once(trial.close(), 'close');
-    return new WebRtcPort({ host: bound.address, port: bound.port }, publicIp, entrance);
+    return new WebRtcPort({ host: bound.address, port: bound.port }, publicIps, entrance);
   }
 
   /** Throws on an offer that cannot be used. */
@@ -73,9 +74,13 @@ export class WebRtcPort {
   }
 
   private advertise(answer: string): string {
-    if (!this.publicIp) return answer;
-    const candidate = `a=candidate:1 1 UDP 2122317823 ${this.publicIp} ${this.address.port} typ host`;
-    return `${answer.replace(CANDIDATES, '')}${candidate}\r\na=end-of-candidates\r\n`;
+    if (this.publicIps.length === 0) return answer;
+    // ICE wants a foundation and a priority of its own for each, and the local preference starts at bit 8.
+    const candidates = this.publicIps.map(
+      (ip, index) =>
+        `a=candidate:${index + 1} 1 UDP ${TOP_PRIORITY - 256 * index} ${ip} ${this.address.port} typ host\r\n`,
+    );
+    return `${answer.replace(CANDIDATES, '')}${candidates.join('')}a=end-of-candidates\r\n`;
   }
 
   private release(peer: PeerConnection): void {

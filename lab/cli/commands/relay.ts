@@ -28,7 +28,7 @@ Logs are JSON lines on standard output. SIGTERM drains; a second one, or Ctrl-C,
 
 interface Flags {
   host: string;
-  publicIp?: string;
+  publicIp?: string[];
   controlHost: string;
   port: number;
   webrtcPort: number;
@@ -78,8 +78,8 @@ function certificateOf({ tlsCert, tlsKey }: Flags): Certificate | undefined {
 
 async function optionsOf(flags: Flags): Promise<RelayOptions> {
   const { host, publicIp, controlHost, simulate, game = ['arena'] } = flags;
-  if (publicIp !== undefined && isIP(publicIp) === 0)
-    throw new InputError(`--public-ip: ${publicIp} is no IP address.`);
+  const wrong = publicIp?.find((address) => isIP(address) === 0);
+  if (wrong !== undefined) throw new InputError(`--public-ip: ${wrong} is no IP address.`);
   const modules = await Promise.all(game.map((name) => loadGame(gamePath(name, '.'))));
   return {
     ...{ host, publicIp, controlHost, simulate },
@@ -128,7 +128,7 @@ export function define(command: Command): void {
   command
     .description('Host matches over WebRTC, WebSocket and UDP, under gRPC control')
     .option('--host <address>', 'where players connect', LOOPBACK)
-    .option('--public-ip <address>', 'what WebRTC answers name, behind NAT')
+    .option('--public-ip <address>', 'what WebRTC answers name, behind NAT; may be repeated', repeated)
     .option('--port <port>', 'TCP: WebSocket, and WebRTC offers', port, 7700)
     .option('--webrtc-port <port>', 'UDP: data channels', port, 7701)
     .option('--udp-port <port>', 'UDP: Node clients', port, 7702)

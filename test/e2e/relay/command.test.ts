@@ -36,6 +36,7 @@ it('stops at once on a second SIGTERM', async () => {
 it.each([
   [['--control-host', '0.0.0.0'], /needs a token/],
   [['--tls-cert', 'cert.pem'], /both --tls-cert and --tls-key/],
+  [['--public-ip', '::1', '--public-ip', 'example.com'], /example.com is no IP address/],
   [['--simulate', '10'], /no unit/],
 ])('refuses %j with its cause', async (flags, message) => {
   const refusal = await zerolag(folderWith(), 'relay', ...ANY_PORTS, ...flags);
