@@ -91,7 +91,8 @@ const LOAD_ROWS = [
   ['relay.heap', 'Relay heap', 'MiB', 'lower', 5, "The relay's JavaScript heap in use."],
   ['relay.eventLoopLag*', 'Event-loop lag', 'ms', 'lower', 1, "How late the relay's timers ran."],
   ['relay.packetsPerSecond', 'Relay packets', '/s', 'neither', 1, 'Packets that the relay moved.'],
-  ['relay.matchesPerCore', 'Matches per core', 'count', 'higher', 5, '`load.matches` ÷ `relay.cpu`.'],
+  ['relay.matchesPerCore', 'Matches per core', 'count', 'higher', 5, "The matches at which a line fitted to the relay's CPU over a ramp reaches one core. Null if the load was too small to tell."],
+  ['relay.leastMatchesPerCore', 'Matches per core, at least', 'count', 'neither', 5, "Matches ÷ `relay.cpu` at the largest valid stage below the relay's limit."],
   ['generator.lag*', 'Generator lag', 'ms', 'neither', 1, 'How long after its scheduled time the generator sent a command.'],
   ['generator.cpu', 'Generator CPU', 'share', 'neither', 0.01, "The generator's CPU time, as a share of one core."],
 ] as const satisfies readonly Row[];

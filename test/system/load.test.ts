@@ -58,7 +58,7 @@ function traceK6() {
 describe('on its own relay', () => {
   it('needs no file to ramp k6 up in both modes, and writes results and a report', async () => {
     const dir = folderWith();
-    await expectExit(
+    const { stdout } = await expectExit(
       undisturbed(() => load(dir, '--matches 2 --duration 4s --out run')),
       0,
     );
@@ -73,10 +73,12 @@ describe('on its own relay', () => {
       // Each of two players sends 20 moves and 4 shots a second, for 2 s.
       expect(metrics['forwardLatency.count'] / params.matches).toBeGreaterThan(80);
       expect(metrics['forwardLatency.count'] / params.matches).toBeLessThan(110);
-      for (const name of ['relay.cpu', 'relay.memory', 'relay.matchesPerCore', 'relay.eventLoopLag.count']) {
+      for (const name of ['relay.cpu', 'relay.memory', 'relay.leastMatchesPerCore', 'relay.eventLoopLag.count']) {
         expect(metrics[name], name).toBeGreaterThan(0);
       }
     }
+    expect(column(cells, 'relay.matchesPerCore')).toEqual([null, null, null, null]);
+    expect(stdout).toMatch(/At least (\d+) matches per core: too small to tell.* zerolag load .*--matches \1 /);
     expect(readFileSync(join(dir, 'run/report.html'), 'utf8')).toContain('ramp load');
   });
 

@@ -22,7 +22,6 @@ const judged = (slice) => judgeStage(slice, metricsOf(slice, 10), STEP);
 it("takes rates from the difference between the relay's readings", () => {
   expect(metricsOf(sliceOf({ late: 2 }), 10)).toMatchObject({
     'relay.cpu': 0.1,
-    'relay.matchesPerCore': 100,
     'relay.packetsPerSecond': 500,
     'relay.memory': 80,
     'relay.timeoutRate': 0.02,

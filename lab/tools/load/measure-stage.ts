@@ -4,10 +4,10 @@ import type { Slice } from './slice.ts';
 const MIB = 2 ** 20;
 const MOST_REASONS = 5;
 /** A relay has one thread, so from this share of a core on it has little room left. */
-const BUSY = 0.85;
+export const BUSY = 0.85;
 
 export function metricsOf(slice: Slice, matches: number): Metrics {
-  const { sent, late, dropped, lost, elapsed, cpuTime, generatorCpuTime, matchTime, packets } = slice.totals;
+  const { sent, late, dropped, lost, elapsed, cpuTime, generatorCpuTime, packets } = slice.totals;
   const distributions = Object.entries(slice.histograms()).flatMap(([name, histogram]) =>
     Object.entries(statisticsOf(histogram)).map(([statistic, value]) => [`${name}.${statistic}`, value]),
   );
@@ -24,7 +24,6 @@ export function metricsOf(slice: Slice, matches: number): Metrics {
     'relay.memory': slice.residentBytes / MIB || null,
     'relay.heap': slice.heapBytes / MIB || null,
     'relay.packetsPerSecond': (1000 * packets) / elapsed,
-    'relay.matchesPerCore': Math.floor(matchTime / cpuTime),
     'generator.cpu': generatorCpuTime / elapsed,
   };
   const stored = (value: number | null = null): number | null =>

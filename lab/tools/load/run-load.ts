@@ -10,6 +10,7 @@ import { checkFolder, claimFolder, freshFolder } from '../../store/claim-folder.
 import { type Manifest, writeManifest } from '../../store/manifest.ts';
 import { describeHost, labVersion } from '../../store/results-file.ts';
 import type { BrowserMatch } from './browser-players.ts';
+import { withCapacity } from './capacity.ts';
 import type { Stage } from './generator/plan.ts';
 import { playPass } from './play-pass.ts';
 import type { Load, Pass } from './read-load.ts';
@@ -76,10 +77,12 @@ async function measurePass(load: Load, pass: Pass, target: Target, options: Load
       if (match instanceof Error) return failedCell(stored, `The browsers' match: ${match.message}`);
       return match ? withBrowsers(stored, match) : stored;
     });
-    if (failure === null) return measured;
-    const failed = pass.params.map((_, index) => failedCell(stageCell(load, pass, index, []), failure));
+    const failed =
+      failure === null ? [] : pass.params.map((_, index) => failedCell(stageCell(load, pass, index, []), failure));
     // Matches span stages, so the last cannot be whole if the generator failed after it.
-    return failed.map((cell, index) => (index < failed.length - 1 && measured[index]) || cell);
+    const whole = failure === null ? measured : measured.slice(0, failed.length - 1);
+    const isRamp = load.written.profile === 'ramp';
+    return [...withCapacity(whole, stages, { isRamp, command: options.command }), ...failed.slice(whole.length)];
   } finally {
     await browsers?.close();
   }

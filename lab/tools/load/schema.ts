@@ -3,7 +3,7 @@ import { MAX_PLAYERS } from '../../../engine/internal.ts';
 import { cellSchema, map, runSchema } from '../../plan/experiment/schema.ts';
 import { PROFILES } from './profiles.ts';
 
-const MOST_MATCHES = 10_000;
+export const MOST_MATCHES = 10_000;
 const simulation = z.union([z.string(), z.number()]);
 const { gameOptions, engine, script, reaction, duration, seed, network, device } = cellSchema.shape;
 

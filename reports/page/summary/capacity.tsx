@@ -5,7 +5,13 @@ import { useReport } from '../context.ts';
 import { Panel, Table } from '../layout.tsx';
 import { Value } from '../marks.tsx';
 
-const FIGURES = ['load.matches', 'relay.cpu', 'forwardLatency.p99', 'relay.matchesPerCore'];
+const FIGURES = [
+  'load.matches',
+  'relay.cpu',
+  'forwardLatency.p99',
+  'relay.matchesPerCore',
+  'relay.leastMatchesPerCore',
+];
 
 /** For each of the relay's modes, the largest stage that was valid and broke no threshold. */
 export function Capacity(): VNode {
@@ -22,9 +28,9 @@ export function Capacity(): VNode {
   return (
     <Panel
       title="Capacity"
-      note="At the largest stage that was valid and broke no threshold. Matches per core is extrapolated from its CPU use."
+      note="At the largest stage that was valid and broke no threshold. Matches per core is fitted to the CPU use of a ramp, and is missing if the load was too small to tell."
     >
-      <Table columns={['Simulates', 'Matches', 'CPU', 'Latency, p99', 'Per core']} rows={modes} />
+      <Table columns={['Simulates', 'Matches', 'CPU', 'Latency, p99', 'Per core', 'At least']} rows={modes} />
     </Panel>
   );
 }
