@@ -9,12 +9,12 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 2 # A pull request is checked out as a merge, whose first parent is the base.
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         with:
-          node-version: 22
+          node-version: 24
       - run: npm ci
 
       - name: Play the matrix
@@ -34,7 +34,7 @@ jobs:
         run: npx zerolag gate experiment.yaml --base HEAD^ --format markdown | tee -a "$GITHUB_STEP_SUMMARY"
 
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: release-gate
           path: runs/pr

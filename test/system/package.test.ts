@@ -125,6 +125,10 @@ describe("a consumer's strict tsc", () => {
   });
 });
 
+test('init says that the workflow cannot install from a repository on this machine', async () => {
+  expect((await shellIn(projects.git)`npx zerolag init`).stdout).toMatch(/cannot work on GitHub.* from git\+file:/);
+});
+
 test("the scaffold's workflow passes actionlint", async () => {
   const { all } = await shellIn(projects.tarball)`actionlint .github/workflows/netcode.yml`;
   expect(all).toBe('');

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { printable } from '../../printable.ts';
 import { scaffold } from '../../tools/init/init.ts';
 
 const NEXT_STEPS = [
@@ -8,12 +9,19 @@ const NEXT_STEPS = [
 ];
 
 function init(): void {
-  const { files, hasPackage } = scaffold(process.cwd());
+  const { files, hasPackage, localSource } = scaffold(process.cwd());
   for (const { name, isNew } of files) console.log(isNew ? `Wrote ${name}` : `Kept ${name}, which was there already`);
   console.log('\nNext:');
   const program = hasPackage ? 'npx zerolag' : 'zerolag';
   for (const [args, purpose] of NEXT_STEPS) console.log(`  ${program} ${args.padEnd(32)} # ${purpose}`);
   if (!hasPackage) console.log("\nThe workflow and your editor's types need zerolag-lab installed in this folder.");
+  if (localSource) {
+    console.log(
+      `\nThe workflow cannot work on GitHub yet: package.json takes zerolag-lab from ${printable(localSource)}, which ` +
+        'exists only on this machine. Install it from a git URL that GitHub can reach, or commit the tarball that ' +
+        '`npm pack` makes of it and install that.',
+    );
+  }
 }
 
 export function define(command: Command): void {

@@ -39,3 +39,17 @@ test("the schema line leads to the folder's own copy of the package, or else to 
   expect(schemaOf(installed)).toBe('node_modules/zerolag-lab/experiment.schema.json');
   expect(JSON.parse(read(resolve(bare, schemaOf(bare)))).properties).toHaveProperty('matrix');
 });
+
+test.each([
+  ['git+file:///home/me/zerolag-lab', true],
+  ['git+file:../zerolag-lab#main', true],
+  ['file:../zerolag-lab-0.1.0.tgz', true],
+  ['file:/opt/zerolag-lab', true],
+  ['file:vendor/zerolag-lab-0.1.0.tgz', false],
+  ['git+https://example.com/zerolag-lab.git', false],
+])('it knows whether a CI service lacks the source %s', (source, isLocal) => {
+  const folder = folderWith({
+    'package.json': JSON.stringify({ devDependencies: { 'zerolag-lab': source } }, null, 2),
+  });
+  expect(scaffold(folder).localSource).toBe(isLocal ? source : undefined);
+});

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
+import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { InputError } from '../../exit.ts';
 import { packagePath } from '../../package-root.ts';
 
@@ -11,6 +11,8 @@ export interface Scaffolded {
   readonly files: readonly { readonly name: string; readonly isNew: boolean }[];
   /** Whether the folder has the package as a dependency, which `npx`, editors and the workflow rely on. */
   readonly hasPackage: boolean;
+  /** Where package.json takes the package from, if that is a place on this machine, which a CI service lacks. */
+  readonly localSource: string | undefined;
 }
 
 function writeIfAbsent(path: string, text: string): boolean {
@@ -25,6 +27,14 @@ function writeIfAbsent(path: string, text: string): boolean {
   }
 }
 
+function localSourceIn(folder: string): string | undefined {
+  const path = join(folder, 'package.json');
+  const text = existsSync(path) ? readFileSync(path, 'utf8') : '';
+  const [, source, scheme, place] = /"zerolag-lab"\s*:\s*"((git\+file:|file:|link:)([^"]*))"/.exec(text) ?? [];
+  const isInProject = scheme !== 'git+file:' && !isAbsolute(place ?? '') && !/^(\.\.|~)/.test(place);
+  return isInProject ? undefined : source;
+}
+
 /** Writes a game, an experiment and a CI workflow into a folder. */
 export function scaffold(folder: string): Scaffolded {
   const hasPackage = existsSync(join(folder, INSTALLED));
@@ -34,5 +44,5 @@ export function scaffold(folder: string): Scaffolded {
     const text = template.replace(`$schema=${INSTALLED}`, () => `$schema=${schemaFolder}`);
     return { name, isNew: writeIfAbsent(join(folder, name), text) };
   });
-  return { files, hasPackage };
+  return { files, hasPackage, localSource: localSourceIn(folder) };
 }
