@@ -17,4 +17,5 @@ export { type Column, durationsOf, numbersOf, refusal } from './tables/column.ts
 export { readTable } from './tables/table.ts';
 export { netemArguments, netemObstacle } from './tc/arguments.ts';
 export { type ObservedPacket, observeLink } from './tc/observe.ts';
+export { LONGEST_DELAY } from './tc/words.ts';
 export { formatDuration, formatRate, formatShare, parseDuration, parseRate, parseShare } from './units.ts';

@@ -55,8 +55,10 @@ export function intervalsOf(matches: readonly Tally[], secondsPerMatch: number):
     const parts = partsOf(matches, ({ scalars }) => scalars[name]);
     if (parts.length > 0) intervals[name] = commandShareInterval(parts, secondsPerMatch);
   }
-  const wins = partsOf(matches, ({ scalars }) => scalars.winRate).map(([won, players]) => won / players);
-  if (wins.length > 0) intervals.winRate = shareInterval(sum(wins), wins.length);
+  for (const name of ['playableRate', 'winRate'] as const) {
+    const shares = partsOf(matches, ({ scalars }) => scalars[name]).map(([amount, per]) => amount / per);
+    if (shares.length > 0) intervals[name] = shareInterval(sum(shares), shares.length);
+  }
   for (const name of gameMetricsIn(matches)) {
     const interval = meanInterval(
       partsOf(matches, ({ histograms: { [name]: own } }) => own && [own.sum, sampleCount(own)]),

@@ -1,5 +1,8 @@
 // The package ships no types. This is the part that the lab calls.
 declare module 'jstat' {
-  const jStat: { studentt: { inv(probability: number, degreesOfFreedom: number): number } };
+  const jStat: {
+    normal: { inv(probability: number, mean: number, deviation: number): number };
+    studentt: { inv(probability: number, degreesOfFreedom: number): number };
+  };
   export default jStat;
 }

@@ -7,19 +7,29 @@ import {
   type Status,
   seatOf,
 } from '../../reports/index.ts';
+import type { DrawnPlayers } from '../plan/population/drawn-players.ts';
 import { intervalsOf } from './intervals.ts';
 import type { MatchMeasurement } from './measure-match.ts';
+import { judgeSeats, withPlayableRate } from './playable-rate.ts';
 import { linkResult, pooledLossMisses } from './pooled-link.ts';
+import { populationResult } from './population.ts';
 import { metricsOf, pool, rounded, type Tally } from './tally.ts';
 import { queueWarnings } from './transport-queue.ts';
 
 /** What the experiment knows of a cell before it is played. */
 export type AskedCell = Pick<Cell, 'id' | 'params' | 'runner' | 'conditions' | 'settings' | 'playable'> & {
   readonly warnings?: readonly string[];
+  readonly drawn?: DrawnPlayers | null;
 };
 
 const WORST_FIRST: readonly Status[] = ['desync', 'failed', 'invalid'];
 const MOST_SENTENCES = 12;
+const MOST_NAMED_MATCHES = 12;
+
+function matchesText(indexes: readonly number[]): string {
+  const more = indexes.length - MOST_NAMED_MATCHES;
+  return `match ${indexes.slice(0, MOST_NAMED_MATCHES).join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
+}
 
 /** Says each sentence once, with the repeats that it holds for unless that is all of them. */
 function sentencesOf(matches: readonly MatchMeasurement[], kind: 'reasons' | 'warnings'): string[] {
@@ -29,7 +39,7 @@ function sentencesOf(matches: readonly MatchMeasurement[], kind: 'reasons' | 'wa
   const sentences = Array.from(
     group(found, ({ sentence }) => sentence),
     ([sentence, where]) =>
-      where.length === matches.length ? sentence : `match ${where.map(({ index }) => index).join(', ')}: ${sentence}`,
+      where.length === matches.length ? sentence : `${matchesText(where.map(({ index }) => index))}: ${sentence}`,
   );
   const more = sentences.length - MOST_SENTENCES;
   return more > 0 ? [...sentences.slice(0, MOST_SENTENCES), `and ${more} more`] : sentences;
@@ -67,19 +77,27 @@ function winsOf({ players }: MatchMeasurement): Pick<MatchResult, 'wins'> {
 /** Pools a cell's matches, one or more in the order of their repeats. Samples are pooled before percentiles are taken. */
 export function measureCell(asked: AskedCell, bySeat: readonly MatchMeasurement[]): { cell: Cell; detail: CellDetail } {
   // From here on, a player is an entry of the experiment's `players`.
-  const matches = bySeat.map((match, repeat) => ({
-    ...match,
-    players: match.players.map((_, entry) => match.players[seatOf(entry, repeat, asked.conditions)]),
-  }));
+  const matches = bySeat.map((match, repeat) => {
+    const standings = judgeSeats(match, asked.playable);
+    const drawn = asked.drawn?.draw(repeat);
+    const players = match.players.map((_, entry) => {
+      const seat = seatOf(entry, repeat, asked.conditions);
+      const tally = withPlayableRate(match.players[seat].tally, [standings[seat]]);
+      return { ...match.players[seat], ...standings[seat], tally, seat, segments: drawn?.[entry].segments ?? [] };
+    });
+    return { ...match, players };
+  });
   const byPlayer = matches[0].players.map((_, player) => matches.map(({ players }) => players[player]));
   const players = byPlayer.map((repeats) => pool(repeats.map(({ tally }) => tally)));
   const links = byPlayer.map((repeats) => repeats.flatMap(({ link }) => link ?? []));
-  const whole = pool(players);
+  const byMatch = matches.map((match) =>
+    withPlayableRate(pool(match.players.map(({ tally }) => tally)), match.players),
+  );
+  const whole = pool(byMatch);
   const worstStatus = WORST_FIRST.find((status) => matches.some((match) => match.status === status));
   const reasons = worstStatus ? sentencesOf(matches, 'reasons') : links.flatMap(pooledLossMisses);
   const desynced = matches.findIndex(({ desync }) => desync !== null);
   const desync = matches[desynced]?.desync;
-  const byMatch = matches.map((match) => pool(match.players.map(({ tally }) => tally)));
   const seconds = asked.conditions.duration / 1000;
   const results = players.map((tally, player) => ({
     metrics: metricsOf(tally),
@@ -110,7 +128,9 @@ export function measureCell(asked: AskedCell, bySeat: readonly MatchMeasurement[
       status: match.status,
       metrics: metricsOf(byMatch[index]),
       ...winsOf(match),
+      ...(asked.drawn && { drawn: match.players.map(({ segments }) => segments.map(({ name }) => name)) }),
     })),
+    ...(asked.drawn && { population: populationResult(matches, asked.drawn.population.segments) }),
   };
   return { cell, detail: detailOf(asked.id, matches, whole, players) };
 }

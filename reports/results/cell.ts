@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { populationSchema } from './population.ts';
 
 const sentences = z.array(z.string());
 const measured = z.number().nullable();
@@ -32,6 +33,8 @@ const conditionsSchema = z.object({
   events: sentences,
   /** Absent unless `players` took the seats in turn. */
   rotateSeats: z.literal(true).optional(),
+  /** Absent unless each match drew its players. */
+  population: z.string().optional(),
 });
 export type Conditions = z.infer<typeof conditionsSchema>;
 
@@ -96,6 +99,8 @@ const matchSchema = z.object({
   metrics: metricsSchema,
   /** For each of the cell's players: 1, 0, or a half for a draw. Absent without a `score`. */
   wins: z.array(z.number()).optional(),
+  /** For each of the cell's players: the segments that the population drew. Absent without one. */
+  drawn: z.array(z.array(z.string())).optional(),
 });
 export type MatchResult = z.infer<typeof matchSchema>;
 
@@ -135,6 +140,8 @@ export const cellSchema = z.object({
   intervals: intervalsSchema,
   players: z.array(playerSchema),
   matches: z.array(matchSchema),
+  /** Absent unless each match drew its players. */
+  population: populationSchema.optional(),
 });
 export type Cell = z.infer<typeof cellSchema>;
 

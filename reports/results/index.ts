@@ -33,6 +33,7 @@ export {
   type Statistic,
   type Unit,
 } from './metrics.ts';
+export type { BadMatch, PopulationResult, SegmentResult, Share } from './population.ts';
 export {
   type Host,
   RESULTS_FORMAT,

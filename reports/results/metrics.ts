@@ -70,6 +70,7 @@ const MATCH_ROWS = [
   ['device.slowdown', 'Slowdown', 'ratio', 'neither', 0.1, "The slowdown achieved on the simulator's thread: work plus waiting ÷ work."],
   ['playedShare', 'Time played', 'share', 'neither', 0.02, 'The measured time that had passed when the game was over ÷ `duration`.'],
   ['hashChecks', 'Hash checks', 'count', 'neither', 1, "Comparisons of sealed hashes, the drain's included. A match with none is invalid."],
+  ['playableRate', 'Playable matches', 'share', 'higher', 0.02, 'The share of matches in which every player meets `playable`. For one player, the share in which that player does.'],
   ['winRate', 'Win rate', 'share', 'higher', 0.05, "A player's share of matches with the highest `score`. A match in which all are equal counts a half."],
 ] as const satisfies readonly Row[];
 

@@ -1,12 +1,16 @@
+import { resolve } from 'node:path';
 import type { GameModule } from '../../../clients/internal.ts';
 import { type LinkSpec, resolveNetwork, SettingError } from '../../../netem/index.ts';
 import { InputError } from '../../exit.ts';
 import { type DeviceProfile, type DeviceSetting, resolveDevice } from '../devices/index.ts';
 import { bundleGame, gamePath, loadGame } from '../games/index.ts';
+import type { Population } from '../population/population.ts';
+import { readSessions } from '../population/sessions.ts';
+import { populationOfShares } from '../population/shares.ts';
 import { digestOf } from './digest.ts';
 import { playwrightScript } from './foreign-game.ts';
 import type { Timing } from './match-settings.ts';
-import type { ScriptSetting } from './schema.ts';
+import type { PopulationSetting, ScriptSetting } from './schema.ts';
 import { resolveScript, type Script } from './script.ts';
 
 export interface LoadedGame {
@@ -24,6 +28,8 @@ const MOST_REMEMBERED = 500;
 export class Inputs {
   readonly games = new Map<string, LoadedGame>();
   private readonly refusedGames = new Map<string, SettingError>();
+  /** Apart from the rest, which the networks drawn from a table would push it out of. */
+  private readonly sessions = new Map<string, Population | SettingError>();
   private readonly remembered = new Map<string, unknown>();
 
   constructor(readonly baseDir: string) {}
@@ -52,6 +58,20 @@ export class Inputs {
 
   device(setting: DeviceSetting | undefined): DeviceProfile {
     return this.once(['device', setting], () => resolveDevice(setting, { baseDir: this.baseDir }));
+  }
+
+  population(setting: PopulationSetting): Population {
+    if (typeof setting !== 'string') return this.once(['population', setting], () => populationOfShares(setting));
+    const known = this.sessions.get(setting);
+    if (known instanceof SettingError) throw known;
+    try {
+      const population = known ?? readSessions(resolve(this.baseDir, setting));
+      this.sessions.set(setting, population);
+      return population;
+    } catch (error) {
+      if (error instanceof SettingError) this.sessions.set(setting, error);
+      throw error;
+    }
   }
 
   /** `game` is null for one on another netcode. */

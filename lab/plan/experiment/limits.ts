@@ -2,7 +2,8 @@
 export const LIMITS = {
   fileBytes: 2 ** 20,
   cells: 100_000,
-  repeats: 1000,
+  repeats: 10_000,
+  segments: 200,
   duration: 3_600_000,
   warmup: 600_000,
   events: 1000,

@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
 import type { MatchSettings } from '../../../engine/internal.ts';
-import { describeLink, linkFingerprint, SettingError } from '../../../netem/index.ts';
+import { describeLink, SettingError } from '../../../netem/index.ts';
 import { type Cell, type Condition, type Conditions, type Params, seatOf } from '../../../reports/index.ts';
 import { InputError } from '../../exit.ts';
-import { describeDevice, deviceFingerprint, deviceFor } from '../devices/index.ts';
+import { describeDevice, deviceFor } from '../devices/index.ts';
 import type { ForeignGame, MatchPlan, Plan } from '../match-plan.ts';
+import { DrawnPlayers } from '../population/drawn-players.ts';
 import { digestOf } from './digest.ts';
 import { describeEvent, type TimedEvent, timeEvents } from './events.ts';
 import { foreignSettings, gameName } from './foreign-game.ts';
@@ -12,12 +13,17 @@ import type { Inputs, LoadedGame } from './inputs.ts';
 import { settingsOf, simulatedShare, type Timing, timingOf } from './match-settings.ts';
 import { cellId } from './matrix.ts';
 import { readPlayable } from './playable.ts';
-import { conditionsOf, type PlayerConditions } from './players.ts';
+import { conditionsOf, fingerprintOf, type PlayerConditions } from './players.ts';
+import { at } from './problem.ts';
 import type { CellSettings } from './schema.ts';
 import { derivedSeed, matchSeed } from './seeds.ts';
 
 /** What a cell's result says was asked for. */
-export type Asked = Pick<Cell, 'id' | 'params' | 'runner' | 'conditions' | 'settings' | 'playable' | 'warnings'>;
+export type Asked = Pick<Cell, 'id' | 'params' | 'runner' | 'conditions' | 'settings' | 'playable' | 'warnings'> & {
+  readonly drawn: DrawnPlayers | null;
+};
+
+const DRAWN = 'drawn from the population';
 
 /** A cell whose settings have all been checked and read. */
 export class PlannedCell {
@@ -30,6 +36,7 @@ export class PlannedCell {
   private readonly simulated: number;
   private readonly events: TimedEvent[];
   private readonly players: PlayerConditions[];
+  private readonly drawn: DrawnPlayers | null;
 
   /** `loaded` is null for a game on another netcode. Throws `SettingError`. */
   constructor(
@@ -49,7 +56,9 @@ export class PlannedCell {
     this.events = timeEvents(written.events, this.timing, this.settings.players);
     const context = { cell: written, game: loaded, timing: this.timing, events: this.events, inputs };
     this.players = Array.from({ length: this.settings.players }, (_, player) => conditionsOf(player, context));
-    const { game } = written;
+    const { game, population: setting } = written;
+    const population = setting === undefined ? null : at(['population'], () => inputs.population(setting));
+    this.drawn = population && new DrawnPlayers(population, this.settings.players, context);
     this.foreign =
       typeof game === 'string' ? null : { server: game.server, url: game.url, folder: resolve(inputs.baseDir) };
   }
@@ -87,7 +96,7 @@ export class PlannedCell {
   asked(hostScore?: number): Asked {
     const { players, seed, options, endStep, ...engine } = this.settings;
     const { runner, transport, relay } = this.written;
-    const warnings = this.players.flatMap((player) => [
+    const warnings = (this.drawn?.examples ?? this.players).flatMap((player) => [
       ...player.warnings,
       deviceFor(player.device, hostScore).warning ?? [],
     ]);
@@ -105,7 +114,8 @@ export class PlannedCell {
           }
         : { game: gameName(this.written), gameOptions: options, transport: 'websocket', engine: {} },
       playable: this.playable,
-      warnings: [...new Set(warnings.flat()), ...this.seatingWarnings()],
+      warnings: [...new Set(warnings.flat()), ...(this.drawn?.warnings() ?? []), ...this.seatingWarnings()],
+      drawn: this.drawn,
     };
   }
 
@@ -156,7 +166,7 @@ export class PlannedCell {
 
   /** The entries of `players`, in the order of their seats. */
   private seated(repeat: number): PlayerConditions[] {
-    const { players } = this;
+    const players = this.drawn?.conditions(repeat) ?? this.players;
     const seats = players.map((_, entry) => seatOf(entry, repeat, { players, rotateSeats: this.written.rotateSeats }));
     return players.map((_, seat) => players[seats.indexOf(seat)]);
   }
@@ -174,23 +184,18 @@ export class PlannedCell {
       duration: this.timing.duration,
       warmup: this.timing.warmup,
       players: this.players.map(({ link, device, script }) => ({
-        network: describeLink(link.base),
-        device: describeDevice(device),
+        network: this.drawn?.gives('network') ? DRAWN : describeLink(link.base),
+        device: this.drawn?.gives('device') ? DRAWN : describeDevice(device),
         script: script.description,
       })),
       events: this.events.map((event) => describeEvent(event, this.timing)),
       ...(this.written.rotateSeats && { rotateSeats: true }),
+      ...(this.drawn && { population: this.drawn.population.description }),
     };
   }
 
   private conditionsFingerprint(): string {
-    const players = this.players.map(({ link, device, script, freezes }) => [
-      linkFingerprint(link.base),
-      link.changes.map(({ from, to, spec }) => [from, to, linkFingerprint(spec)]),
-      deviceFingerprint(device),
-      script.digest,
-      freezes,
-    ]);
+    const players = this.drawn?.fingerprint() ?? this.players.map(fingerprintOf);
     return digestOf(this.written.rotateSeats ? [players, 'rotateSeats'] : players);
   }
 }

@@ -2,12 +2,20 @@ import { isSeeing, type Span } from '../../../clients/internal.ts';
 import {
   type LinkPlan,
   type LinkSpec,
+  linkFingerprint,
   type NetworkSetting,
   overlayNetwork,
   parseDuration,
   SettingError,
 } from '../../../netem/index.ts';
-import { DEVICE_KINDS, type DeviceProfile, type DeviceSetting, deviceFor, expandDevice } from '../devices/index.ts';
+import {
+  DEVICE_KINDS,
+  type DeviceProfile,
+  type DeviceSetting,
+  deviceFingerprint,
+  deviceFor,
+  expandDevice,
+} from '../devices/index.ts';
 import { freezesOf, linkChanges, type TimedEvent } from './events.ts';
 import { checkForeignDevice } from './foreign-game.ts';
 import type { Inputs, LoadedGame } from './inputs.ts';
@@ -79,4 +87,15 @@ export function conditionsOf(player: number, { cell, game, timing, events, input
     warnings.push(`reaction does nothing to the script "${script.description}", which keeps to a schedule.`);
   }
   return { link: { base, changes }, device, script, freezes: freezesOf(ownEvents), warnings };
+}
+
+/** Equal for players who meet the same conditions, wherever their files are. */
+export function fingerprintOf({ link, device, script, freezes }: PlayerConditions): unknown[] {
+  return [
+    linkFingerprint(link.base),
+    link.changes.map(({ from, to, spec }) => [from, to, linkFingerprint(spec)]),
+    deviceFingerprint(device),
+    script.digest,
+    freezes,
+  ];
 }

@@ -92,6 +92,17 @@ const event = map({
   freeze: z.boolean().default(false).describe('Stops the client, as a hidden tab is stopped'),
 });
 
+const share = z.union([z.string(), z.number()], { error: 'Write a share, such as 35%.' });
+const presetShares = z.record(z.string(), share).optional();
+const segment = map({ name: z.union([z.string(), z.number()]).optional(), share, network, device });
+const population = z
+  .union(
+    [z.string(), map({ network: presetShares, device: presetShares }), z.array(segment).min(1).max(LIMITS.segments)],
+    { error: 'Write shares such as { network: { wifi: 60%, 4g: 40% } }, a list of segments, or the path of a table.' },
+  )
+  .describe('Whom each match draws its players from: shares of presets, a list of segments, or a table of sessions');
+export type PopulationSetting = z.infer<typeof population>;
+
 const foreignGame = map({
   server: z
     .string()
@@ -114,7 +125,7 @@ export const cellSchema = map({
   transport: z.enum(['webrtc', 'websocket', 'udp']).default('webrtc'),
   duration: duration.default('20s').describe('The measured time, after the warm-up'),
   warmup: duration.default('2s'),
-  repeats: z.int().min(1).max(LIMITS.repeats).default(1).describe('Matches per cell'),
+  repeats: z.int().min(1).max(LIMITS.repeats).default(1).describe('Matches per cell; 200 with a population'),
   seed: z.int().min(0).max(0xffff_ffff).default(1),
   engine: engine.default({}),
   relay: map({
@@ -134,6 +145,7 @@ export const cellSchema = map({
     .default(2)
     .describe("A count, or a list with each player's overrides"),
   rotateSeats: z.boolean().default(false).describe('The entries of `players` take the seats in turn over the repeats'),
+  population: population.optional(),
   events: z.array(event).max(LIMITS.events).default([]),
   playable: z
     .array(z.string({ error: 'Write a sentence such as "cancelRate < 1%".' }))

@@ -1,0 +1,41 @@
+// A population's result in words, for the terminal and the page alike.
+import type { BadMatch, PopulationResult, Share } from '../results/index.ts';
+import { figureNamed, formatFigure } from '../results/metrics.ts';
+import { counted, listed } from './wording.ts';
+
+/** `72.3% (69.4–75.0%)`. */
+export function shareText(share: Pick<Share, 'value' | 'low' | 'high'> | null): string {
+  if (!share) return 'none drawn';
+  const [value, low, high] = [share.value, share.low, share.high].map((one) => Number((one * 100).toFixed(1)));
+  return `${value}% (${low}–${high}%)`;
+}
+
+/** What the unplayable matches have in common, and which conditions they broke. */
+export function commonGround({ unplayable, segments, culprits, misses }: PopulationResult): string[] {
+  if (unplayable === 0) return [];
+  const ofBad = (count: number): string => formatFigure(count / unplayable, 'share');
+  const blamed = culprits.map(({ by, name, matches }, rank) => {
+    const share = formatFigure(segments.find((one) => one.by === by && one.name === name)?.share, 'share');
+    const who = `a player with ${name.startsWith(by) ? name : `${by} ${name}`}, as ${share} of players are`;
+    return rank === 0
+      ? `Of the ${counted(unplayable, 'unplayable match', 'unplayable matches')}, ${ofBad(matches)} have ${who}.`
+      : `Another ${ofBad(matches)} have ${who}.`;
+  });
+  const broken = misses.slice(0, 3).map(({ expect, matches }) => `${expect} in ${ofBad(matches)}`);
+  return [
+    ...(blamed.length > 0 ? blamed : ['No segment stands out among the unplayable matches.']),
+    ...(broken.length > 0 ? [`They break ${listed(broken)} of them.`] : []),
+  ];
+}
+
+/** `Player 1 (3g, low-phone): cancelRate < 1%, but it is 64%.` for each player who missed a condition. */
+export function sufferers({ players }: BadMatch): string[] {
+  return players.flatMap(({ segments, misses: [miss] }, seat) => {
+    if (!miss) return [];
+    const value =
+      miss.value === null
+        ? 'has no figure'
+        : `is ${formatFigure(miss.value, figureNamed(miss.metric)?.unit ?? 'count')}`;
+    return [`Player ${seat} (${segments.join(', ')}) needs ${miss.expect}, but it ${value}.`];
+  });
+}
