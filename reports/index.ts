@@ -1,7 +1,17 @@
 export { closeUpOf, type StoredCell } from './html/close-up.ts';
-export { attachment, overviewAttachment, renderHtml } from './html/document.ts';
+export { attachment, overviewAttachment, type PageBundle, renderHtml } from './html/document.ts';
 export { outcomesOf, outcomeTable } from './overview/outcomes.ts';
 export { type Overview, overviewOf, type ReportInput } from './overview/overview.ts';
+export { commonGround, shareText, sufferers } from './overview/population.ts';
+export {
+  effortText,
+  estimateText,
+  type TuningFile,
+  toPaste,
+  tradeOffOf,
+  tuningAnswer,
+  valueText,
+} from './overview/tuning.ts';
 export { counted, differenceText, intervalText } from './overview/wording.ts';
 export * from './results/index.ts';
 export { renderCsv } from './text/csv.ts';

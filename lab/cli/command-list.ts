@@ -11,6 +11,7 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
   explain: ["Tell one command's story", () => import('./commands/explain.ts')],
   gate: ['Judge a run against thresholds, a baseline or a git revision', () => import('./commands/gate.ts')],
   limit: ['Find the value of a setting at which thresholds break', () => import('./commands/limit.ts')],
+  tune: ['Search several settings for the best that meet the thresholds', () => import('./commands/tune.ts')],
   play: ['Play a game yourself, on a chosen link and device', () => import('./commands/play.ts')],
   synctest: ['Check that a game is deterministic', () => import('./commands/synctest.ts')],
   replay: ['Play stored matches again, and verify their hashes', () => import('./commands/replay.ts')],

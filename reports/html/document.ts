@@ -3,7 +3,7 @@ import type { Overview } from '../overview/overview.ts';
 import type { Attachment } from '../page/attachments.ts';
 
 /** The page's code and styles, bundled from `reports/page/`. */
-interface PageBundle {
+export interface PageBundle {
   readonly script: string;
   readonly style: string;
 }
@@ -28,19 +28,25 @@ export function overviewAttachment(overview: Overview): string {
   return attachment('overview', JSON.stringify(overview, shorten));
 }
 
-export function renderHtml({ run, verdict }: Overview, page: PageBundle, attachments: readonly string[]): string {
+/** What a page says before its script runs, or without it. */
+interface Cover {
+  readonly title: string;
+  readonly answer: string;
+}
+
+export function renderHtml({ title, answer }: Cover, page: PageBundle, attachments: readonly string[]): string {
   return `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
-<title>${text(run.name)} · ZeroLag Lab</title>
+<title>${text(title)} · ZeroLag Lab</title>
 <link rel="icon" href="data:,">
 <style>${page.style}</style>
 </head>
 <body>
-<noscript><h1>${text(run.name)}</h1><p>${verdict.word}: ${text(verdict.sentence)}</p><p>The charts need JavaScript.</p></noscript>
+<noscript><h1>${text(title)}</h1><p>${text(answer)}</p><p>The charts need JavaScript.</p></noscript>
 <div id="report"></div>
 ${attachments.join('\n')}
 <script type="module">${page.script}</script>

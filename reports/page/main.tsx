@@ -1,7 +1,11 @@
 import { render } from 'preact';
-import type { Overview } from '../overview/overview.ts';
-import { openAttachment } from './attachments.ts';
+import { hasAttachment, openAttachment } from './attachments.ts';
 import { Report } from './report.tsx';
+import { TuningPage } from './tuning/tuning-page.tsx';
 
-const overview: Overview = await openAttachment('overview').json();
-render(<Report overview={overview} />, document.getElementById('report') as HTMLElement);
+const page = hasAttachment('tuning') ? (
+  <TuningPage {...(await openAttachment('tuning').json())} />
+) : (
+  <Report overview={await openAttachment('overview').json()} />
+);
+render(page, document.getElementById('report') as HTMLElement);

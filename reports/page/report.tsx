@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Overview } from '../overview/overview.ts';
 import { Agreement } from './agreement.tsx';
+import { Bar } from './bar.tsx';
 import { CellView } from './cell/cell-view.tsx';
 import { Changes } from './changes.tsx';
 import { ReportContext } from './context.ts';
@@ -24,12 +25,6 @@ function partsOf({ run, rows, baseline, agreement }: Overview): Part[] {
   return parts.filter((part) => part !== false);
 }
 
-function switchTheme(): void {
-  const { dataset } = document.documentElement;
-  const isDark = dataset.theme ? dataset.theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
-  dataset.theme = isDark ? 'light' : 'dark';
-}
-
 export function Report({ overview }: { overview: Overview }): VNode {
   const [selected, select] = useState(overview.ranking[0] ?? 0);
   const open = (row: number): void => {
@@ -40,22 +35,14 @@ export function Report({ overview }: { overview: Overview }): VNode {
   const parts = partsOf(overview);
   return (
     <ReportContext.Provider value={{ ...overview, selected, select, open }}>
-      <header class="bar">
-        <div>
-          <span class="brand">
-            ZeroLag <span>Lab</span>
-          </span>
-          <nav aria-label="Parts of the report">
-            <a href="#summary">Summary</a>
-            {parts.map(([id, title]) => (
-              <a key={id} href={`#${id}`}>
-                {title}
-              </a>
-            ))}
-          </nav>
-          <button type="button" class="theme" aria-label="Switch between light and dark" onClick={switchTheme} />
-        </div>
-      </header>
+      <Bar>
+        <a href="#summary">Summary</a>
+        {parts.map(([id, title]) => (
+          <a key={id} href={`#${id}`}>
+            {title}
+          </a>
+        ))}
+      </Bar>
       <main>
         <section id="summary" aria-label="Summary">
           <Summary />

@@ -43,3 +43,4 @@ export {
   shellLine,
   type ThresholdOutcome,
 } from './results.ts';
+export type { Estimate, Settings, Trial, Tuning } from './tuning.ts';

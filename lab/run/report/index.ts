@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import {
@@ -11,10 +10,10 @@ import {
   renderMarkdown,
 } from '../../../reports/index.ts';
 import type { CompareOptions } from '../../compare/compare-runs.ts';
-import { packagePath } from '../../package-root.ts';
 import { openRun, type StoredRun } from '../../store/run-folder.ts';
 import { type Baseline, compareWithBaseline } from './baseline.ts';
 import { cellAttachments } from './cell-attachments.ts';
+import { pageBundle } from './page-bundle.ts';
 
 export const REPORT_FORMATS = ['html', 'markdown', 'junit', 'csv'] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
@@ -27,10 +26,9 @@ export interface ReportOptions extends CompareOptions {
 const TEXT_FORMATS = { markdown: renderMarkdown, junit: renderJUnit, csv: renderCsv };
 
 function htmlOf(run: StoredRun, input: ReportInput, baseline: Baseline | null): string {
-  const built = (name: string): string => readFileSync(packagePath('dist/report-page', name), 'utf8');
-  const page = { script: built('script.js'), style: built('style.css') };
   const overview = overviewOf(input);
-  return renderHtml(overview, page, [overviewAttachment(overview), ...cellAttachments(run, overview, baseline)]);
+  const cover = { title: overview.run.name, answer: `${overview.verdict.word}: ${overview.verdict.sentence}` };
+  return renderHtml(cover, pageBundle(), [overviewAttachment(overview), ...cellAttachments(run, overview, baseline)]);
 }
 
 function render(run: StoredRun, format: ReportFormat, options: ReportOptions): string {
