@@ -76,8 +76,9 @@ test('a refusal on reconnecting ends the match at once', async () => {
 });
 
 test('players who lose their connections together come back at different times', async () => {
+  const random = vi.spyOn(Math, 'random');
   const players = [await join(), await join()];
-  const random = vi.spyOn(Math, 'random').mockReturnValueOnce(0).mockReturnValueOnce(0.99);
+  random.mockReturnValueOnce(0).mockReturnValueOnce(0.99);
   for (const { wire } of players) wire.listener.onLost();
   random.mockRestore();
   const openedAfter = (time) => vi.advanceTimersByTimeAsync(time).then(() => players.map(({ wire }) => wire.opened));
