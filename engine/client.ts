@@ -76,6 +76,7 @@ export class Client<State = unknown, Commands extends CommandDeclarations = Comm
     if (message.kind === 'wave') {
       this.waveWords.push(message.words);
       this.view?.handleWave(message);
+      this.session.catchUp.handleWave(message.step);
     } else if (message.kind === 'effect' || message.kind === 'evidence') this.options.onEvent?.(message);
     else this.session.handleSimulator(message);
   }
@@ -93,7 +94,10 @@ export class Client<State = unknown, Commands extends CommandDeclarations = Comm
     const { session, settings, view, lateShare } = this;
     if (!settings || !view || session.phase === 'synchronising') return { quality: 'unplayable', cause: 'connecting' };
     const waveLag = (session.present - view.waveStep) * stepLength(settings);
-    return judgeConnection({ silence: session.silence(now), rtt: session.rtt, waveLag, lateShare }, settings);
+    return judgeConnection(
+      { silence: session.silence(now), rtt: session.rtt, waveLag, lateShare, isCatchingUp: session.catchUp.isOn },
+      settings,
+    );
   }
 
   /** They ride with a step's news, since a message of their own would wake the simulator's thread. */

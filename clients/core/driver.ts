@@ -21,7 +21,7 @@ export interface DriverOptions extends LineOptions {
 
 const NEVER = Number.POSITIVE_INFINITY;
 /** In ms. A healthy relay is silent between two packets, so some patience is always needed. */
-const PATIENCE = { default: 60_000, least: 1000 } as const;
+export const PATIENCE = { default: 60_000, least: 1000 } as const;
 /** A stream that is dead at the other end can look open for minutes, so this many ms of silence open another. */
 const SILENCE_BEFORE_REOPENING = 10_000;
 /** Timers that stood still for this many ms mean that the device slept, which is no silence of the relay's. */

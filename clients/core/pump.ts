@@ -8,7 +8,7 @@ import {
 } from '../../engine/internal.ts';
 
 /** A long wave looks for new commands this often, in ms. */
-const TURN_LENGTH = 1;
+export const TURN_LENGTH = 1;
 
 /** For whoever measures or slows the waves. */
 export interface PumpHooks {

@@ -55,10 +55,20 @@ export type ClientEvent =
       work: { network: number; view: number } | null;
     };
 
+/** How many times longer fixed work took through the throttle than without it, by the wall clock. */
+export interface ThrottleTrial {
+  readonly asked: number;
+  readonly achieved: number;
+}
+
 /** What a lab client hands over at the end. */
 export interface PlayerRecord {
   /** It hashed the last step and each of its commands has an outcome. False if the drain's deadline came first. */
   finished: boolean;
+  /** What put it out of the match, if it gave up or was turned away. */
+  error?: string;
+  /** In a browser, for a device that is slowed. */
+  throttleTrial?: ThrottleTrial | undefined;
   sightings: Sighting[];
   hashes: StepHash[];
   /** Empty unless the relay told it of a desync. */

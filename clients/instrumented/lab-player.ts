@@ -82,6 +82,10 @@ export class LabPlayer {
     return this.driver.isEnded;
   }
 
+  get hasStarted(): boolean {
+    return Number.isFinite(this.origin);
+  }
+
   /** When `handleTimer` next has work. It may move after any call. */
   get nextWakeAt(): number {
     const thaw = thawAt(this.plan, this.at);
@@ -154,7 +158,8 @@ export class LabPlayer {
 
   finish(now: number): PlayerRecord {
     this.now = now;
-    return this.recorder.finish(this.client.session.unresolved, this.at);
+    const record = this.recorder.finish(this.client.session.unresolved, this.at);
+    return this.error ? { ...record, error: this.error.message } : record;
   }
 
   private get at(): number {

@@ -31,6 +31,7 @@ export interface AuthorityOptions {
 }
 
 const EVERYONE = -1;
+const OVER = 'the match is over';
 
 /** The relay's side of one match: it gives each command its verdict, seals steps and compares hashes. */
 export class Authority {
@@ -111,7 +112,7 @@ export class Authority {
       return;
     }
     if (this.isOver && peer.standing !== 'quit') {
-      peer.send(encodeRejection('the match is over'));
+      peer.send(encodeRejection(OVER));
       return;
     }
     // One who quit may still fetch the end of the log, but not begin anew.
@@ -133,6 +134,10 @@ export class Authority {
   private handleUpdate(peer: Peer, update: ClientUpdate): void {
     if (peer.standing === 'absent' || peer.standing === 'dropped') {
       this.refuse(peer, 'notPlaying');
+      return;
+    }
+    if (this.isOver && peer.standing === 'returning') {
+      peer.send(encodeRejection(OVER));
       return;
     }
     peer.heardAt = this.now;

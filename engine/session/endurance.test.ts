@@ -62,6 +62,15 @@ test('a player who was dropped for silence joins again when the link is back', (
   expect(match.seats[1].client.session.unresolved).toEqual([]);
 });
 
+test('a dropped player who is still catching up when the others leave is told that the match is over', () => {
+  const delays = ({ player, side, at }) =>
+    player === 0 || at < 1000 ? [10] : at < 4800 ? [] : [side === 'up' ? 10 : 600];
+  const match = new TestMatch({ endStep: 300, silenceLimit: 2000, delays }).start();
+  playUntil(match, 4500);
+  expect(match.finish().desync).toBeNull();
+  expect(match.seats[1].eventsOf('closed')).toEqual([{ kind: 'closed', rejection: 'the match is over' }]);
+});
+
 test('a reloaded page resumes from the log, and its new commands count', () => {
   const match = new TestMatch({ endStep: 600, rtt: 60 }).start();
   playUntil(match, 4000);
@@ -70,6 +79,24 @@ test('a reloaded page resumes from the log, and its new commands count', () => {
   expect(match.finish().desync).toBeNull();
   expect(match.verdicts.filter(({ player }) => player === 1).at(-1).step).toBeGreaterThan(530);
   expect(match.seats[1].hashes.at(-1)).toEqual(match.seats[0].hashes.at(-1));
+});
+
+test('a page that comes back to a log of 30,000 commands is catching up until its view has them all', () => {
+  const match = new TestMatch({ players: 4, endStep: 60_000, rtt: 100 }).start();
+  for (const seat of match.seats) seat.simulatorPaused = true;
+  playUntil(match, 20_000, { seats: match.seats.slice(1), period: 2 });
+  expect(match.run(1000).verdicts.length).toBeGreaterThanOrEqual(29_990);
+  const [seat, other] = match.seats;
+  seat.reload();
+  seat.simulatorPaused = other.simulatorPaused = false;
+  const causes = [];
+  while (causes.at(-1) !== 'good' && match.at < 300_000) {
+    const { quality, cause = quality } = seat.client.status(match.run(10).now);
+    if (causes.at(-1) !== cause) causes.push(cause);
+  }
+  expect(causes).toEqual(['connecting', 'catching up', 'good']);
+  for (const { client } of [seat, other]) client.frame(match.now);
+  expect(seat.client.view.state.story).toBe(other.client.view.state.story);
 });
 
 test('a page that reloads with a gap at the head of its log gets the entries behind the gap again', () => {

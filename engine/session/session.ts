@@ -5,6 +5,7 @@ import { decodeRelayPacket, type RelayPacket, type RelayUpdate, type Welcome } f
 import type { MatchRules } from '../rules.ts';
 import { type MatchSettings, nextTickTime, stepAt } from '../settings.ts';
 import type { FromSimulator, ToSimulator } from '../waves/messages.ts';
+import { CatchUp } from './catch-up.ts';
 import type { SessionEvent } from './events.ts';
 import { LogMirror } from './log-mirror.ts';
 import { OwnCommands } from './own-commands.ts';
@@ -45,6 +46,7 @@ export class Session {
   present = 0;
   private readonly clock = new RelayClock();
   private readonly log = new LogMirror();
+  readonly catchUp = new CatchUp(this.log);
   private readonly own: OwnCommands;
   private match: Match | undefined;
   private startTime = 0;
@@ -121,6 +123,7 @@ export class Session {
     const hash = { step: message.step, hash: message.hash };
     if (message.last) {
       this.lastHashes = [hash];
+      this.catchUp.handleEnd();
       this.leave();
     } else this.match?.uplink.addHash(hash);
   }
@@ -208,7 +211,9 @@ export class Session {
     if (entries.length > 0) match.uplink.owesAcknowledgement = true;
     for (const entry of entries) if (this.log.add(entry)) this.handleEntry(match, entry);
     for (let entry = this.log.nextInOrder(); entry; entry = this.log.nextInOrder()) this.handleInOrder(match, entry);
-    if (!this.log.addSeal(update.seal)) return;
+    const sealsMore = this.log.addSeal(update.seal);
+    this.catchUp.handleSeal(update.seal, match.settings, this.present);
+    if (!sealsMore) return;
     this.own.withdrawBefore(this.log.sealedStep);
     this.options.toSimulator({ kind: 'seal', step: this.log.sealedStep });
   }

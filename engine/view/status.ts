@@ -1,6 +1,7 @@
 import { type MatchSettings, stepLength } from '../settings.ts';
 
-export type StatusCause = 'connecting' | 'relay silent' | 'commands too late' | 'long round trip' | 'device too slow';
+export type StatusCause =
+  'connecting' | 'relay silent' | 'catching up' | 'commands too late' | 'long round trip' | 'device too slow';
 
 export type ConnectionStatus =
   { readonly quality: 'good' } | { readonly quality: 'poor' | 'unplayable'; readonly cause: StatusCause };
@@ -12,6 +13,7 @@ export interface Vitals {
   readonly waveLag: number;
   /** Of the latest commands. */
   readonly lateShare: number;
+  readonly isCatchingUp: boolean;
 }
 
 /** Each cause with its measure, and the levels at which play is poor and unplayable. */
@@ -20,6 +22,7 @@ export function judgeConnection(vitals: Vitals, settings: MatchSettings): Connec
   const longestRtt = 2 * (settings.timeout + (settings.inputDelay + 1) * step);
   const levels: [StatusCause, number, number, number][] = [
     ['relay silent', vitals.silence, 400, 1000],
+    ['catching up', Number(vitals.isCatchingUp), 0, 0],
     ['long round trip', vitals.rtt, longestRtt / 2, longestRtt],
     ['commands too late', vitals.lateShare, 0.05, 0.5],
     ['device too slow', vitals.waveLag, 150 + step, 1000 + step],

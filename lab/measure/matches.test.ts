@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import arena from '../../clients/arena/index.ts';
 import { play } from '../runners/sim/match.fixture.ts';
 import { measureCell, measureMatch } from './index.ts';
@@ -72,4 +72,33 @@ test('a log that a crash cut short is not taken for a desync', () => {
   const played = play({ seconds: 3 });
   const record = { ...played.record, failure: 'the relay died', relay: played.record.relay.slice(0, 40) };
   expect(cellOf({ ...played, record }).cell).toMatchObject({ status: 'failed', desync: null, finalHashes: [null] });
+});
+
+describe.each(['udp', 'webrtc', 'websocket'])('over %s', (transport) => {
+  test.each([
+    ['clean', { rtt: '120ms' }],
+    ['lossy', { rtt: '120ms', jitter: '20ms', loss: '10%' }],
+  ])('a player on a %s link that dies for good is dropped, and the match stands', (_, network) => {
+    const changes = [{ from: 2000, to: 5000, network: { ...network, loss: '100%' } }];
+    const engine = { silenceLimit: 2000, options: { entities: 2 } };
+    const { cell } = cellOf(play({ seconds: 4, transport, network, engine, players: [{}, {}, { changes }] }));
+    expect(cell).toMatchObject({ status: 'ok', reasons: [] });
+    expect(cell.warnings.join()).toMatch(/player 2: dropped by the relay as silent/);
+  });
+});
+
+test('a player who is turned away without having been dropped fails the match', () => {
+  const match = play({ seconds: 1 });
+  match.record.players[1].record.error = 'the relay refused the player: the player has connected from elsewhere';
+  expect(cellOf(match).cell).toMatchObject({ status: 'failed', reasons: [expect.stringMatching(/from elsewhere/)] });
+});
+
+test("a throttle that misses on fixed work makes the match invalid, whatever the throttle's own books say", () => {
+  const match = play({ seconds: 1, device: { slowdown: 6 } });
+  const cellWith = (achieved) => {
+    match.record.players[0].record.throttleTrial = { asked: 6, achieved };
+    return cellOf(match).cell;
+  };
+  expect([4.7, 4.9, 7.1, 7.3].map((achieved) => cellWith(achieved).status)).toEqual(['invalid', 'ok', 'ok', 'invalid']);
+  expect(cellWith(3).reasons.join()).toMatch(/player 0: on fixed work .* slowed 3.* where 6/);
 });

@@ -3,7 +3,7 @@ import type { Span } from '../../clients/internal.ts';
 import { stepLength } from '../../engine/internal.ts';
 import { SIDES } from '../../netem/index.ts';
 import { formatFigure } from '../../reports/index.ts';
-import { deviceMiss, slowHost } from './device-checks.ts';
+import { deviceMiss, slowdownMiss, slowHost } from './device-checks.ts';
 import { balances } from './ledger.ts';
 import { bypass, delayMiss, lossMiss } from './link-checks.ts';
 import type { PlayedMatch } from './measure-player.ts';
@@ -35,6 +35,12 @@ const missingData: PlayerCheck = ({ plan, record, events, ledgers }, player) => 
     : [`the ledger does not balance: ${issued.size} commands do not have one each of ${lines.length} outcomes`];
 };
 
+/** A link that was dead for long enough explains it. Nothing else does. */
+const turnedAway: PlayerCheck = (match, player) => {
+  const error = match.record.players[player]?.record?.error;
+  return error && droppedAt(match, player) === undefined ? [`out of the match: ${error}`] : [];
+};
+
 const linkMisses: PlayerCheck = ({ plan, record }, player) => {
   const { link, record: client } = record.players[player];
   if (!link) return ['the link reported nothing, so what it did is unknown'];
@@ -58,6 +64,12 @@ function ofDevice(check: typeof deviceMiss): PlayerCheck {
   };
 }
 
+const throttleMiss: PlayerCheck = ({ record }, player) => {
+  const trial = record.players[player].record?.throttleTrial;
+  const miss = trial && slowdownMiss('simulator', trial.achieved, trial.asked);
+  return miss ? [`on fixed work before the match, ${miss}`] : [];
+};
+
 const deadInDrain: PlayerCheck = (match, player) => {
   const unresolved = match.events[player].unresolved.length;
   if (unresolved === 0 || droppedAt(match, player) !== undefined) return [];
@@ -66,8 +78,10 @@ const deadInDrain: PlayerCheck = (match, player) => {
 
 const roughEnding: PlayerCheck = (match, player) => {
   const at = droppedAt(match, player);
-  if (at !== undefined) return [`dropped by the relay as silent, ${formatFigure(at, 'ms')} into the match`];
-  return match.record.players[player].record?.finished ? [] : ['had not hashed the last step when the drain ended'];
+  const { finished, error } = match.record.players[player].record ?? {};
+  const forGood = error ? `, and did not come back (${error})` : '';
+  if (at !== undefined) return [`dropped by the relay as silent, ${formatFigure(at, 'ms')} into the match${forGood}`];
+  return finished ? [] : ['had not hashed the last step when the drain ended'];
 };
 
 const overTheRate: PlayerCheck = ({ plan, record }, player) => {
@@ -108,10 +122,13 @@ export function findingsOf(match: PlayedMatch, hashChecks: number): Findings {
   const { failure, disturbances } = match.record;
   const { unmeasured, missedEvent } = endedTooSoon(match);
   if (unmeasured) return { failed: [], invalid: [unmeasured], warnings: [] };
-  const failed = failure === null ? ofEachPlayer(match, missingData) : [failure];
+  const failed = failure === null ? ofEachPlayer(match, missingData, turnedAway) : [failure];
   // What is missing from a crashed match would only bury the crash under its consequences.
   if (failed.length > 0) return { failed, invalid: [...disturbances], warnings: [] };
-  const invalid = [...disturbances, ...ofEachPlayer(match, linkMisses, ofDevice(deviceMiss), deadInDrain)];
+  const invalid = [
+    ...disturbances,
+    ...ofEachPlayer(match, linkMisses, ofDevice(deviceMiss), throttleMiss, deadInDrain),
+  ];
   if (missedEvent) invalid.push(missedEvent);
   if (hashChecks === 0) invalid.push('no sealed hash was compared, so nothing shows that the clients agree');
   return { failed, invalid, warnings: ofEachPlayer(match, roughEnding, overTheRate, ofDevice(slowHost)) };

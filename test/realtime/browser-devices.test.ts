@@ -18,6 +18,7 @@ test('each player gets its own slowdown and frame rate', async () => {
   expect(cell.reasons).toEqual([]);
   const [fast, slow] = cell.players.map(({ metrics }) => metrics);
   expect(fast['device.slowdown']).toBe(1);
+  expect(cell.record.players.map(({ record }) => record.throttleTrial?.asked)).toEqual([undefined, 6]);
   expect(slow['device.slowdown']).toBeCloseTo(6, 0);
   expect(slow.cpuMsPerSecond / slow.hostCpuMsPerSecond).toBeCloseTo(6, 0);
   expect(slow['frameTime.p50'] / fast['frameTime.p50']).toBeCloseTo(2, 0);
@@ -38,7 +39,8 @@ test("a throttle that misses the simulator's thread makes the cell invalid", asy
   const game = arenaWith({ onLoad: "Atomics.wait = () => 'timed-out';" });
   const cell = await playCell(runner, { game, seconds: 2, network, device: { slowdown: 6 } });
   expect(cell.status).toBe('invalid');
-  expect(cell.reasons.join()).toMatch(/the simulator was slowed .* where 6/);
+  expect(cell.reasons.join()).toMatch(/0: the simulator was slowed .* where 6/);
+  expect(cell.reasons.join()).toMatch(/on fixed work before the match, the simulator was slowed .* where 6/);
 });
 
 test('a device slower than real time chokes, converges in the drain, and leaves the other player alone', async () => {

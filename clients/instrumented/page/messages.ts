@@ -1,5 +1,5 @@
 import type { ToSimulator } from '../../../engine/internal.ts';
-import type { ClientEvent, PlayerRecord } from '../events.ts';
+import type { ClientEvent, PlayerRecord, ThrottleTrial } from '../events.ts';
 import type { FromLabSimulator } from '../lab-simulator.ts';
 import type { PlayerPlan } from '../player-plan.ts';
 
@@ -25,8 +25,8 @@ export type PlayerNotice =
   | { kind: 'offer'; sdp: string }
   | { kind: 'connected' }
   | { kind: 'events'; events: ClientEvent[] }
-  /** It has hashed the last step, and each of its commands has an outcome. */
-  | { kind: 'finished' }
+  /** It has hashed the last step and each command has an outcome; or, with a `reason`, it is out of the match. */
+  | { kind: 'finished'; reason?: string | undefined }
   | { kind: 'crashed'; reason: string };
 
 /** How long after their time a thread's wake-ups came in the measured time, in ms. Its own work is not counted. */
@@ -69,5 +69,5 @@ export type FromWorker =
   | { kind: 'running' }
   /** `ClientEvent`s as JSON, which costs less than cloning them. */
   | { kind: 'events'; text: string; hostScore: number | undefined }
-  | { kind: 'finished'; lateness: Lateness }
+  | { kind: 'finished'; lateness: Lateness; trial: ThrottleTrial | undefined }
   | { kind: 'crashed'; reason: string };

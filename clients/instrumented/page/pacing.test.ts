@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { LatenessMeter } from './lateness.ts';
-import { FramePacer, SpeedGauge, Throttle } from './pacing.ts';
+import { FramePacer, SpeedGauge, slowdownOfFixedWork, Throttle } from './pacing.ts';
 
 /** Charges `owed` ms a thousand times. Returns the time really slept and the time booked. */
 function throttled(owed, sleep) {
@@ -28,6 +28,22 @@ test('a throttle whose sleep does nothing books no waiting', () => {
 test('a long stall is booked as waiting, and buys only a little free running', () => {
   const { slept, booked } = throttled(1, (time, before) => (before === 0 ? 501 : time));
   expect([slept, booked]).toEqual([1475, 1475]);
+});
+
+test.each([
+  ['is as long as it says', 1, 6],
+  ['is half as long as it says', 0.5, 3.5],
+])('fixed work shows the true slowdown of a throttle whose sleep %s', (_, share, slowdown) => {
+  let now = 0;
+  const unit = () => (now += 0.02);
+  const throttle = new Throttle((time) => {
+    now += share * time;
+    return time;
+  });
+  const throttled = (units) => {
+    for (let done = 0; done < units; done++) unit() + throttle.charge(5 * 0.02) + throttle.pay();
+  };
+  expect(slowdownOfFixedWork(6, unit, throttled, () => now)).toBeCloseTo(slowdown);
 });
 
 /** The gauge's score after some seconds on a host whose probes give `scoreAt` that time. */

@@ -35,6 +35,34 @@ export class Throttle {
   }
 }
 
+/** How long each throttled run of a trial should take, in ms: long against a sleep's overshoot. */
+const TRIAL_LENGTH = 12;
+const TRIAL_PAIRS = 15;
+
+/**
+ * Times the same work with and without the throttle, from outside, and so trusts none of its books. `throttled` does
+ * that many units. The two take turns and the middle ratio counts, since the host's speed changes from moment to moment.
+ */
+export function slowdownOfFixedWork(
+  asked: number,
+  unit: () => void,
+  throttled: (units: number) => void,
+  now = (): number => performance.now(),
+): number {
+  const timeOf = (run: (units: number) => void, units: number): number => {
+    const start = now();
+    run(units);
+    return now() - start;
+  };
+  const bare = (units: number): void => {
+    for (let done = 0; done < units; done++) unit();
+  };
+  let units = 0;
+  for (const end = now() + TRIAL_LENGTH / asked; units < 1 || now() < end; units++) unit();
+  const ratios = Array.from({ length: TRIAL_PAIRS }, () => timeOf(throttled, units) / timeOf(bare, units));
+  return ratios.sort((a, b) => a - b)[TRIAL_PAIRS >> 1];
+}
+
 /** Of a headless browser's display. */
 const REFRESH_RATE = 60;
 

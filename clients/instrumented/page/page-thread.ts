@@ -105,9 +105,10 @@ export class PageThread {
   async finish(): Promise<PageReport> {
     this.isStopped = true;
     const record = this.player.finish(performance.now());
-    const simulator = await this.worker.finish();
+    const last = await this.worker.finish();
+    const simulator = last?.lateness ?? null;
     const lateness = { timers: this.timers.summary(), frames: this.frames.summary(), simulator };
-    return { events: this.events, record, lateness };
+    return { events: this.events, record: { ...record, throttleTrial: last?.trial }, lateness };
   }
 
   private transport(): Transport {
@@ -145,7 +146,8 @@ export class PageThread {
     if (!this.player.isEnded) return;
     this.isStopped = true;
     const { error } = this.player;
-    if (!error) this.notify({ kind: 'finished' });
+    // A player who is lost in mid-match is a result. One who never got in is a fault of the set-up.
+    if (!error || this.player.hasStarted) this.notify({ kind: 'finished', reason: error?.message });
     else this.crash(this.hasConnected ? error.message : `it could not connect: ${error.message}`);
   }
 

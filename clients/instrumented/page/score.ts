@@ -29,11 +29,15 @@ export class ScoreLoop {
   );
   private readonly snapshot = new Int32Array(this.state.length);
 
+  run(rounds: number): void {
+    for (let done = 0; done < rounds; done++) round(this.state, this.snapshot);
+  }
+
   /** The calling thread's score over batches of this many rounds, for at least `duration` ms. */
   score(batch: number, duration = 0): number {
     const start = performance.now();
     for (let rounds = batch; ; rounds += batch) {
-      for (let repeat = 0; repeat < batch; repeat++) round(this.state, this.snapshot);
+      this.run(batch);
       const time = performance.now() - start;
       if (time >= duration) return (SCORE_PER_ROUND_RATE * rounds) / time;
     }

@@ -3,7 +3,9 @@ import { firstWordOf, transferablesOf } from '../../browser/worker.ts';
 import type { ClientEvent } from '../events.ts';
 import type { FromLabSimulator } from '../lab-simulator.ts';
 import type { PlayerPlan } from '../player-plan.ts';
-import type { FromWorker, Lateness, ToWorker } from './messages.ts';
+import type { FromWorker, ToWorker } from './messages.ts';
+
+type LastWord = Extract<FromWorker, { kind: 'finished' }>;
 
 export interface WorkerListener {
   onOutputs(outputs: FromLabSimulator[]): void;
@@ -26,7 +28,7 @@ export class WorkerLine {
   private readonly worker = new Worker('worker.js', { type: 'module' });
   private readonly posted = new Int32Array(new SharedArrayBuffer(4));
   private inputs: ToSimulator[] = [];
-  private markFinished: ((lateness: Lateness) => void) | undefined;
+  private markFinished: ((last: LastWord) => void) | undefined;
 
   constructor(plan: PlayerPlan, listener: WorkerListener) {
     this.worker.onmessage = ({ data }: MessageEvent<FromWorker>): void => {
@@ -35,7 +37,7 @@ export class WorkerLine {
         this.hostScore = data.hostScore;
         listener.onEvents(JSON.parse(data.text));
       } else if (data.kind === 'crashed') listener.onCrash(data.reason);
-      else if (data.kind === 'finished') this.markFinished?.(data.lateness);
+      else if (data.kind === 'finished') this.markFinished?.(data);
       else this.worker.postMessage({ kind: 'plan', plan, posted: this.posted } satisfies ToWorker);
     };
     this.running = new Promise((resolve) => {
@@ -63,7 +65,7 @@ export class WorkerLine {
   }
 
   /** Resolves after the Worker's last events, or to null if it does not answer. */
-  finish(): Promise<Lateness | null> {
+  finish(): Promise<LastWord | null> {
     this.post({ kind: 'finish' });
     return new Promise((resolve) => {
       this.markFinished = resolve;

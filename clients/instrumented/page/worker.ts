@@ -1,12 +1,14 @@
 import type { Game, GameModule, Work } from '../../../engine/internal.ts';
 import { inTurns, transferablesOf } from '../../browser/worker.ts';
-import type { ClientEvent } from '../events.ts';
+import { TURN_LENGTH } from '../../core/pump.ts';
+import type { ClientEvent, ThrottleTrial } from '../events.ts';
 import { LabSimulator } from '../lab-simulator.ts';
-import type { PlayerPlan } from '../player-plan.ts';
+import { type PlayerPlan, slowdownOn } from '../player-plan.ts';
 import { onCrash } from './crashes.ts';
 import { LatenessMeter } from './lateness.ts';
 import type { FromWorker, ToWorker } from './messages.ts';
-import { SpeedGauge, Throttle } from './pacing.ts';
+import { SpeedGauge, slowdownOfFixedWork, Throttle } from './pacing.ts';
+import { ScoreLoop } from './score.ts';
 
 const { timeOrigin } = performance;
 
@@ -35,6 +37,7 @@ class SimulatorThread {
   private readonly throttle = new Throttle((time) => this.sleep(time));
   private readonly takeTurn = inTurns(() => this.turn());
   private readonly neverSet = new Int32Array(new SharedArrayBuffer(4));
+  private readonly trial: ThrottleTrial | undefined;
   private events: ClientEvent[] = [];
   private handled = 0;
   private freeSince = 0;
@@ -61,6 +64,8 @@ class SimulatorThread {
       ownsThread: true,
       gauge: this.gauge,
     });
+    const asked = slowdownOn(plan.device, this.gauge?.score);
+    if (asked > 1) this.trial = { asked, achieved: this.tryThrottle(asked) };
   }
 
   stop(): void {
@@ -80,7 +85,7 @@ class SimulatorThread {
       this.stop();
       this.simulator.finish(now);
       this.postEvents();
-      post({ kind: 'finished', lateness: this.lateness.summary() });
+      post({ kind: 'finished', lateness: this.lateness.summary(), trial: this.trial });
     }
   }
 
@@ -118,6 +123,22 @@ class SimulatorThread {
     const isLast = work === 'publish' || this.now + throttle.owed >= turnEndsAt;
     simulator.account(work, startedAt, cost, prepaid + (isLast ? throttle.pay() : 0));
     return isLast;
+  }
+
+  /** Before the match, so that it costs the game nothing. */
+  private tryThrottle(asked: number): number {
+    const loop = new ScoreLoop();
+    // Until the compiler has optimised it.
+    loop.score(4, 20);
+    const unit = (): void => loop.run(1);
+    return slowdownOfFixedWork(asked, unit, (units) => {
+      for (let left = units; left > 0; ) {
+        this.now = performance.now();
+        const turnEndsAt = this.now + TURN_LENGTH;
+        do unit();
+        while (!this.spend(--left > 0 ? 'hash' : 'publish', this.now, turnEndsAt));
+      }
+    });
   }
 
   private postEvents(): void {

@@ -5,6 +5,7 @@ import { Panel } from './panel.ts';
 const WHY: Record<Extract<ConnectionStatus, { cause: string }>['cause'], string> = {
   connecting: 'Clocks are being synchronised.',
   'relay silent': 'Nothing arrives, so all you see is prediction.',
+  'catching up': 'Commands from the time that you were away are still arriving.',
   'commands too late': 'Your commands reach the relay after their step is sealed.',
   'long round trip': 'Rollbacks are deep, and commands come close to the timeout or miss it.',
   'device too slow': 'Waves do not keep up with the present.',

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { PATIENCE } from '../../../clients/internal.ts';
 import type { MatchSettings } from '../../../engine/internal.ts';
 import { describeLink, SettingError } from '../../../netem/index.ts';
 import { type Cell, type Condition, type Conditions, type Params, seatOf } from '../../../reports/index.ts';
@@ -152,8 +153,19 @@ export class PlannedCell {
   private playerPlans(repeat: number, hostScore?: number): Plan['players'] {
     const seed = matchSeed(this.written.seed, repeat);
     const measured = { from: this.timing.warmup, to: this.length };
+    // A game whose relay waits longer for its players would have them wait as long for it.
+    const { silenceLimit } = this.settings;
+    const patience = silenceLimit > PATIENCE.default && { patience: silenceLimit };
     return this.seated(repeat).map(({ link, device, script, freezes }, player) => ({
-      client: { player, seed, device: deviceFor(device, hostScore).device, script: script.plan, measured, freezes },
+      client: {
+        player,
+        seed,
+        device: deviceFor(device, hostScore).device,
+        script: script.plan,
+        measured,
+        freezes,
+        ...patience,
+      },
       link: {
         ...link,
         seed: derivedSeed(seed, `link ${player}`),

@@ -75,16 +75,18 @@ class VirtualMatch {
     try {
       this.devices = this.openDevices();
       const authority = this.openAuthority();
-      this.runUntil(authority, START_DEADLINE, () => this.hasStarted);
-      if (!this.hasStarted)
-        return `the match did not start within ${START_DEADLINE / 1000} s: a link lets too little through`;
+      const firstOut = (): number => this.devices.findIndex(({ player }) => player.error);
+      this.runUntil(authority, START_DEADLINE, () => this.hasStarted || firstOut() >= 0);
+      if (!this.hasStarted) {
+        const error = this.devices[firstOut()]?.player.error;
+        const how = error ? `(player ${firstOut()}: ${error.message})` : `within ${START_DEADLINE / 1000} s`;
+        return `the match did not start ${how}: a link lets too little through`;
+      }
       const drainsAt = this.origin + lastSealTime(settings);
-      const allClosed = (): boolean => this.devices.every(({ player }) => player.isEnded);
+      const allClosed = (): boolean => authority.isOver && this.devices.every(({ player }) => player.isEnded);
       this.runUntil(authority, drainsAt, allClosed);
       this.network.lift(this.now);
       this.runUntil(authority, drainsAt + DRAIN_DEADLINE, allClosed);
-      const lost = this.devices.findIndex(({ player }) => player.error);
-      if (lost >= 0) return `player ${lost} is out of the match: ${this.devices[lost].player.error?.message}`;
       return allClosed() ? null : `the drain did not end within ${DRAIN_DEADLINE / 1000} s`;
     } catch (error) {
       const reason = describeGameError(error as Error);

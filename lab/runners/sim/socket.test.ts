@@ -26,7 +26,8 @@ describe.each(['udp', 'webrtc', 'websocket'])('over %s', (transport) => {
   });
 
   test('the player gives up after 60 s of an outage of 70', () => {
-    expect(outage(70, transport).record.failure).toMatch(/player 1 .* the relay has been silent for 60 s/);
+    const { failure, players } = outage(70, transport).record;
+    expect([failure, players[1].record.error]).toEqual([null, expect.stringMatching(/has been silent for 60 s/)]);
   });
 });
 
