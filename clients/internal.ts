@@ -1,7 +1,7 @@
 // For this package's other folders. Only index.ts is promised to users.
 export type { GameModule, ScriptLine } from '../engine/internal.ts';
 export { PATIENCE } from './core/driver.ts';
-export type { Caller } from './core/transport.ts';
+export { type Caller, type Route, type Routes, routesFor } from './core/transport.ts';
 export type { CostTable, MeasuredCosts } from './cost-table.ts';
 export type * from './instrumented/events.ts';
 export { LabPlayer, type LabPlayerHost } from './instrumented/lab-player.ts';

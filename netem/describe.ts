@@ -62,7 +62,11 @@ export function describeLink(spec: LinkSpec): string {
   };
   const lowest = spec.up.replay?.recording.kind === 'roundTrips' ? 'lowest ' : '';
   const roundTrip = `${lowest}round trip ${formatDuration(spec.up.delay + spec.down.delay)}`;
-  const values = [[roundTrip, ...shared].join(', '), ...own('up', up), ...own('down', down)].join('; ');
+  const values = [
+    [roundTrip, ...shared, ...(spec.blocksUdp ? ['UDP blocked'] : [])].join(', '),
+    ...own('up', up),
+    ...own('down', down),
+  ].join('; ');
   return spec.preset ? `${spec.preset}: ${values}` : values;
 }
 
@@ -83,8 +87,8 @@ function essenceOf(spec: DirectionSpec): unknown[] {
 }
 
 /** Equal for links that give the same conditions, however they were written and wherever their files are. */
-export function linkFingerprint({ up, down }: LinkSpec): string {
-  const essence = JSON.stringify([essenceOf(up), essenceOf(down)]);
+export function linkFingerprint({ up, down, blocksUdp }: LinkSpec): string {
+  const essence = JSON.stringify([essenceOf(up), essenceOf(down), ...(blocksUdp ? ['blocksUdp'] : [])]);
   return createHash('sha256').update(essence).digest('hex').slice(0, 16);
 }
 

@@ -63,6 +63,8 @@ export interface LinkSpec {
   down: DirectionSpec;
   /** The preset that it is based on. */
   preset?: string;
+  /** No datagram passes, not even while the link is perfect. Only a plan's `base` counts. */
+  blocksUdp?: true;
 }
 
 /** A link through one match. Times are in ms of match time, where 0 is the start of the warm-up. */

@@ -1,6 +1,6 @@
 import type { CommandDeclarations, Game, GameOptions } from '../../engine/index.ts';
 import { type JoinOptions, join, type Match } from '../core/match.ts';
-import { dialOf, type Transport } from '../core/transport.ts';
+import { type Routes, routeOf, routesFor, type Transport } from '../core/transport.ts';
 import { httpSignalling, webRtcTransport, webSocketTransport } from './transports.ts';
 import { wavesIn } from './worker.ts';
 
@@ -10,8 +10,8 @@ export interface ConnectOptions<Commands extends CommandDeclarations = CommandDe
   readonly relay: string | URL;
   /** A new Worker whose script calls `hostSimulator` with the same game. It is ended with the match. */
   readonly worker: Worker;
-  /** `webrtc` by default. */
-  readonly transport?: 'webrtc' | 'websocket' | Transport;
+  /** `webrtc` by default. `auto` is WebRTC, and WebSocket where that does not open. */
+  readonly transport?: 'webrtc' | 'websocket' | 'auto' | Transport;
 }
 
 /** Joins a match, and resolves once the relay has named the player. A lost connection is opened again by itself. */
@@ -20,17 +20,19 @@ export async function connect<State, Commands extends CommandDeclarations, Optio
   options: ConnectOptions<Commands>,
 ): Promise<Match<State, Commands>> {
   try {
-    const dial = dialOf(transportOf(options));
-    return await join(game as unknown as Game<State, Commands>, dial, wavesIn(options.worker), options);
+    const routes = routesOf(options);
+    return await join(game as unknown as Game<State, Commands>, routes, wavesIn(options.worker), options);
   } catch (error) {
     options.worker.terminate();
     throw error;
   }
 }
 
-function transportOf({ transport = 'webrtc', relay, token }: Omit<ConnectOptions, 'onEvent'>): Transport {
-  if (transport === 'webrtc') return webRtcTransport(httpSignalling(relay, token));
-  if (transport === 'websocket') return webSocketTransport(relay);
-  if (typeof transport !== 'function') throw new TypeError(`transport must be webrtc or websocket, not ${transport}`);
-  return transport;
+function routesOf({ transport = 'webrtc', relay, token }: Omit<ConnectOptions, 'onEvent'>): Routes {
+  if (typeof transport === 'function') return [routeOf('custom', transport)];
+  return routesFor(transport, (name) => {
+    if (name === 'webrtc') return routeOf(name, webRtcTransport(httpSignalling(relay, token)));
+    if (name === 'websocket') return routeOf(name, webSocketTransport(relay));
+    throw new TypeError(`transport must be webrtc, websocket or auto, not ${name}`);
+  });
 }

@@ -50,7 +50,7 @@ export class Driver<State = unknown, Commands extends CommandDeclarations = Comm
       onOpen: (now) => this.isJoined && this.client.session.reconnect(now),
       onPacket: (bytes, now) => {
         this.client.session.handlePacket(bytes, now);
-        if (this.client.session.silence(now) === 0) this.line.answered();
+        if (this.client.session.silence(now) === 0) this.line.answered(now);
       },
       onFailed: (error) => this.end(error),
     });

@@ -1,8 +1,8 @@
 import type { Clock } from './clock.ts';
-import { type Connection, type Dial, RefusedError } from './transport.ts';
+import { type Connection, RefusedError, type Route, type Routes } from './transport.ts';
 
 export interface LineOptions {
-  readonly dial: Dial;
+  readonly routes: Routes;
   readonly clock: Clock;
   /** From 0 to 1. It spreads the retries of players who lost their connections together. */
   random(): number;
@@ -23,91 +23,143 @@ const NEVER = Number.POSITIVE_INFINITY;
 const OPEN_LIMIT = 15_000;
 const RETRY_PAUSE = { first: 250, longest: 4000 } as const;
 
-/** A connection to the relay that is opened again whenever it is lost. Packets sent in between are lost too. */
+/** The preferred route's head start, in ms. Where UDP is blocked nothing says so: WebRTC just never opens. */
+const HEAD_START = 1000;
+
+/** A connection that is open, or on its way. */
+interface Call {
+  readonly route: Route;
+  readonly opening: AbortController;
+  connection?: Connection;
+}
+
+/**
+ * A connection to the relay that is opened again whenever it is lost. Packets sent in between are lost too.
+ * Of two routes it takes the first to open, and changes to the preferred one if that opens after all.
+ */
 export class Line {
-  /** When a pause is over, or the connection on its way is given up. */
-  nextWakeAt = NEVER;
   /** When the connection opened; never while there is none. */
   openedAt = NEVER;
+  /** That of the latest connection. */
+  route: Route;
   /** What last went wrong since the relay was heard. */
   trouble: Error | undefined;
-  private call: AbortController | undefined;
-  private connection: Connection | undefined;
+  /** The preferred one first. */
+  private calls: Call[] = [];
+  private current: Call | undefined;
+  private retryAt = NEVER;
+  private fallBackAt = NEVER;
+  private giveUpAt = NEVER;
   private pause: number = RETRY_PAUSE.first;
   private hasOpened = false;
 
   constructor(
     private readonly options: LineOptions,
     private readonly listener: LineListener,
-  ) {}
+  ) {
+    [this.route] = options.routes;
+  }
+
+  get nextWakeAt(): number {
+    return Math.min(this.retryAt, this.fallBackAt, this.giveUpAt);
+  }
 
   open(now: number): void {
-    const { dial, clock, onReceived } = this.options;
-    const call = new AbortController();
-    this.call = call;
-    this.nextWakeAt = now + OPEN_LIMIT;
-    const ifCurrent = (work: (now: number) => void): void => clock((now) => this.call === call && work(now));
-    dial(
-      {
-        onOpen: (connection) => clock((now) => (this.call === call ? this.adopt(connection, now) : connection.close())),
-        onFailed: (error) => ifCurrent((now) => this.fail(error, now)),
-        onLost: () => ifCurrent((now) => this.fail(new Error('it closed the connection'), now)),
-        onPacket: (bytes) => {
-          onReceived?.(bytes);
-          ifCurrent((now) => this.listener.onPacket(bytes, now));
-        },
-      },
-      call.signal,
-    );
+    const [preferred, fallback] = this.options.routes;
+    this.retryAt = NEVER;
+    this.fallBackAt = fallback ? now + HEAD_START : NEVER;
+    this.giveUpAt = now + OPEN_LIMIT;
+    this.dial(preferred);
   }
 
   send(bytes: Uint8Array<ArrayBuffer>): void {
-    if (!this.connection) return;
+    if (!this.current) return;
     this.options.onSent?.(bytes);
-    this.connection.send(bytes);
+    this.current.connection?.send(bytes);
   }
 
   /** Only an answer shortens the pauses again: a server may take every connection, and close it at once. */
-  answered(): void {
+  answered(now: number): void {
     this.pause = RETRY_PAUSE.first;
     this.trouble = undefined;
+    // No sooner: the relay gives the seat to the latest hello, and one on the fallback might still have been on its way.
+    const [preferred] = this.calls;
+    if (preferred?.connection && preferred !== this.current) this.adopt(preferred, now);
   }
 
   handleTimer(now: number): void {
-    if (now < this.nextWakeAt) return;
-    if (this.call) this.fail(new Error(`no connection within ${OPEN_LIMIT / 1000} s`), now);
-    else this.open(now);
+    if (now >= this.retryAt) this.open(now);
+    else if (now >= this.fallBackAt) this.fallBack();
+    else if (now >= this.giveUpAt) {
+      this.giveUpAt = NEVER;
+      const error = new Error(`no connection within ${OPEN_LIMIT / 1000} s`);
+      for (const call of this.calls.filter(({ connection }) => !connection)) this.fail(call, error, now);
+    }
   }
 
   /** Drops the connection, and opens another after a pause that doubles each time. */
   reopen(now: number): void {
     this.close();
-    this.nextWakeAt = now + this.pause * (0.5 + this.options.random());
+    this.retryAt = now + this.pause * (0.5 + this.options.random());
     this.pause = Math.min(2 * this.pause, RETRY_PAUSE.longest);
   }
 
   close(): void {
-    const { call, connection } = this;
-    this.call = undefined;
-    this.connection = undefined;
-    this.nextWakeAt = NEVER;
-    this.openedAt = NEVER;
-    if (connection) connection.close();
-    else call?.abort(new Error('the connection was given up'));
+    this.current = undefined;
+    this.openedAt = this.retryAt = this.fallBackAt = this.giveUpAt = NEVER;
+    for (const call of this.calls) this.hangUp(call);
   }
 
-  private adopt(connection: Connection, now: number): void {
-    this.connection = connection;
-    this.nextWakeAt = NEVER;
+  private dial(route: Route): void {
+    const { clock, onReceived } = this.options;
+    const call: Call = { route, opening: new AbortController() };
+    this.calls.push(call);
+    const fail = (error: Error): void => clock((now) => this.calls.includes(call) && this.fail(call, error, now));
+    const onOpen = (connection: Connection): void =>
+      clock((now) => {
+        call.connection = connection;
+        if (!this.calls.includes(call)) connection.close();
+        else if (!this.current) this.adopt(call, now);
+      });
+    const onPacket = (bytes: Uint8Array): void => {
+      onReceived?.(bytes);
+      clock((now) => this.calls.includes(call) && this.listener.onPacket(bytes, now));
+    };
+    const onLost = (): void => fail(new Error('it closed the connection'));
+    route.dial({ onOpen, onPacket, onLost, onFailed: fail }, call.opening.signal);
+  }
+
+  private fallBack(): void {
+    const [, fallback] = this.options.routes;
+    this.fallBackAt = NEVER;
+    if (fallback) this.dial(fallback);
+  }
+
+  private adopt(call: Call, now: number): void {
+    for (const worse of this.calls.slice(this.calls.indexOf(call) + 1)) this.hangUp(worse);
+    this.current = call;
+    this.route = call.route;
+    this.fallBackAt = NEVER;
     this.openedAt = now;
     this.hasOpened = true;
     this.listener.onOpen(now);
   }
 
+  private hangUp(call: Call): void {
+    this.calls = this.calls.filter((other) => other !== call);
+    if (call.connection) call.connection.close();
+    else call.opening.abort(new Error('the connection was given up'));
+  }
+
   /** The first connection is tried once, so that a wrong address is an error and not a wait. */
-  private fail(error: Error, now: number): void {
-    this.trouble = error;
-    if (this.hasOpened && !(error instanceof RefusedError)) this.reopen(now);
-    else this.listener.onFailed(error);
+  private fail(call: Call, error: Error, now: number): void {
+    this.hangUp(call);
+    if (error instanceof RefusedError) this.listener.onFailed(error);
+    else if (this.fallBackAt < NEVER) this.fallBack();
+    else if (call === this.current || this.calls.length === 0) {
+      this.trouble = error;
+      if (this.hasOpened) this.reopen(now);
+      else this.listener.onFailed(error);
+    }
   }
 }

@@ -16,7 +16,7 @@ import {
 } from '../../engine/internal.ts';
 import { Alarm, type Clock } from './clock.ts';
 import { Driver } from './driver.ts';
-import type { Dial } from './transport.ts';
+import type { Route, Routes } from './transport.ts';
 
 /** Later releases may add kinds. */
 export type MatchEvent<Commands extends CommandDeclarations = CommandDeclarations> =
@@ -36,6 +36,8 @@ export interface Match<State, Commands extends CommandDeclarations> {
   readonly status: ConnectionStatus;
   /** The smoothed round trip to the relay, in ms. */
   readonly rtt: number;
+  /** What the player is connected by, or last was. With `auto` it can change. */
+  readonly transport: Route['name'];
   /** Sends a command, and shows it on the next frame. False if the match is not on. */
   issue<Name extends keyof Commands & string>(name: Name, args: ArgsOf<Commands[Name]>): boolean;
   /** Brings the view to this moment and returns what to draw. Call it once a frame. */
@@ -73,7 +75,7 @@ export interface DrivenMatch<State, Commands extends CommandDeclarations> {
 
 export function drive<State, Commands extends CommandDeclarations>(
   game: Game<State, Commands>,
-  dial: Dial,
+  routes: Routes,
   waves: Waves,
   { token, patience, onEvent }: Omit<JoinOptions, 'onEvent'> & { onEvent(event: EngineEvent): void },
 ): DrivenMatch<State, Commands> {
@@ -94,7 +96,7 @@ export function drive<State, Commands extends CommandDeclarations>(
   const driver = new Driver(game, {
     token,
     patience,
-    dial,
+    routes,
     clock,
     random: Math.random,
     toSimulator: (input) => simulator.post(input),
@@ -122,7 +124,7 @@ export function drive<State, Commands extends CommandDeclarations>(
 /** Resolves once the relay has named the player. */
 export async function join<State, Commands extends CommandDeclarations>(
   game: Game<State, Commands>,
-  dial: Dial,
+  routes: Routes,
   waves: Waves,
   options: JoinOptions<Commands>,
 ): Promise<Match<State, Commands>> {
@@ -131,7 +133,7 @@ export async function join<State, Commands extends CommandDeclarations>(
   return new Promise((resolve, reject) => {
     const onEvent = (event: EngineEvent): void =>
       event.kind === 'welcomed' ? resolve(matchOf(driven)) : tellGame(event);
-    const driven = drive(game, dial, waves, { ...options, onEvent });
+    const driven = drive(game, routes, waves, { ...options, onEvent });
     driven.ended.then((error) => reject(error ?? new Error('the match is over')));
   });
 }
@@ -152,6 +154,9 @@ function matchOf<State, Commands extends CommandDeclarations>({
     },
     get rtt() {
       return session.rtt;
+    },
+    get transport() {
+      return driver.line.route.name;
     },
     issue: (name, args) => !driver.isEnded && client.issue(name, args, performance.now()) !== undefined,
     frame() {

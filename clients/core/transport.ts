@@ -24,10 +24,24 @@ export interface Caller extends ConnectionListener {
   onFailed(error: Error): void;
 }
 
-/** A `Transport` without promises, which do not run in virtual time. */
-export type Dial = (caller: Caller, signal: AbortSignal) => void;
+/** One way to the relay. It is a `Transport` without promises, which do not run in virtual time. */
+export interface Route {
+  readonly name: 'webrtc' | 'websocket' | 'udp' | 'custom';
+  dial(caller: Caller, signal: AbortSignal): void;
+}
 
-export function dialOf(transport: Transport): Dial {
+/** The route that is preferred, and one to fall back on. */
+export type Routes = readonly [Route, Route?];
+
+export function routeOf(name: Route['name'], transport: Transport): Route {
   const open: Transport = async (listener, signal) => transport(listener, signal);
-  return (caller, signal) => void open(caller, signal).then(caller.onOpen, caller.onFailed);
+  return { name, dial: (caller, signal) => void open(caller, signal).then(caller.onOpen, caller.onFailed) };
+}
+
+/** What a `transport` setting stands for. */
+export function routesFor<Name extends string>(
+  transport: Name | 'auto',
+  route: (name: Name | 'webrtc' | 'websocket') => Route,
+): Routes {
+  return transport === 'auto' ? [route('webrtc'), route('websocket')] : [route(transport)];
 }

@@ -67,6 +67,8 @@ export interface PlayerRecord {
   finished: boolean;
   /** What put it out of the match, if it gave up or was turned away. */
   error?: string;
+  /** With `auto`, it ended the match on WebSocket. */
+  fellBack?: true;
   /** In a browser, for a device that is slowed. */
   throttleTrial?: ThrottleTrial | undefined;
   sightings: Sighting[];

@@ -15,7 +15,7 @@ import { Recorder } from './recorder.ts';
 import { type ScriptedCommand, scheduleScript } from './script.ts';
 import { SeeingBot } from './seeing-bot.ts';
 
-export interface LabPlayerHost extends Pick<DriverOptions, 'token' | 'dial' | 'clock' | 'toSimulator'> {
+export interface LabPlayerHost extends Pick<DriverOptions, 'token' | 'routes' | 'clock' | 'toSimulator'> {
   /** The true time. */
   now(): number;
   emit(event: ClientEvent): void;
@@ -59,7 +59,7 @@ export class LabPlayer {
     this.driver = new Driver(module.game, {
       token: host.token,
       patience: plan.patience,
-      dial: host.dial,
+      routes: host.routes,
       random: () => random.fraction(),
       clock: (work) => host.clock((now) => this.whenAwake(now, () => work(this.deviceTime))),
       onSent: (bytes) => this.recorder.sent(bytes.length, this.at),
@@ -159,7 +159,8 @@ export class LabPlayer {
   finish(now: number): PlayerRecord {
     this.now = now;
     const record = this.recorder.finish(this.client.session.unresolved, this.at);
-    return this.error ? { ...record, error: this.error.message } : record;
+    const fellBack = this.driver.line.route !== this.host.routes[0];
+    return { ...record, ...(this.error && { error: this.error.message }), ...(fellBack && { fellBack }) };
   }
 
   private get at(): number {

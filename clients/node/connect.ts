@@ -1,7 +1,7 @@
 import type { CommandDeclarations, Game, GameOptions, ToSimulator } from '../../engine/internal.ts';
 import { type JoinOptions, join, type Match, type Waves } from '../core/match.ts';
 import { Pump } from '../core/pump.ts';
-import { type Connection, type Dial, dialOf } from '../core/transport.ts';
+import { type Connection, type Routes, routeOf, routesFor } from '../core/transport.ts';
 import type { RelayLocation, TransportName, TransportOptions } from './transport.ts';
 import { openUdp } from './udp.ts';
 import { openWebSocket } from './websocket.ts';
@@ -9,8 +9,8 @@ import { openWebSocket } from './websocket.ts';
 export interface ConnectOptions<Commands extends CommandDeclarations = CommandDeclarations>
   extends JoinOptions<Commands> {
   readonly relay: RelayLocation;
-  /** `udp` by default. */
-  readonly transport?: TransportName;
+  /** `udp` by default. `auto` is WebRTC, and WebSocket where that does not open. */
+  readonly transport?: TransportName | 'auto';
 }
 
 /** Joins a match, and resolves once the relay has named the player. Waves share this thread, in short turns. */
@@ -18,19 +18,21 @@ export async function connect<State, Commands extends CommandDeclarations, Optio
   game: Game<State, Commands, Options>,
   options: ConnectOptions<Commands>,
 ): Promise<Match<State, Commands>> {
-  return join(game as unknown as Game<State, Commands>, dialTo(options), wavesHere(game as unknown as Game), options);
+  return join(game as unknown as Game<State, Commands>, routesTo(options), wavesHere(game as unknown as Game), options);
 }
 
-export function dialTo({ relay, token, transport = 'udp' }: Omit<ConnectOptions, 'onEvent'>): Dial {
-  return dialOf(({ onPacket, onLost }, signal) =>
-    openTransport(transport, { relay, token, signal, onPacket, onClose: onLost }),
+export function routesTo({ relay, token, transport = 'udp' }: Omit<ConnectOptions, 'onEvent'>): Routes {
+  return routesFor(transport, (name) =>
+    routeOf(name, ({ onPacket, onLost }, signal) =>
+      openTransport(name, { relay, token, signal, onPacket, onClose: onLost }),
+    ),
   );
 }
 
 export async function openTransport(name: TransportName, options: TransportOptions): Promise<Connection> {
   if (name === 'udp') return openUdp(options);
   if (name === 'websocket') return openWebSocket(options);
-  if (name !== 'webrtc') throw new TypeError(`transport must be udp, websocket or webrtc, not ${name}`);
+  if (name !== 'webrtc') throw new TypeError(`transport must be udp, websocket, webrtc or auto, not ${name}`);
   // The native library starts threads, which the other transports can do without.
   const { openWebRtc } = await import('./webrtc.ts');
   return openWebRtc(options);

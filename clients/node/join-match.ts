@@ -1,6 +1,6 @@
 import type { Client, CommandDeclarations, Game, MatchEvent } from '../../engine/internal.ts';
 import { drive } from '../core/match.ts';
-import { type ConnectOptions, dialTo, wavesHere } from './connect.ts';
+import { type ConnectOptions, routesTo, wavesHere } from './connect.ts';
 
 export interface JoinedMatch<State, Commands extends CommandDeclarations> {
   /** Its times are those of `performance.now`. */
@@ -18,7 +18,7 @@ export async function joinMatch<State, Commands extends CommandDeclarations>(
   options: Omit<ConnectOptions, 'onEvent'> & { onEvent?(event: MatchEvent): void },
 ): Promise<JoinedMatch<State, Commands>> {
   const waves = wavesHere(game as unknown as Game);
-  const { driver, ended: outcome } = drive(game, dialTo(options), waves, { onEvent() {}, ...options });
+  const { driver, ended: outcome } = drive(game, routesTo(options), waves, { onEvent() {}, ...options });
   const ended = outcome.then((error) => (error ? Promise.reject(error) : undefined));
   // A caller may await it later than it rejects.
   ended.catch(() => undefined);

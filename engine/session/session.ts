@@ -131,7 +131,8 @@ export class Session {
   handleTimer(now: number): void {
     if (this.phase === 'closed') return;
     this.nextWakeAt = now + TICK_BEFORE_START;
-    const isLost = !this.match || this.silence(now) > HELLO_AFTER_SILENCE + this.clock.longRoundTrip;
+    const isUnanswered = !this.match || this.helloAt >= this.heardAt;
+    const isLost = isUnanswered || this.silence(now) > HELLO_AFTER_SILENCE + this.clock.longRoundTrip;
     if (isLost && now - this.helloAt >= HELLO_PERIOD) this.reconnect(now);
     if (!this.match) return;
     const { settings, rules, uplink } = this.match;

@@ -49,7 +49,9 @@ const linkMisses: PlayerCheck = ({ plan, record }, player) => {
   return SIDES.flatMap((side) => {
     const receiver = receivers[side];
     return [
-      receiver ? bypass(link, side, receiver, plan.transport) : `traffic at the end of the ${side}link is unknown`,
+      receiver
+        ? bypass(link, side, receiver, plan.transport === 'auto' ? 'websocket' : plan.transport)
+        : `traffic at the end of the ${side}link is unknown`,
       delayMiss(link[side], side),
       lossMiss(link[side], side),
     ];
@@ -83,6 +85,9 @@ const roughEnding: PlayerCheck = (match, player) => {
   if (at !== undefined) return [`dropped by the relay as silent, ${formatFigure(at, 'ms')} into the match${forGood}`];
   return finished ? [] : ['had not hashed the last step when the drain ended'];
 };
+
+const fellBack: PlayerCheck = ({ record }, player) =>
+  record.players[player].record?.fellBack ? ['played over WebSocket, since WebRTC did not connect'] : [];
 
 const overTheRate: PlayerCheck = ({ plan, record }, player) => {
   const refused = record.relay.some(
@@ -131,5 +136,5 @@ export function findingsOf(match: PlayedMatch, hashChecks: number): Findings {
   ];
   if (missedEvent) invalid.push(missedEvent);
   if (hashChecks === 0) invalid.push('no sealed hash was compared, so nothing shows that the clients agree');
-  return { failed, invalid, warnings: ofEachPlayer(match, roughEnding, overTheRate, ofDevice(slowHost)) };
+  return { failed, invalid, warnings: ofEachPlayer(match, roughEnding, fellBack, overTheRate, ofDevice(slowHost)) };
 }

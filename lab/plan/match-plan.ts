@@ -15,7 +15,8 @@ export interface MatchPlan {
   readonly game: string;
   /** `endStep` is the end of the measured time. */
   readonly settings: MatchSettings & { readonly endStep: number };
-  readonly transport: TransportName;
+  /** `auto` is WebRTC, and WebSocket where that does not open. */
+  readonly transport: TransportName | 'auto';
   readonly relaySimulates: boolean;
   readonly players: readonly { readonly client: PlayerPlan; readonly link: LinkPlan }[];
 }

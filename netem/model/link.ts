@@ -15,26 +15,35 @@ export interface Direction {
   send(now: number, bytes: number): readonly number[];
 }
 
+/** A firewall stands before the link, so what it drops is in none of the link's figures. */
+const BLOCKED: Direction = { send: () => [] };
+
 /** The seeded model of one player's link. It has no clock and holds no data: it says when each packet arrives. */
 export class Link {
-  up: Direction;
-  down: Direction;
+  up!: Direction;
+  down!: Direction;
   /** For the proxy, which adds what it reads from its clock. */
   readonly wires: Record<Side, Wire>;
-  private readonly approximations: string[];
+  /** What it has carried. One link may carry both, as for a client that falls back on TCP. */
+  readonly kinds = new Set<LinkKind>();
 
-  constructor(plan: LinkPlan, kind: LinkKind, onPacket?: (fate: PacketFate) => void) {
+  constructor(
+    private readonly plan: LinkPlan,
+    kind: LinkKind,
+    onPacket?: (fate: PacketFate) => void,
+  ) {
     const limited = kind === 'datagram';
-    const Transport = limited ? Datagrams : Stream;
     this.wires = { up: new Wire(plan, 'up', limited, onPacket), down: new Wire(plan, 'down', limited, onPacket) };
-    this.up = new Transport(this.wires.up);
-    this.down = new Transport(this.wires.down);
-    this.approximations = approximationsOf(plan, kind);
+    this.open(kind);
   }
 
-  /** Begins a new connection: a stream forgets its backlog and its timeouts. */
-  reopen(): void {
-    for (const side of SIDES) if (this[side] instanceof Stream) this[side] = new Stream(this.wires[side]);
+  /** Begins a new connection. A stream knows nothing of an earlier one's backlog and timeouts. */
+  open(kind: LinkKind): void {
+    this.kinds.add(kind);
+    for (const side of SIDES) {
+      if (kind === 'stream') this[side] = new Stream(this.wires[side]);
+      else this[side] = this.plan.base.blocksUdp ? BLOCKED : new Datagrams(this.wires[side]);
+    }
   }
 
   /** Ends the perfect link of the set-up. Until the origin, the base conditions hold, with no timed outage. */
@@ -61,14 +70,13 @@ export class Link {
       backEnd: 'model',
       up: up.tally.achieved(),
       down: down.tally.achieved(),
-      approximations: this.approximations,
+      approximations: approximationsOf(this.plan, this.kinds.has('stream')),
     };
   }
 }
 
-function approximationsOf(plan: LinkPlan, kind: LinkKind): string[] {
+function approximationsOf(plan: LinkPlan, stream: boolean): string[] {
   const directions = specsOf(plan).flatMap(({ up, down }) => [up, down]);
-  const stream = kind === 'stream';
   const sentences = new Set<string>();
   for (const { loss, corrupt, replay, slot, jitter, ecn, limit } of directions) {
     const lostProbes = replay?.recording.kind === 'roundTrips' && replay.recording.lost > 0;

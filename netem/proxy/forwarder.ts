@@ -12,6 +12,8 @@ export interface ProxyOptions {
   /** Port 0 takes a free one. */
   listen: Address;
   to: Address;
+  /** Beside `udp`, also forwards TCP to here over the same link, from a free port. */
+  fallback?: Address | undefined;
   plan: LinkPlan;
 }
 

@@ -4,11 +4,10 @@ import { Worker } from 'node:worker_threads';
 import type { LinkAchieved } from '../achieved.ts';
 import { clock } from './clock.ts';
 import type { ProxyOptions } from './forwarder.ts';
-import type { Command, Reply, Request } from './socket-thread.ts';
+import type { Command, Ports, Reply, Request } from './socket-thread.ts';
 
 /** A `Link` on real sockets. Its methods mean what the link's do; at `lift`, it releases a stream's held data. */
-export interface Proxy {
-  readonly port: number;
+export interface Proxy extends Ports {
   /** Rejects if the proxy's thread dies, and never settles otherwise. */
   readonly crashed: Promise<never>;
   impair(): Promise<void>;
@@ -80,13 +79,13 @@ class SocketThread {
 /** Forwards `listen` to `to` through a link. It is perfect until `impair()`. */
 export async function startProxy(options: ProxyOptions): Promise<Proxy> {
   const { thread, proxy } = SocketThread.join();
-  const port = await thread.call<number>(proxy, { name: 'open', options }).catch(async (error: unknown) => {
+  const ports = await thread.call<Ports>(proxy, { name: 'open', options }).catch(async (error: unknown) => {
     await thread.leave();
     throw error;
   });
   let closing: Promise<void> | undefined;
   return {
-    port,
+    ...ports,
     crashed: thread.crashed,
     impair: () => thread.call(proxy, { name: 'impair' }),
     start(originEpochMs: number): Promise<void> {

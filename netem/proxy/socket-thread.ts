@@ -11,6 +11,12 @@ export type Command =
   | { name: 'start'; origin: number }
   | { name: 'impair' | 'lift' | 'achieved' | 'close' };
 
+export interface Ports {
+  readonly port: number;
+  /** The TCP port, for a proxy with a `fallback`. */
+  readonly fallbackPort: number | undefined;
+}
+
 export interface Request {
   id: number;
   proxy: number;
@@ -22,11 +28,14 @@ export type Reply = { id: number; value: unknown } | { id: number; error: { mess
 const timetable = new Timetable();
 const forwarders = new Map<number, Forwarder>();
 
-async function open(proxy: number, options: ProxyOptions): Promise<number> {
+async function open(proxy: number, options: ProxyOptions): Promise<Ports> {
   await timetable.ready;
-  const forwarder = await (options.protocol === 'udp' ? forwardUdp : forwardTcp)(options, timetable);
-  forwarders.set(proxy, forwarder);
-  return forwarder.port;
+  const first = await (options.protocol === 'udp' ? forwardUdp : forwardTcp)(options, timetable);
+  const { fallback: to, listen } = options;
+  const second = to && (await forwardTcp({ ...options, listen: { ...listen, port: 0 }, to }, timetable, first));
+  const close = async (): Promise<void> => void (await Promise.all([first.close(), second?.close()]));
+  forwarders.set(proxy, { ...first, lift: (second ?? first).lift, close });
+  return { port: first.port, fallbackPort: second?.port };
 }
 
 function achievedBy({ link, delivered }: Forwarder): LinkAchieved {

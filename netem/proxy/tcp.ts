@@ -99,10 +99,14 @@ class Pipe {
   }
 }
 
-export async function forwardTcp({ listen, to, plan }: ProxyOptions, timetable: Timetable): Promise<Forwarder> {
+/** `beside` is another port, whose link and counts this one shares. */
+export async function forwardTcp(
+  { listen, to, plan }: ProxyOptions,
+  timetable: Timetable,
+  beside?: Forwarder,
+): Promise<Forwarder> {
   const [local] = await Promise.all([addressOf(listen.host), addressOf(to.host)]);
-  const link = new Link(plan, 'stream');
-  const delivered = nothingDelivered();
+  const { link, delivered } = beside ?? { link: new Link(plan, 'stream'), delivered: nothingDelivered() };
   /** Each open socket, with the pipe that writes to it. */
   const sinks = new Map<Socket, Pipe>();
   const options = { allowHalfOpen: true, noDelay: true };
@@ -114,6 +118,7 @@ export async function forwardTcp({ listen, to, plan }: ProxyOptions, timetable: 
 
   const server = createServer(options, (client) => {
     const upstream = connect({ ...to, ...options, autoSelectFamily: true });
+    link.kinds.add('stream');
     join('up', client, upstream);
     join('down', upstream, client);
   });

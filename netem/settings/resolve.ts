@@ -23,6 +23,7 @@ export function resolveNetwork(setting: unknown, options: { baseDir: string }): 
     adjust(spec[side], fields, warnings);
     warnings.push(...trapWarnings(spec[side]));
   }
+  if (fields.udp === 'blocked') spec.blocksUdp = true;
   return { spec, warnings: [...new Set(warnings)] };
 }
 

@@ -25,6 +25,7 @@ const fields = z
     burst: amount.describe('Gathers the loss into outages of this mean duration, such as 200ms'),
     rate: amount.describe('The capacity of each direction, such as 2mbit'),
     ordered: z.boolean().describe('Whether a packet waits for those sent before it'),
+    udp: z.enum(['blocked', 'open']).describe('blocked, for a network that lets only TCP through; or open'),
   })
   .partial();
 

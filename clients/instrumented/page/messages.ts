@@ -8,9 +8,11 @@ import type { PlayerPlan } from '../player-plan.ts';
 export interface PlayerSetUp {
   readonly plan: PlayerPlan;
   readonly token: string;
-  readonly transport: 'webrtc' | 'websocket';
+  readonly transport: 'webrtc' | 'websocket' | 'auto';
   /** The near end of the player's link. */
   readonly address: { readonly host: string; readonly port: number };
+  /** With `auto`, the same for WebSocket. */
+  readonly fallback?: PlayerSetUp['address'] | undefined;
 }
 
 export type PlayerOrder =

@@ -1,7 +1,7 @@
 import { GameError, type GameModule, type Scene } from '../../../engine/internal.ts';
 import { webRtcTransport, webSocketTransport } from '../../browser/transports.ts';
 import { Alarm } from '../../core/clock.ts';
-import { dialOf, RefusedError, type Transport } from '../../core/transport.ts';
+import { RefusedError, type Route, routeOf, routesFor, type Transport } from '../../core/transport.ts';
 import type { ClientEvent } from '../events.ts';
 import { LabPlayer } from '../lab-player.ts';
 import { LatenessMeter } from './lateness.ts';
@@ -57,15 +57,9 @@ export class PageThread {
       onEvents: (events) => this.events.push(...events),
       onCrash: (reason) => this.crash(reason),
     });
-    const transport = this.transport();
     this.player = new LabPlayer(module, plan, {
       token,
-      dial: dialOf(async (listener, signal) => {
-        const connection = await transport(listener, signal);
-        if (!this.hasConnected) notify({ kind: 'connected' });
-        this.hasConnected = true;
-        return connection;
-      }),
+      routes: routesFor(setUp.transport, (name) => this.route(name)),
       now: () => performance.now(),
       clock: (work) => this.drive(work),
       toSimulator: (input) => this.worker.add(input),
@@ -111,9 +105,18 @@ export class PageThread {
     return { events: this.events, record: { ...record, throttleTrial: last?.trial }, lateness };
   }
 
-  private transport(): Transport {
-    const { transport, address } = this.setUp;
-    if (transport === 'websocket') return webSocketTransport(`ws://${address.host}:${address.port}`);
+  private route(name: 'webrtc' | 'websocket'): Route {
+    const { address, fallback: { host, port } = address } = this.setUp;
+    const transport = name === 'webrtc' ? this.webRtc() : webSocketTransport(`ws://${host}:${port}`);
+    return routeOf(name, async (listener, signal) => {
+      const connection = await transport(listener, signal);
+      if (!this.hasConnected) this.notify({ kind: 'connected' });
+      this.hasConnected = true;
+      return connection;
+    });
+  }
+
+  private webRtc(): Transport {
     return webRtcTransport(
       (sdp) =>
         new Promise((resolve, reject) => {

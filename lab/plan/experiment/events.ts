@@ -33,6 +33,12 @@ export function timeEvents(events: CellSettings['events'], timing: Timing, playe
       if (network === undefined && !freeze) {
         throw new SettingError('The event does nothing. Add "network: { loss: 100% }" or "freeze: true".');
       }
+      if (typeof network === 'object' && network.udp) {
+        throw new SettingError("UDP is blocked for a whole match. Put this in the player's network.", [
+          'network',
+          'udp',
+        ]);
+      }
       const from = timing.warmup + at(['at'], () => parseMoment(event.at, timing));
       const length = event.for === undefined ? timing.duration : at(['for'], () => parseDuration(event.for));
       return { index, player, network, freeze, from, to: Math.min(end, from + length) };

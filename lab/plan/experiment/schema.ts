@@ -122,7 +122,7 @@ export const cellSchema = map({
   gameOptions: z
     .record(z.string(), z.union([z.number(), z.boolean(), z.string()], { error: 'Write a number, a word or true.' }))
     .default({}),
-  transport: z.enum(['webrtc', 'websocket', 'udp']).default('webrtc'),
+  transport: z.enum(['webrtc', 'websocket', 'auto', 'udp']).default('webrtc'),
   duration: duration.default('20s').describe('The measured time, after the warm-up'),
   warmup: duration.default('2s'),
   repeats: z.int().min(1).max(LIMITS.repeats).default(1).describe('Matches per cell; 200 with a population'),

@@ -39,7 +39,7 @@ export function outsideCheckedRange({ transport, players }: MatchPlan): string[]
   const sentences = [...new Set(conditions.filter((condition) => condition !== false))].map(
     (condition) => `sim is not checked against browsers with ${condition}. \`--runner sim,browser\` shows its error.`,
   );
-  if (transport === 'webrtc' && links.some(queues))
+  if ((transport === 'webrtc' || transport === 'auto') && links.some(queues))
     sentences.push("At this loss and round trip SCTP queues by chance, so sim's tails are only a rough guide.");
   return sentences;
 }

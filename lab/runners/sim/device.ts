@@ -37,7 +37,7 @@ export class VirtualDevice {
     this.simulator = new LabSimulator(module.game, plan, { now, emit, knowsCosts, spend: (work) => this.spend(work) });
     this.player = new LabPlayer(module, plan, {
       token: '',
-      dial: (caller, signal) => socket.dial(caller, signal, now),
+      routes: socket.routes(now),
       now,
       clock: (work) => work(this.now),
       emit,

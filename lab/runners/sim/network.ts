@@ -1,6 +1,6 @@
 import TinyQueue from 'tinyqueue';
 import { Link, type LinkAchieved, type Side } from '../../../netem/index.ts';
-import type { MatchPlan } from '../../plan/match-plan.ts';
+import type { MatchPlan, TransportName } from '../../plan/match-plan.ts';
 import { DataChannel } from './data-channel.ts';
 
 /** One packet of the engine's, in match time. */
@@ -30,8 +30,10 @@ export class VirtualNetwork {
   /** When a data channel that holds messages back may let some go. */
   nextReleaseAt = Number.POSITIVE_INFINITY;
   private readonly links: Link[];
-  /** Empty unless the transport is WebRTC. */
-  private readonly channels: Record<Side, DataChannel>[];
+  /** That of each player's latest connection. */
+  private readonly transports: TransportName[] = [];
+  /** Of the players whose transport is WebRTC. */
+  private readonly channels = new Map<number, Record<Side, DataChannel>>();
   private readonly inFlight = new TinyQueue<InFlight>([], (a, b) => a.at - b.at || a.order - b.order);
   private sent = 0;
 
@@ -41,7 +43,6 @@ export class VirtualNetwork {
   ) {
     this.links = plan.players.map(({ link }) => new Link(link, plan.transport === 'websocket' ? 'stream' : 'datagram'));
     for (const link of this.links) link.impair();
-    this.channels = plan.transport === 'webrtc' ? this.links.map((_, player) => this.openChannel(player)) : [];
   }
 
   get nextArrivalAt(): number {
@@ -53,9 +54,10 @@ export class VirtualNetwork {
   }
 
   send(player: number, side: Side, bytes: Uint8Array, now: number): void {
-    const { transport } = this.plan;
+    const transport = this.transports[player];
     if (transport === 'webrtc') {
-      this.nextReleaseAt = Math.min(this.nextReleaseAt, this.channels[player][side].send(bytes, now));
+      const releaseAt = this.channels.get(player)?.[side].send(bytes, now) ?? Number.POSITIVE_INFINITY;
+      this.nextReleaseAt = Math.min(this.nextReleaseAt, releaseAt);
     } else {
       this.launch(
         player,
@@ -75,14 +77,22 @@ export class VirtualNetwork {
   }
 
   /** A new connection has nothing under way, and knows nothing of earlier losses. */
-  reopen(player: number): void {
+  open(player: number, transport: TransportName): void {
     for (const packet of this.takeAll()) if (packet.player !== player) this.inFlight.push(packet);
-    this.links[player].reopen();
-    if (this.channels[player]) this.channels[player] = this.openChannel(player);
+    this.links[player].open(transport === 'websocket' ? 'stream' : 'datagram');
+    this.transports[player] = transport;
+    if (transport === 'webrtc') this.channels.set(player, this.openChannel(player));
+    else this.channels.delete(player);
+  }
+
+  lets(player: number, transport: TransportName): boolean {
+    return transport === 'websocket' || !this.plan.players[player].link.base.blocksUdp;
   }
 
   release(now: number): void {
-    this.nextReleaseAt = Math.min(...this.channels.flatMap(({ up, down }) => [up.release(now), down.release(now)]));
+    this.nextReleaseAt = Math.min(
+      ...[...this.channels.values()].flatMap(({ up, down }) => [up.release(now), down.release(now)]),
+    );
   }
 
   start(origin: number): void {
@@ -92,8 +102,9 @@ export class VirtualNetwork {
   /** A stream gives up all that it holds at once; datagrams keep their times. */
   lift(now: number): void {
     for (const link of this.links) link.lift();
-    if (this.plan.transport !== 'websocket') return;
-    for (const packet of this.takeAll()) this.inFlight.push({ ...packet, at: now });
+    for (const packet of this.takeAll()) {
+      this.inFlight.push(this.transports[packet.player] === 'websocket' ? { ...packet, at: now } : packet);
+    }
   }
 
   achieved(player: number): LinkAchieved {
