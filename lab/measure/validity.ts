@@ -69,7 +69,7 @@ function ofDevice(check: typeof deviceMiss): PlayerCheck {
 const throttleMiss: PlayerCheck = ({ record }, player) => {
   const trial = record.players[player].record?.throttleTrial;
   const miss = trial && slowdownMiss('simulator', trial.achieved, trial.asked);
-  return miss ? [`on fixed work before the match, ${miss}`] : [];
+  return miss ? [`on fixed work after the match, ${miss}`] : [];
 };
 
 const deadInDrain: PlayerCheck = (match, player) => {

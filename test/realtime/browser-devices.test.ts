@@ -40,7 +40,7 @@ test("a throttle that misses the simulator's thread makes the cell invalid", asy
   const cell = await playCell(runner, { game, seconds: 2, network, device: { slowdown: 6 } });
   expect(cell.status).toBe('invalid');
   expect(cell.reasons.join()).toMatch(/0: the simulator was slowed .* where 6/);
-  expect(cell.reasons.join()).toMatch(/on fixed work before the match, the simulator was slowed .* where 6/);
+  expect(cell.reasons.join()).toMatch(/on fixed work after the match, the simulator was slowed .* where 6/);
 });
 
 test('a device slower than real time chokes, converges in the drain, and leaves the other player alone', async () => {

@@ -35,13 +35,12 @@ export class Throttle {
   }
 }
 
-/** How long each throttled run of a trial should take, in ms: long against a sleep's overshoot. */
-const TRIAL_LENGTH = 12;
-const TRIAL_PAIRS = 15;
+/** In ms. A throttled run is long against a sleep's overshoot, and short against the host's interruptions. */
+const TRIAL = { warmUp: 30, run: 6, all: 400 } as const;
 
 /**
  * Times the same work with and without the throttle, from outside, and so trusts none of its books. `throttled` does
- * that many units. The two take turns and the middle ratio counts, since the host's speed changes from moment to moment.
+ * that many units. The two take turns, and the fastest run of each counts: other work on the host can only slow one.
  */
 export function slowdownOfFixedWork(
   asked: number,
@@ -57,10 +56,14 @@ export function slowdownOfFixedWork(
   const bare = (units: number): void => {
     for (let done = 0; done < units; done++) unit();
   };
-  let units = 0;
-  for (const end = now() + TRIAL_LENGTH / asked; units < 1 || now() < end; units++) unit();
-  const ratios = Array.from({ length: TRIAL_PAIRS }, () => timeOf(throttled, units) / timeOf(bare, units));
-  return ratios.sort((a, b) => a - b)[TRIAL_PAIRS >> 1];
+  const fastest = { unit: Infinity, bare: Infinity, throttled: Infinity };
+  for (const end = now() + TRIAL.warmUp; now() < end; ) fastest.unit = Math.min(fastest.unit, timeOf(bare, 8) / 8);
+  const units = Math.ceil(TRIAL.run / asked / Math.max(fastest.unit, 0.001));
+  for (const end = now() + TRIAL.all; now() < end; ) {
+    fastest.throttled = Math.min(fastest.throttled, timeOf(throttled, units));
+    fastest.bare = Math.min(fastest.bare, timeOf(bare, units));
+  }
+  return fastest.throttled / fastest.bare;
 }
 
 /** Of a headless browser's display. */

@@ -37,7 +37,6 @@ class SimulatorThread {
   private readonly throttle = new Throttle((time) => this.sleep(time));
   private readonly takeTurn = inTurns(() => this.turn());
   private readonly neverSet = new Int32Array(new SharedArrayBuffer(4));
-  private readonly trial: ThrottleTrial | undefined;
   private events: ClientEvent[] = [];
   private handled = 0;
   private freeSince = 0;
@@ -48,7 +47,7 @@ class SimulatorThread {
 
   constructor(
     game: Game,
-    plan: PlayerPlan,
+    private readonly plan: PlayerPlan,
     private readonly posted: Int32Array,
   ) {
     this.lateness = new LatenessMeter(plan.measured);
@@ -64,8 +63,6 @@ class SimulatorThread {
       ownsThread: true,
       gauge: this.gauge,
     });
-    const asked = slowdownOn(plan.device, this.gauge?.score);
-    if (asked > 1) this.trial = { asked, achieved: this.tryThrottle(asked) };
   }
 
   stop(): void {
@@ -85,7 +82,7 @@ class SimulatorThread {
       this.stop();
       this.simulator.finish(now);
       this.postEvents();
-      post({ kind: 'finished', lateness: this.lateness.summary(), trial: this.trial });
+      post({ kind: 'finished', lateness: this.lateness.summary(), trial: this.tryThrottle() });
     }
   }
 
@@ -125,13 +122,17 @@ class SimulatorThread {
     return isLast;
   }
 
-  /** Before the match, so that it costs the game nothing. */
-  private tryThrottle(asked: number): number {
+  /** After the match, when it costs the game nothing and the host is quiet. */
+  private tryThrottle(): ThrottleTrial | undefined {
+    const asked = slowdownOn(this.plan.device, this.gauge?.score);
+    if (asked === 1) return undefined;
+    // As before the start, the throttle holds and nothing is booked.
+    this.simulator.start(Number.POSITIVE_INFINITY);
     const loop = new ScoreLoop();
-    // Until the compiler has optimised it.
-    loop.score(4, 20);
     const unit = (): void => loop.run(1);
-    return slowdownOfFixedWork(asked, unit, (units) => {
+    const achieved = slowdownOfFixedWork(asked, unit, (units) => {
+      // An earlier run's overshoot must not shorten this one.
+      this.throttle.owed = 0;
       for (let left = units; left > 0; ) {
         this.now = performance.now();
         const turnEndsAt = this.now + TURN_LENGTH;
@@ -139,6 +140,7 @@ class SimulatorThread {
         while (!this.spend(--left > 0 ? 'hash' : 'publish', this.now, turnEndsAt));
       }
     });
+    return { asked, achieved };
   }
 
   private postEvents(): void {
