@@ -1,14 +1,15 @@
-// `zerolag run`, `tune`, `gate` and `report` as functions. They print nothing, and throw `InputError` where a command exits 2.
+// The lab's commands as functions. They print nothing, and throw `InputError` where a command exits 2.
 import type { Results } from '../reports/index.ts';
 import { ExitCode } from './exit.ts';
 import type { ExperimentSettings } from './plan/experiment/schema.ts';
 import { type ReportOptions as DrawingOptions, type ReportFormat, renderReport } from './run/report/index.ts';
 import { type RunOptions, runExperiment } from './run/run.ts';
 
-export type { Cell, Comparison, Results, Tuning } from '../reports/index.ts';
+export type { Cell, Comparison, Drift, Results, Trend, Tuning } from '../reports/index.ts';
 export { InputError } from './exit.ts';
 export type { ScriptedPlayer } from './runners/foreign/stage.ts';
 export { type GateOptions, type GateResult, gate } from './tools/gate/index.ts';
+export { trend } from './tools/trend/trend.ts';
 export { type TuneOptions, tune } from './tools/tune/tune.ts';
 export type { ExperimentSettings, RunOptions };
 

@@ -3,6 +3,7 @@ export { attachment, overviewAttachment, type PageBundle, renderHtml } from './h
 export { outcomesOf, outcomeTable } from './overview/outcomes.ts';
 export { type Overview, overviewOf, type ReportInput } from './overview/overview.ts';
 export { commonGround, shareText, sufferers } from './overview/population.ts';
+export { cellOfDrift, driftCourse, driftSize, TREND_WORDS } from './overview/trend-wording.ts';
 export {
   effortText,
   estimateText,
@@ -17,5 +18,6 @@ export * from './results/index.ts';
 export { renderCsv } from './text/csv.ts';
 export { renderJUnit } from './text/junit.ts';
 export { renderMarkdown } from './text/markdown.ts';
+export { renderTrendCsv, renderTrendMarkdown } from './text/trend.ts';
 export { holds, readingOf } from './verdicts/condition.ts';
 export { DEFAULT_PLAYABLE, judgePlayer, judgePlayers, type Miss, type Playability } from './verdicts/playable.ts';

@@ -10,6 +10,7 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
   report: ['Draw a stored run again', () => import('./commands/report.ts')],
   explain: ["Tell one command's story", () => import('./commands/explain.ts')],
   gate: ['Judge a run against thresholds, a baseline or a git revision', () => import('./commands/gate.ts')],
+  trend: ['Draw figures over releases, and name those that drift', () => import('./commands/trend.ts')],
   limit: ['Find the value of a setting at which thresholds break', () => import('./commands/limit.ts')],
   tune: ['Search several settings for the best that meet the thresholds', () => import('./commands/tune.ts')],
   play: ['Play a game yourself, on a chosen link and device', () => import('./commands/play.ts')],

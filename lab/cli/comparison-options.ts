@@ -6,12 +6,19 @@ import { repeated } from './option-values.ts';
 
 /** `gate` and `report` take the same ones, so that a report can show just what the gate judged. */
 export function comparisonOptions(command: Command): Command {
+  return figureOptions(
+    command.option('--baseline <path>', 'the run to compare with: its folder, or a copy of its results.json'),
+  );
+}
+
+/** Which figures are compared, and how strictly. */
+export function figureOptions(command: Command): Command {
   return command
-    .option('--baseline <path>', 'the run to compare with: its folder, or a copy of its results.json')
     .option('--tolerance <share>', 'how much worse still counts as the same (default: 5%)', (text) =>
       asInput(() => parseShare(text)),
     )
-    .option('--metric <name>', 'compares only this figure with the baseline; may be repeated', repeated);
+    .option('--metric <name>', 'compares only this figure; may be repeated', repeated)
+    .option('--ignore <name>', 'leaves this metric or figure out of the comparison; may be repeated', repeated);
 }
 
 /** `needs` lists each option that does nothing without one of some others. */

@@ -28,7 +28,13 @@ function figureIn(metrics: Metrics, figure: GatedFigure): number | null {
   return empty ? 0 : (metrics[figure.name] ?? null);
 }
 
-function byMatch(cell: Cell, figure: GatedFigure): { seeds: string; values: number[] } {
+/** One figure of each of a cell's matches that measured it. */
+export interface Series {
+  readonly seeds: string;
+  readonly values: readonly number[];
+}
+
+function byMatch(cell: Cell, figure: GatedFigure): Series {
   const matches = cell.matches.length > 0 ? cell.matches : [{ seed: 0, metrics: cell.metrics }];
   const measured = matches.filter(({ metrics }) => figureIn(metrics, figure) !== null);
   return {
@@ -39,22 +45,35 @@ function byMatch(cell: Cell, figure: GatedFigure): { seeds: string; values: numb
 
 /**
  * One player's loss is another's win, so a cell's own win rate hardly moves. This puts in its place that of the player
- * who wins least over both runs, a choice that favours neither.
+ * who wins least over all the runs, a choice that favours none.
  */
-function withUnderdogsWins({ baseline, current }: Pair): Pair {
-  const wins = [...baseline.matches, ...current.matches].flatMap((match) => (match.wins ? [match.wins] : []));
+function withUnderdogsWins(cells: readonly Cell[]): Cell[] {
+  const wins = cells.flatMap(({ matches }) => matches).flatMap((match) => (match.wins ? [match.wins] : []));
   const underdog = minIndex(transpose<number>(wins), (own) => sum(own));
   const changed = (cell: Cell): Cell => ({
     ...cell,
     matches: cell.matches.map((match) => ({ ...match, metrics: { winRate: match.wins?.[underdog] ?? null } })),
   });
-  return { baseline: changed(baseline), current: changed(current) };
+  return cells.map(changed);
 }
 
-export function samplesOf(pair: Pair, figure: GatedFigure): Samples {
-  const { baseline, current } = figure.name === 'winRate' ? withUnderdogsWins(pair) : pair;
-  const [before, after] = [byMatch(baseline, figure), byMatch(current, figure)];
+/** For the same cell in several runs. */
+export function seriesOf(cells: readonly Cell[], figure: GatedFigure): Series[] {
+  return (figure.name === 'winRate' ? withUnderdogsWins(cells) : cells).map((cell) => byMatch(cell, figure));
+}
+
+export function samplesOf({ baseline, current }: Pair, figure: GatedFigure): Samples {
+  const [before, after] = seriesOf([baseline, current], figure);
   return { figure, before: before.values, after: after.values, paired: before.seeds === after.seeds };
+}
+
+export function marginOf({ floor }: GatedFigure, baseline: number, tolerance: number): number {
+  return Math.max(floor, tolerance * Math.abs(baseline));
+}
+
+/** Positive for the worse. The lab cannot know which way a game's own figure is better, so any change in it counts. */
+export function harmOf({ better }: GatedFigure, difference: number): number {
+  return { lower: difference, higher: -difference, neither: Math.abs(difference) }[better];
 }
 
 function estimatesOf({ before, after, paired }: Samples): Estimate[] {
@@ -66,14 +85,13 @@ export function compareFigure(samples: Samples, { tolerance, riskAlone, riskAmon
   const { figure } = samples;
   const baseline = mean(samples.before) ?? null;
   const current = mean(samples.after) ?? null;
-  const margin = Math.max(figure.floor, tolerance * Math.abs(baseline ?? 0));
+  const margin = marginOf(figure, baseline ?? 0, tolerance);
   const undecided = { metric: figure.name, required: figure.required, baseline, current, margin, interval: null };
   if (baseline === null || current === null) {
     return { ...undecided, verdict: 'inconclusive', difference: null, relative: null, severity: 0 };
   }
   const difference = current - baseline;
-  // The lab cannot know which way a game's own figure is better, so any change in it counts against the run.
-  const harm = { lower: difference, higher: -difference, neither: Math.abs(difference) }[figure.better];
+  const harm = harmOf(figure, difference);
   const effect = { difference, relative: baseline === 0 ? null : difference / baseline, severity: harm / margin };
   const estimates = estimatesOf(samples);
   if (estimates.length === 0) return { ...undecided, ...effect, verdict: 'inconclusive' };

@@ -146,3 +146,14 @@ describe('cells', () => {
     expect(compareRuns(runOf(steady({ status: 'desync' })), runOf(steady())).verdict).toBe('worse');
   });
 });
+
+test('the gate says that the code changed, and can leave a metric out', () => {
+  const [before, after] = [10, 20].map((cost, index) => ({
+    ...runOf(cellOf({ 'frameTime.mean': [cost, cost], cancelRate: [0, 0] })),
+    code: `${index}`,
+  }));
+  expect(compareRuns(after, before)).toMatchObject({ verdict: 'worse', underTest: ["the game's code: 0 → 1"] });
+  const ignoring = (...ignore) => compareRuns(after, before, { ignore });
+  expect(ignoring('frameTime')).toMatchObject({ verdict: 'same', summary: expect.stringContaining('Left out') });
+  expect(() => ignoring('cpuMsPerSecnd')).toThrow('Did you mean cpuMsPerSecond');
+});

@@ -18,13 +18,15 @@ import { gatedFigures } from './gated-figures.ts';
 import { differences, type Pair, pairCells } from './pair-cells.ts';
 
 export const DEFAULT_TOLERANCE = 0.05;
-const RISK = 0.05;
+export const RISK = 0.05;
 
 export interface CompareOptions {
   /** The share of the baseline by which a figure may worsen. */
   readonly tolerance?: number;
   /** Judge these figures alone, and require each. */
   readonly metrics?: readonly string[];
+  /** Leave out these figures, or all those of these metrics. */
+  readonly ignore?: readonly string[];
 }
 
 /** In all that the baseline holds: it may be from before a metric was added, to the lab or to the game. */
@@ -43,6 +45,25 @@ function isIdentical({ baseline, current }: Pair): boolean {
 function settingsOf({ settings }: Cell): object {
   const { engine } = settings;
   return 'timeout' in engine ? { ...settings, engine: { ...engine, timeout: `${engine.timeout}ms` } } : settings;
+}
+
+/** What differs between two runs as wholes. A run stored without one of these facts is not said to differ in it. */
+function unlikeRuns(before: Results, after: Results): string[] {
+  const facts = ({ code, version, host }: Results): (string | null)[] => [
+    code?.slice(0, 7) ?? null,
+    version,
+    host.browser,
+  ];
+  const [was, is] = [before, after].map(facts);
+  return ["the game's code", "the lab's version", "the browser's version"].flatMap((name, fact) =>
+    was[fact] && is[fact] && was[fact] !== is[fact] ? [`${name}: ${was[fact]} → ${is[fact]}`] : [],
+  );
+}
+
+/** What differs in the game's code and settings, the lab and the browser. */
+export function changesBetween(before: Results, after: Results, pairs = pairCells(after, before).pairs): string[] {
+  const ofCells = pairs.flatMap((pair) => differences(settingsOf(pair.baseline), settingsOf(pair.current)));
+  return [...unlikeRuns(before, after), ...new Set(ofCells)];
 }
 
 /** The changes that decide a cell's verdict. */
@@ -71,7 +92,7 @@ function conclude(
   current: Results,
   baseline: Results,
   { cells, unpaired }: Pick<Comparison, 'cells' | 'unpaired'>,
-): Pick<Comparison, 'verdict' | 'summary'> {
+): { verdict: ChangeVerdict; summary: string } {
   const desyncs = current.cells.filter(({ status }) => status === 'desync').length;
   if (desyncs > 0) return { verdict: 'worse', summary: `Clients fell out of sync in ${plural(desyncs, 'cell')}.` };
   const worse = describeCells(cells, 'worse');
@@ -91,8 +112,8 @@ function conclude(
 
 /** Judges each figure of each cell against the baseline, with the match as the unit of chance. */
 export function compareRuns(current: Results, baseline: Results, options: CompareOptions = {}): Comparison {
-  const { tolerance = DEFAULT_TOLERANCE, metrics = [] } = options;
-  const figures = gatedFigures(metrics);
+  const { tolerance = DEFAULT_TOLERANCE, metrics = [], ignore = [] } = options;
+  const figures = gatedFigures(metrics, ignore);
   const { pairs, unpaired } = pairCells(current, baseline);
   const samples = pairs.map((pair): Samples[] => {
     const all = figures.map((figure) => samplesOf(pair, figure));
@@ -115,9 +136,8 @@ export function compareRuns(current: Results, baseline: Results, options: Compar
       reproduce: reproduceCommand(current, pair.current),
     };
   });
-  const underTest = [
-    ...new Set(pairs.flatMap((pair) => differences(settingsOf(pair.baseline), settingsOf(pair.current)))),
-  ];
+  const underTest = changesBetween(baseline, current, pairs);
   const conclusion = conclude(current, baseline, { cells, unpaired });
+  if (ignore.length > 0) conclusion.summary += ` Left out: ${ignore.join(', ')}.`;
   return { ...conclusion, tolerance, confidence: 1 - RISK, underTest, cells, unpaired };
 }

@@ -42,10 +42,20 @@ function namedFigure(name: string): GatedFigure {
   return { ...figure, required: true };
 }
 
-/** The figures named, all of them required; else every figure that has a better direction. */
-export function gatedFigures(names: readonly string[]): GatedFigure[] {
-  if (names.length > 0) return [...new Set(names)].map(namedFigure);
-  return [...FIGURES.values()]
+function checkIgnored(name: string): void {
+  if (figureNamed(name) || figureNamed(`${name}.mean`)) return;
+  const known = [...FIGURES.values()].flatMap((figure) => [figure.metric, figure.name]);
+  throw new InputError(`There is no metric "${name}" to leave out. Did you mean ${closest(name, known)}?`);
+}
+
+/** The figures named, all of them required; else every figure that has a better direction. Less those ignored. */
+export function gatedFigures(names: readonly string[], ignored: readonly string[] = []): GatedFigure[] {
+  ignored.forEach(checkIgnored);
+  const usual = [...FIGURES.values()]
     .filter(({ better, statistic }) => better !== 'neither' && !NAMED_ONLY.includes(statistic))
     .map((figure) => ({ ...figure, required: REQUIRED.includes(figure.name) }));
+  const wanted = names.length > 0 ? [...new Set(names)].map(namedFigure) : usual;
+  const figures = wanted.filter(({ name, metric }) => !ignored.includes(name) && !ignored.includes(metric));
+  if (figures.length === 0) throw new InputError('Every figure is left out, so nothing would be judged. Keep one.');
+  return figures;
 }

@@ -26,12 +26,12 @@ export function differences(before: object, after: object, prefix = ''): string[
   });
 }
 
-function unlikeConditions({ baseline, current }: Pair): string | null {
+function unlikeConditions({ baseline, current }: Pair, whose: string): string | null {
   const { fingerprint: before, ...was } = baseline.conditions;
   const { fingerprint: after, ...is } = current.conditions;
   if (before === after && was.duration === is.duration) return null;
   const named = differences(was, is).join('; ') || 'the content of a recording, a script or a profile';
-  return `Its conditions differ from the baseline's (${named}).`;
+  return `Its conditions differ from ${whose} (${named}).`;
 }
 
 function unfit(cell: Cell, where: string): string | null {
@@ -46,20 +46,29 @@ function missing(cell: Cell, from: Results, where: string): Unpaired {
   return { id: cell.id, params: cell.params, reason };
 }
 
+export function cellKey({ runner, params }: Cell): string {
+  return canonical([runner, params]);
+}
+
+/** Why two valid cells cannot be compared; null if they can. `whose` names the one that the sentence is not about. */
+export function obstacle(pair: Pair, whose: string): string | null {
+  return unlikeConditions(pair, whose);
+}
+
 /** Pairs cells by runner and params, and keeps the pairs that are valid and ran under the same conditions. */
 export function pairCells(current: Results, baseline: Results): { pairs: Pair[]; unpaired: Unpaired[] } {
-  const keyOf = ({ runner, params }: Cell): string => canonical([runner, params]);
-  const waiting = group(baseline.cells, keyOf);
+  const waiting = group(baseline.cells, cellKey);
   const pairs: Pair[] = [];
   const unpaired: Unpaired[] = [];
   for (const cell of current.cells) {
-    const partner = waiting.get(keyOf(cell))?.shift();
+    const partner = waiting.get(cellKey(cell))?.shift();
     if (!partner) {
       unpaired.push(missing(cell, baseline, 'the baseline'));
       continue;
     }
     const pair = { baseline: partner, current: cell };
-    const reason = unlikeConditions(pair) ?? unfit(cell, 'this run') ?? unfit(partner, 'the baseline');
+    const reason =
+      unlikeConditions(pair, "the baseline's") ?? unfit(cell, 'this run') ?? unfit(partner, 'the baseline');
     if (reason) unpaired.push({ id: cell.id, params: cell.params, reason });
     else pairs.push(pair);
   }

@@ -14,7 +14,7 @@ export function cellOf(figures, overrides = {}) {
     ...{ id: 'a', params: {}, runner: 'sim', status: 'ok', reasons: [], warnings: [], modelled: [] },
     conditions: { fingerprint: 'f', duration: 20_000, warmup: 2000, players, events: [] },
     settings: { game: 'arena', gameOptions: {}, transport: 'webrtc', engine: { timeout: 200 } },
-    ...{ finalHashes: [], desync: null, metrics: matches[0].metrics, players: [], matches },
+    ...{ finalHashes: [], desync: null, metrics: matches[0].metrics, intervals: {}, players: [], matches },
     ...rest,
   };
 }
@@ -22,6 +22,7 @@ export function cellOf(figures, overrides = {}) {
 export function runOf(...cells) {
   return {
     ...{ format: 1, kind: 'matches', runner: cells[0]?.runner ?? 'sim', name: 'test', game: 'arena', version: '0' },
+    ...{ label: null, commit: null, code: null },
     ...{ command: ['run', 'test.yaml'], shard: null, plannedCells: cells.length, axes: [], warnings: [] },
     host: { platform: 'linux', cpu: 'any', cores: 1, node: '20', browser: null },
     ...{ thresholds: [], timing: { started: '2026-01-01T00:00:00Z', elapsed: 1 }, cells },

@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path';
 import { RESULTS_FORMAT } from '../../reports/index.ts';
 import { InputError } from '../exit.ts';
 import type { MeasuringRunner } from '../measure/played-match.ts';
+import { digestOf } from '../plan/experiment/digest.ts';
 import { type CellEntry, type Experiment, type LoadOptions, loadExperiment } from '../plan/experiment/experiment.ts';
 import type { ExperimentSettings } from '../plan/experiment/schema.ts';
 import { appliesTo } from '../plan/experiment/threshold.ts';
@@ -9,7 +10,7 @@ import type { RunnerName } from '../plan/match-plan.ts';
 import { CellFolder } from '../store/cell-folder.ts';
 import { checkFolder, claimFolder, freshFolder } from '../store/claim-folder.ts';
 import { type Manifest, writeManifest } from '../store/manifest.ts';
-import { describeHost, labVersion } from '../store/results-file.ts';
+import { commitOf, describeHost, labVersion } from '../store/results-file.ts';
 import { dropConclusions, findEarlier, isSettled } from '../store/resume.ts';
 import { StorageError } from '../store/storage-error.ts';
 import { writeWhole } from '../store/stored-json.ts';
@@ -22,6 +23,8 @@ import { parseShard, type Shard, selectCells } from './selection.ts';
 export interface RunOptions extends Omit<LoadOptions, 'varied'>, RunnerOptions {
   /** The run's folder; by default a new one under `runs/`. */
   readonly out?: string;
+  /** Names the run in a trend. */
+  readonly label?: string;
   /** Runs only the cell with this id. */
   readonly cell?: string;
   /** `I/N`: runs only the Ith of N parts, counted from 1. */
@@ -51,7 +54,7 @@ export function commandOf(file: string, { runner, set = [], baseDir }: LoadOptio
 }
 
 function manifestOf(experiment: Experiment, cells: readonly CellEntry[], shard: Shard | null): Manifest {
-  const { name, matrix, fingerprint } = experiment;
+  const { name, matrix, fingerprint, games } = experiment;
   const unused = cells.length === 0 ? [`This shard is empty: there are more shards than cells (${matrix.size}).`] : [];
   return {
     format: 1,
@@ -62,6 +65,9 @@ function manifestOf(experiment: Experiment, cells: readonly CellEntry[], shard: 
       runner: [...new Set(experiment.cells.map(({ runner }) => runner))].join(','),
       name,
       game: experiment.gameNames.join(','),
+      label: null,
+      commit: null,
+      code: games.size > 0 ? digestOf([...games.values()].map(({ digest }) => digest)) : null,
       version: labVersion(),
       command: [],
       shard,
@@ -137,6 +143,8 @@ export async function runExperiment(from: string | ExperimentSettings, options: 
   if (!earlier && options.out !== undefined) checkFolder(options.out, options.overwrite ?? false);
   const pending = earlier ? cells.filter(({ id }) => !isSettled(earlier.dir, id)) : cells;
   if (earlier) header.timing = earlier.stored.header.timing;
+  header.label = options.label ?? earlier?.stored.header.label ?? null;
+  header.commit = await commitOf(experiment.baseDir);
 
   const dir = await withRunners(experiment, pending, options, async (runners) => {
     const dir = earlier?.dir ?? options.out ?? freshFolder(experiment.name);

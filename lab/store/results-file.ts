@@ -1,3 +1,4 @@
+import { execFile } from 'node:child_process';
 import { closeSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
@@ -10,6 +11,15 @@ export type Header = Omit<Results, 'cells'>;
 
 export function labVersion(): string {
   return JSON.parse(readFileSync(packagePath('package.json'), 'utf8')).version;
+}
+
+/** Null outside a repository, and without git. */
+export function commitOf(dir: string): Promise<string | null> {
+  return new Promise((resolve) => {
+    execFile('git', ['rev-parse', '--verify', 'HEAD'], { cwd: dir }, (error, hash) =>
+      resolve(error ? null : hash.trim()),
+    );
+  });
 }
 
 export function describeHost(): Host {

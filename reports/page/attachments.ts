@@ -1,5 +1,5 @@
 /** The ids of the elements that carry data into the page. Cells go by the index of their row. */
-export type Attachment = 'overview' | 'tuning' | `close-up-${number}` | `replay-${number}` | `game-${number}`;
+export type Attachment = 'overview' | 'tuning' | 'trend' | `close-up-${number}` | `replay-${number}` | `game-${number}`;
 
 export function hasAttachment(id: Attachment): boolean {
   return document.getElementById(id) !== null;

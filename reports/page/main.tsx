@@ -1,11 +1,13 @@
-import { render } from 'preact';
+import { render, type VNode } from 'preact';
 import { hasAttachment, openAttachment } from './attachments.ts';
 import { Report } from './report.tsx';
+import { TrendPage } from './trend/trend-page.tsx';
 import { TuningPage } from './tuning/tuning-page.tsx';
 
-const page = hasAttachment('tuning') ? (
-  <TuningPage {...(await openAttachment('tuning').json())} />
-) : (
-  <Report overview={await openAttachment('overview').json()} />
-);
-render(page, document.getElementById('report') as HTMLElement);
+async function page(): Promise<VNode> {
+  if (hasAttachment('tuning')) return <TuningPage {...(await openAttachment('tuning').json())} />;
+  if (hasAttachment('trend')) return <TrendPage trend={await openAttachment('trend').json()} />;
+  return <Report overview={await openAttachment('overview').json()} />;
+}
+
+render(await page(), document.getElementById('report') as HTMLElement);

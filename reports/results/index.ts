@@ -43,4 +43,5 @@ export {
   shellLine,
   type ThresholdOutcome,
 } from './results.ts';
+export type { Drift, Trend, TrendCell, TrendPoint, TrendRun } from './trend.ts';
 export type { Estimate, Settings, Trial, Tuning } from './tuning.ts';

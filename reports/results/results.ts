@@ -40,6 +40,12 @@ export const resultsSchema = z.object({
   name: z.string(),
   /** The name of a built-in game, or a module's path as the experiment gave it. */
   game: z.string(),
+  /** As `--label` gave it, such as the name of a release. */
+  label: z.string().nullable().default(null),
+  /** The git commit of the experiment's folder. */
+  commit: z.string().nullable().default(null),
+  /** A hash of the game's code as it was bundled. Null for a game on other netcode. */
+  code: z.string().nullable().default(null),
   /** The lab's version. */
   version: z.string(),
   /** The arguments of `zerolag` that made this run, without `--out`, `--cell`, `--shard` and `--resume`. */

@@ -18,7 +18,7 @@ const MARKS: Record<Outcome, string> = { passed: '✅', failed: '❌', noVerdict
 const THRESHOLD_WORDS = { passed: 'holds', failed: '**broken**', noData: '**no data**' };
 
 /** Keeps any text from becoming markup, a new block or a new column. */
-function plain(text: string): string {
+export function plain(text: string): string {
   return text
     .replace(/\s+/g, ' ')
     .replace(/[\\`*_[\]|~#$]/g, '\\$&')
@@ -34,12 +34,12 @@ function codeBlock(code: string): string {
   return `${fence}sh\n${code}\n${fence}`;
 }
 
-function section(title: string, blocks: readonly string[], leftOut = 0): string[] {
+export function section(title: string, blocks: readonly string[], leftOut = 0): string[] {
   if (blocks.length === 0) return [];
   return [`### ${title}`, ...blocks, ...(leftOut > 0 ? [`…and ${leftOut.toLocaleString('en-US')} more.`] : [])];
 }
 
-function table(header: string[], records: string[][]): string[] {
+export function table(header: string[], records: string[][]): string[] {
   return records.length > 0 ? [markdownTable([header, ...records], { alignDelimiters: false })] : [];
 }
 

@@ -25,6 +25,7 @@ interface Options {
   base?: string;
   tolerance?: number;
   metric?: string[];
+  ignore?: string[];
   expect?: string[];
   where?: string[];
   budget?: number;
@@ -43,6 +44,7 @@ const WRITERS = {
 const NEEDS = {
   tolerance: ['baseline', 'base'],
   metric: ['baseline'],
+  ignore: ['baseline'],
   where: ['expect'],
   budget: ['base'],
   set: ['base'],
@@ -61,12 +63,13 @@ function gateStored(path: string, options: Options): ExitCode {
   if (/\.ya?ml$/i.test(path)) {
     throw new InputError(`${path} is an experiment. Add --base GIT_REF, or run it and give the gate the run's folder.`);
   }
-  const { baseline, tolerance, metric: metrics, expect = [] } = options;
+  const { baseline, tolerance, metric: metrics, ignore, expect = [] } = options;
   const where = parseWhere(options.where ?? []);
   const result = gate(path, {
     baseline,
     tolerance,
     metrics,
+    ignore,
     thresholds: expect.map((text) => ({ expect: text, where })),
   });
   console.log(WRITERS[options.format](result));

@@ -7,6 +7,7 @@ interface Options {
   readonly baseline?: string;
   readonly tolerance?: number;
   readonly metric?: string[];
+  readonly ignore?: string[];
   readonly format: ReportFormat;
 }
 
@@ -32,9 +33,9 @@ Examples:
   zerolag report runs/new --format markdown >> "$GITHUB_STEP_SUMMARY"`,
     )
     .action(async (dir: string, given: Options) => {
-      refuseIdleOptions(given, { tolerance: ['baseline'], metric: ['baseline'] });
-      const { format, baseline, tolerance, metric: metrics } = given;
-      const options = { baseline, tolerance, metrics };
+      refuseIdleOptions(given, { tolerance: ['baseline'], metric: ['baseline'], ignore: ['baseline'] });
+      const { format, baseline, tolerance, metric: metrics, ignore } = given;
+      const options = { baseline, tolerance, metrics, ignore };
       if (format === 'html') console.log(await writeReport(dir, options).catch((error) => refuseFolder(dir, error)));
       else process.stdout.write(await renderReport(dir, format, options));
     });

@@ -48,6 +48,7 @@ export function define(command: Command): void {
     command.description("Run an experiment's matrix, write its results and report, and judge its thresholds"),
   )
     .option('--out <dir>', "the run's folder (default: a new one under runs/)")
+    .option('--label <text>', 'names the run in a trend, such as v1.4')
     .option('--overwrite', 'replaces an earlier run in that folder')
     .option('--resume', 'completes the run in that folder (default: the newest of this experiment under runs/)')
     .option('--cell <id>', 'runs one cell')

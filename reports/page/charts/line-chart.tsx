@@ -8,7 +8,7 @@ import { colourOf, Legend, strokeOf } from './legend.tsx';
 import { useWidth } from './use-width.ts';
 
 /** A null value breaks the line. */
-export type Point = readonly [x: number, value: number | null];
+export type Point = readonly [x: number, value: number | null, interval?: readonly [low: number, high: number] | null];
 type Tick = readonly [x: number, text: string];
 
 /** Named places at 0, 1, 2 and so on; or a scale from 0 to its last tick. */
@@ -45,8 +45,8 @@ function ticksOf(along: Along, width: number): readonly Tick[] {
 
 export function LineChart({ figure, lines, along, height = 220, bare }: Props): VNode {
   const [box, width] = useWidth();
-  const highest = max(lines, ({ points }) => max(points, ([, value]) => value)) ?? 0;
-  const lowest = min(lines, ({ points }) => min(points, ([, value]) => value)) ?? 0;
+  const highest = max(lines, ({ points }) => max(points, ([, value, interval]) => interval?.[1] ?? value)) ?? 0;
+  const lowest = min(lines, ({ points }) => min(points, ([, value, interval]) => interval?.[0] ?? value)) ?? 0;
   const bottom = height - (along.title ? 38 : 22);
   const y = scaleLinear([Math.min(0, lowest), Math.max(highest, figureNamed(figure)?.floor ?? 1)], [bottom, 8]).nice(3);
   const levels = y.ticks(3).map((value) => [value, figureText(figure, value)] as const);
@@ -84,6 +84,11 @@ export function LineChart({ figure, lines, along, height = 220, bare }: Props): 
         </text>
         {lines.map(({ label, points }, series) => (
           <g key={series}>
+            <path
+              class="whiskers"
+              d={points.map(([at, , ends]) => (ends ? `M${x(at)} ${y(ends[0])}V${y(ends[1])}` : '')).join('')}
+              stroke={colourOf(series)}
+            />
             <path class="line" d={path(points) ?? ''} {...strokeOf(series)} />
             {points.length <= MOST_DOTS &&
               points.map(
