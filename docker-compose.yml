@@ -10,6 +10,7 @@ x-image: &image
 # An agent does what the lab asks over gRPC, and ends when the lab has gone.
 x-agent: &agent
   <<: *image
+  command: [dist/lab/runners/live/docker/agent-main.js]
   user: node
   cap_drop: [ALL]
   security_opt: [no-new-privileges:true]
@@ -41,13 +42,11 @@ services:
 
   relay:
     <<: *agent
-    command: [dist/lab/runners/docker/agent/main.js, relay]
     networks: [control, relay-side]
 
   # One for each player. It routes between the two sides, with netem on the way out of each.
   hop:
     <<: *agent
-    command: [dist/lab/runners/docker/agent/main.js, hop]
     scale: ${ZEROLAG_PLAYERS:-2}
     user: root
     # NET_ADMIN for tc and the NAT rules; the others for tcpdump, which measures what netem did.
@@ -58,7 +57,6 @@ services:
 
   player:
     <<: *agent
-    command: [dist/lab/runners/docker/agent/main.js, player]
     scale: ${ZEROLAG_PLAYERS:-2}
     networks: [control, player-side]
 

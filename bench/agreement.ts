@@ -10,7 +10,7 @@ import { type MatchMeasurement, measureCell } from '../lab/measure/index.ts';
 import { loadExperiment } from '../lab/plan/experiment/experiment.ts';
 import { gamePath } from '../lab/plan/games/index.ts';
 import { measuring } from '../lab/run/runners.ts';
-import { openRunner } from '../lab/runners/index.ts';
+import { openRunner } from '../lab/runners/live/index.ts';
 import { measureCosts } from '../lab/tools/calibrate/measure-costs.ts';
 import type { Cell } from '../reports/index.ts';
 import { scratchRun } from './browser/scratch-run.ts';

@@ -9,8 +9,10 @@ import { sleepUntil } from '../lab/host/waiting.ts';
 import { packagePath } from '../lab/package-root.ts';
 import { loadExperiment } from '../lab/plan/experiment/experiment.ts';
 import { engineAliases } from '../lab/plan/games/index.ts';
-import { localStage, type OpenPlayer, openStagedRunner, type PlayerRequest } from '../lab/runners/browser/index.ts';
-import { threadTime, workerThreads } from '../lab/runners/browser/worker-threads.ts';
+import { onThisHost } from '../lab/runners/live/place.ts';
+import { threadTime, workerThreads } from '../lab/runners/live/players/chromium/worker-threads.ts';
+import type { ClientPage, PageRequest } from '../lab/runners/live/players/page.ts';
+import { zeroLagPlace, zeroLagRunner } from '../lab/runners/live/zerolag-runner.ts';
 import { checkBound } from './engine/bound.ts';
 
 async function bundle(name: string): Promise<string> {
@@ -26,9 +28,8 @@ async function cpuTimes(tasks: string): Promise<Map<string, number>> {
 }
 
 async function cpuPerSecond(tasks: string, from: number, to: number): Promise<number> {
-  const { signal } = new AbortController();
-  const before = await sleepUntil(from, signal).then(() => cpuTimes(tasks));
-  const after = await sleepUntil(to, signal).then(() => cpuTimes(tasks));
+  const before = await sleepUntil(from).then(() => cpuTimes(tasks));
+  const after = await sleepUntil(to).then(() => cpuTimes(tasks));
   return (1000 * sum(after, ([id, time]) => time - (before.get(id) ?? 0))) / (to - from);
 }
 
@@ -42,16 +43,16 @@ const settings = {
 };
 const plans = (await (await loadExperiment({ runner: 'browser', ...settings })).cell(0)).plans();
 const bareScripts = { page: await bundle('bare-page.js'), worker: await bundle('bare-worker.js') };
-const stage = await localStage(plans);
+const place = await onThisHost({ ...(await zeroLagPlace(plans)), count: 2 });
 const costs = { lab: [] as Promise<number>[], bare: [] as Promise<number>[] };
 const oneAtATime = pLimit(1);
 let barePlayer = 0;
 
-async function open(request: PlayerRequest): Promise<OpenPlayer> {
+async function open(request: PageRequest): Promise<ClientPage> {
   const isBare = request.plan.player === barePlayer;
-  const browser = await stage.players.browser();
+  const browser = await place.players.browser();
   const before = await workerThreads(browser);
-  const player = await stage.players.open(isBare ? { ...request, scripts: bareScripts } : request);
+  const player = await place.players.open(isBare ? { ...request, scripts: bareScripts } : request);
   const thread = (await workerThreads(browser)).find((each) => !before.includes(each));
   if (!thread) throw new Error("the Worker's thread is not in /proc");
   const { from, to } = request.plan.measured;
@@ -64,8 +65,8 @@ async function open(request: PlayerRequest): Promise<OpenPlayer> {
   return player;
 }
 
-const players = { ...stage.players, open: (request: PlayerRequest) => oneAtATime(open, request) };
-const runner = await openStagedRunner('browser', { ...stage, players }, plans);
+const players = { ...place.players, open: (request: PageRequest) => oneAtATime(open, request) };
+const runner = await zeroLagRunner('browser', { ...place, players }, plans);
 try {
   for (const [repeat, plan] of plans.entries()) {
     barePlayer = repeat % 2;

@@ -5,7 +5,7 @@ import { ATTEMPTS } from '../lab/measure/played-match.ts';
 import { packagePath } from '../lab/package-root.ts';
 import { loadExperiment } from '../lab/plan/experiment/experiment.ts';
 import type { ExperimentSettings } from '../lab/plan/experiment/schema.ts';
-import { openRunner } from '../lab/runners/index.ts';
+import { openRunner } from '../lab/runners/live/index.ts';
 import { checkBound } from './engine/bound.ts';
 
 const STEP = 1000 / 60;

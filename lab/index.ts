@@ -7,7 +7,7 @@ import { type RunOptions, runExperiment } from './run/run.ts';
 
 export type { Cell, Comparison, Results } from '../reports/index.ts';
 export { InputError } from './exit.ts';
-export type { ScriptedPlayer } from './runners/foreign/stage.ts';
+export type { ScriptedPlayer } from './runners/live/players/scripted/scripted-page.ts';
 export { type GateOptions, type GateResult, gate } from './tools/gate/index.ts';
 export type { ExperimentSettings, RunOptions };
 

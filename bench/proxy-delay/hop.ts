@@ -1,5 +1,5 @@
 // Runs on the hop of the netem bridge, and shapes the way to the receiver with the docker runner's own tc commands.
-import { addNetem, changeNetem, forward } from '../../lab/runners/docker/hop/kernel.ts';
+import { addNetem, changeNetem, forward } from '../../lab/runners/live/links/netem/kernel.ts';
 import { HOP, LINK, RECEIVER } from './path.ts';
 
 await addNetem(HOP);

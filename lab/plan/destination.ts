@@ -1,4 +1,4 @@
-import type { Address } from '../../relay/internal.ts';
+import type { Address } from '../../netem/index.ts';
 
 function portOf({ port, protocol }: URL): number {
   return Number(port || (protocol === 'https:' || protocol === 'wss:' ? 443 : 80));

@@ -1,11 +1,12 @@
 import { availableParallelism } from 'node:os';
 import type { Game } from '../../engine/internal.ts';
 import { InputError } from '../exit.ts';
+import { Cleanup } from '../host/cleanup.ts';
+import { measureForeignMatch } from '../measure/foreign/measure-match.ts';
 import { type MeasuringRunner, type PlayedMatch, playedMatch, playUndisturbed } from '../measure/played-match.ts';
 import type { Experiment } from '../plan/experiment/experiment.ts';
 import { loadGame } from '../plan/games/index.ts';
-import type { MatchPlan, Plan, RunnerName } from '../plan/match-plan.ts';
-import { openRunner } from '../runners/index.ts';
+import type { ForeignPlan, MatchPlan, Plan, RunnerName } from '../plan/match-plan.ts';
 import type { Runner } from '../runners/runner.ts';
 import { openSimPool } from './sim-pool.ts';
 
@@ -33,51 +34,52 @@ export function measuring(runner: Runner, workers = runner.capacity): MeasuringR
       games.set(plan.game, game);
       return playedMatch(plan, await runner.play(plan, signal), game, runner.name);
     });
-  return {
-    name: runner.name,
-    capacity: Math.min(workers, runner.capacity),
-    score: runner.score,
-    play,
-    close: () => runner.close(),
-  };
+  return { ...runner, capacity: Math.min(workers, runner.capacity), play };
 }
 
 async function open(name: RunnerName, plans: () => Promise<Plan[]>, options: RunnerOptions): Promise<MeasuringRunner> {
   if (name === 'sim') return openSimPool(options.workers ?? availableParallelism());
-  const { workers, ...rest } = options;
+  const { workers, profile, signal } = options;
+  // Loaded on demand, so that a run in `sim` starts without Playwright and gRPC.
+  const { openRunner, openForeignRunner } = await import('../runners/live/index.ts');
   const all = await plans();
   // A script is either a bot or a file, so an experiment's games are all of one kind.
   if (all.every((plan) => plan.kind === 'zerolag')) {
-    return measuring(await openRunner(name, all, rest), workers);
+    return measuring(await openRunner(name, all, { profile, signal }), workers);
   }
-  if (rest.profile)
+  if (profile) {
     throw new InputError(
       "--profile records ZeroLag's Worker, which a game on another netcode does not have. Remove it.",
     );
-  return (await import('./foreign-runner.ts')).openForeignRunner(
+  }
+  const runner = await openForeignRunner(
     name,
     all.filter((plan) => plan.kind === 'foreign'),
-    rest.signal,
+    signal,
   );
+  const play = (plan: ForeignPlan, signal?: AbortSignal): Promise<PlayedMatch> =>
+    playUndisturbed(plan, signal, async () => {
+      const measurement = measureForeignMatch(plan, await runner.play(plan, signal));
+      return { measurement, replay: null, record: null };
+    });
+  return { ...runner, play };
 }
 
 /** Opens every runner that the cells need before any is used, so that a missing prerequisite wastes no time. */
-export async function withRunners<T>(
+export function withRunners<T>(
   experiment: Experiment,
   cells: Experiment['cells'],
   options: RunnerOptions,
   use: (runners: ReadonlyMap<RunnerName, MeasuringRunner>) => Promise<T>,
 ): Promise<T> {
   const runners = new Map<RunnerName, MeasuringRunner>();
-  try {
+  return Cleanup.after(async (cleanup) => {
     for (const name of new Set(cells.map(({ runner }) => runner))) {
       const own = cells.filter(({ runner }) => runner === name);
       const plans = (): Promise<Plan[]> =>
         Promise.all(own.map(async ({ index }) => (await experiment.cell(index)).planOfAnyKind(0)));
-      runners.set(name, await open(name, plans, options));
+      runners.set(name, await cleanup.keep(`the ${name} runner`, open(name, plans, options)));
     }
-    return await use(runners);
-  } finally {
-    await Promise.all([...runners.values()].map((runner) => runner.close()));
-  }
+    return use(runners);
+  });
 }

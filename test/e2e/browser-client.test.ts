@@ -7,7 +7,7 @@ import { matchRules, matchSettings } from '../../engine/internal.ts';
 import { launchBrowser } from '../../lab/host/browser.ts';
 import { packagePath } from '../../lab/package-root.ts';
 import { engineAliases } from '../../lab/plan/games/index.ts';
-import { servePages } from '../../lab/runners/browser/page-server.ts';
+import { servePages } from '../../lab/runners/live/players/page-server.ts';
 import { spawnRelay } from '../../relay/internal.ts';
 
 const ARENA = `import arena from ${JSON.stringify(packagePath('dist/clients/arena/index.js'))};`;

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { openRunner } from '../../lab/runners/index.ts';
+import { openRunner } from '../../lab/runners/live/index.ts';
 import { arenaWith, measured, playCell, stagedPlan } from '../e2e/browser.fixture.ts';
 
 const network = { rtt: '80ms' };

@@ -1,36 +1,35 @@
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { localStage, openStagedRunner } from '../../lab/runners/browser/index.ts';
+import { onThisHost } from '../../lab/runners/live/place.ts';
+import { zeroLagPlace, zeroLagRunner } from '../../lab/runners/live/zerolag-runner.ts';
 import { arenaWith, measured, stagedPlan } from '../e2e/browser.fixture.ts';
 
-let stage;
-beforeAll(async () => {
-  stage = await localStage([await stagedPlan()]);
-});
-afterAll(() => stage.close());
+const openPlace = async () => onThisHost({ ...(await zeroLagPlace([])), count: 2 });
 
-/** Plays on the shared stage, with some parts replaced. */
+let place;
+beforeAll(async () => {
+  place = await openPlace();
+});
+afterAll(() => place.close());
+
+/** Plays on the shared place, with some parts replaced. */
 async function play(options, parts = {}, signal = undefined) {
   const plan = await stagedPlan({ seconds: 1, warmup: 500, ...options });
-  const players = { ...stage.players, score: async () => 0 };
-  const runner = await openStagedRunner('browser', { ...stage, players, ...parts }, [plan]);
+  const players = { ...place.players, score: async () => 0 };
+  const runner = await zeroLagRunner('browser', { ...place, players, ...parts }, [plan]);
   return measured(plan, await runner.play(plan, signal));
 }
 
-/** A relay part that calls `strike` once the match has logged this many commands. */
+/** A relay that calls `strike` once the match has logged this many commands. */
 function striking(strike, after = 100) {
   let logged = 0;
-  const host = (request, onEvent) =>
-    stage.relay.host(request, (event) => {
-      onEvent(event);
-      if (event.kind === 'logged' && ++logged === after) strike();
-    });
-  return { relay: { host } };
+  const onEvent = ({ kind }) => kind === 'logged' && ++logged === after && strike();
+  return { servers: { open: (request) => place.servers.open({ ...request, onEvent }) } };
 }
 
-async function browserProcesses(ownStage = stage) {
-  const session = await (await ownStage.players.browser()).newBrowserCDPSession();
+async function browserProcesses(ownPlace = place) {
+  const session = await (await ownPlace.players.browser()).newBrowserCDPSession();
   return (await session.send('SystemInfo.getProcessInfo')).processInfo;
 }
 
@@ -52,7 +51,7 @@ function bypassing(side) {
     const [near, far] = [createSocket('udp4'), createSocket('udp4')];
     await Promise.all([near, far].map((socket) => once(socket.bind(0, '127.0.0.1'), 'listening')));
     const addressOf = (socket) => ({ host: '127.0.0.1', port: socket.address().port });
-    const link = await stage.links.open({ ...request, to: addressOf(far) });
+    const link = await place.links.open({ ...request, to: addressOf(far) });
     const toRelay = (bytes) => far.send(bytes, request.to.port, '127.0.0.1');
     const toPlayer = (bytes) => near.send(bytes, player.port, player.address);
     let player;
@@ -87,7 +86,7 @@ test.each([
 });
 
 test('a relay that dies fails the match at once, with what was measured, and is replaced', async () => {
-  const { pid } = await stage.relay.process();
+  const { pid } = await place.servers.process();
   const cell = await play(
     { seconds: 600 },
     striking(() => process.kill(pid, 'SIGKILL')),
@@ -148,10 +147,10 @@ test('an interrupt ends a match at once', async () => {
   expect(record.failure).toBe('the run was interrupted');
 });
 
-test('a closed stage leaves no process', async () => {
-  const own = await localStage([await stagedPlan()]);
+test('a closed place leaves no process', async () => {
+  const own = await openPlace();
   const browser = (await browserProcesses(own)).find(({ type }) => type === 'browser');
-  const pids = [browser.id, (await own.relay.process()).pid];
+  const pids = [browser.id, (await own.servers.process()).pid];
   expect(pids.filter(isRunning)).toEqual(pids);
   await own.close();
   expect(pids.filter(isRunning)).toEqual([]);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { openRunner } from '../../lab/runners/index.ts';
+import { openRunner } from '../../lab/runners/live/index.ts';
 import { hasOutsideData, outsideData } from '../../netem/link.fixture.ts';
 import { playCell, stagedPlan } from '../e2e/browser.fixture.ts';
 

@@ -1,5 +1,5 @@
 import type { Span } from '../../../clients/internal.ts';
-import type { PageReport } from '../../runners/foreign/stage.ts';
+import type { PageReport } from '../../runners/live/foreign-record.ts';
 import { isIn } from '../player-events.ts';
 
 /** What one page showed of the commands that were issued in the measured time. */

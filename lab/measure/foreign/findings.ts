@@ -1,6 +1,6 @@
 import type { Device } from '../../../clients/internal.ts';
 import { SIDES } from '../../../netem/index.ts';
-import type { ForeignPlayerRecord } from '../../runners/foreign/stage.ts';
+import type { ForeignPlayerRecord } from '../../runners/live/foreign-record.ts';
 import { slowdownMiss } from '../device-checks.ts';
 import { delayMiss, lossMiss } from '../link-checks.ts';
 

@@ -1,5 +1,5 @@
 import { greatest, group, least } from 'd3-array';
-import type { PageReport } from '../../runners/foreign/stage.ts';
+import type { PageReport } from '../../runners/live/foreign-record.ts';
 import type { MatchDesync } from '../convergence.ts';
 
 export interface HashComparison {

@@ -1,7 +1,7 @@
 import { greatest, sum } from 'd3-array';
 import type { ForeignPlan } from '../../plan/match-plan.ts';
-import { lateProxy } from '../../runners/browser/overload.ts';
-import type { ForeignRecord } from '../../runners/foreign/stage.ts';
+import type { ForeignRecord } from '../../runners/live/foreign-record.ts';
+import { lateProxy } from '../../runners/live/overload.ts';
 import { describeDesync } from '../convergence.ts';
 import { slowdownMiss } from '../device-checks.ts';
 import { failedMatch, type MatchMeasurement } from '../measure-match.ts';

@@ -1,7 +1,7 @@
 import { greatest, pairs, sum } from 'd3-array';
 import type { Span } from '../../../clients/internal.ts';
 import { formatFigure, histogramOf, type Timeline } from '../../../reports/index.ts';
-import type { ForeignPlayerRecord, PageReport } from '../../runners/foreign/stage.ts';
+import type { ForeignPlayerRecord, PageReport } from '../../runners/live/foreign-record.ts';
 import { linkScalars, type PlayerMeasurement, withoutSeconds } from '../measure-player.ts';
 import { during, isIn, secondsOf, windowsIn } from '../player-events.ts';
 import type { Tally } from '../tally.ts';

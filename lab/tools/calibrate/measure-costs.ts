@@ -5,7 +5,7 @@ import { ATTEMPTS } from '../../measure/played-match.ts';
 import { MAX_SCORE } from '../../plan/devices/index.ts';
 import { loadExperiment } from '../../plan/experiment/experiment.ts';
 import type { MatchPlan } from '../../plan/match-plan.ts';
-import { openRunner } from '../../runners/index.ts';
+import { openRunner } from '../../runners/live/index.ts';
 import type { Runner } from '../../runners/runner.ts';
 import { fitCosts, type Workload, workloadOf } from './fit-costs.ts';
 

@@ -6,7 +6,7 @@ import { networkInterfaces } from 'node:os';
 import { json } from 'node:stream/consumers';
 import { InputError } from '../../exit.ts';
 import { type MeasuredDevice, measuredDeviceSchema } from '../../plan/devices/index.ts';
-import { labScript } from '../../runners/browser/index.ts';
+import { labScript } from '../../runners/live/bundles.ts';
 
 const MAX_BODY_BYTES = 2048;
 

@@ -1,7 +1,8 @@
 import { execa } from 'execa';
 import { findBrowser, launchBrowser } from '../../host/browser.ts';
 import { findK6 } from '../../host/k6.ts';
-import { composeVersion, engineVersion, tryNetem } from '../../runners/docker/index.ts';
+import { tryNetem } from '../../runners/live/docker/place.ts';
+import { composeVersion, engineVersion } from '../../runners/live/docker/prerequisites.ts';
 import type { Check } from './examine.ts';
 
 const K6_TIMEOUT_MS = 30_000;

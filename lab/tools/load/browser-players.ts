@@ -1,7 +1,10 @@
 import type { Cell, CellDetail } from '../../../reports/index.ts';
 import { measureCell, measureMatch } from '../../measure/index.ts';
 import type { PlannedCell } from '../../plan/experiment/planned-cell.ts';
-import { chromiumPlayers, openStagedRunner, proxyLinks, relayPart } from '../../runners/browser/index.ts';
+import { THIS_HOST } from '../../runners/live/place.ts';
+import { chromiumPages } from '../../runners/live/players/chromium/pages.ts';
+import { type Relays, relayMatch } from '../../runners/live/servers/relay.ts';
+import { zeroLagRunner } from '../../runners/live/zerolag-runner.ts';
 import type { Target } from './target.ts';
 
 export interface BrowserMatch {
@@ -16,11 +19,18 @@ export interface BrowserPlayers {
 
 /** Real browsers on the relay under load, to show what a player would feel. */
 export async function openBrowserPlayers(match: PlannedCell, { control, location }: Target): Promise<BrowserPlayers> {
-  const addresses = { websocket: location.websocket, webrtc: location.webrtc ?? location.websocket };
-  const players = chromiumPlayers();
-  const relay = relayPart(async () => ({ control, addresses }));
-  const stage = { relay, links: proxyLinks(), players, close: () => players.close() };
-  const runner = await openStagedRunner('browser', stage, match.plans());
+  const addresses = {
+    udp: location.websocket,
+    webrtc: location.webrtc ?? location.websocket,
+    websocket: location.websocket,
+  };
+  const servers: Relays = { open: (request) => relayMatch({ control, addresses }, request), close: async () => {} };
+  const players = chromiumPages();
+  const runner = await zeroLagRunner(
+    'browser',
+    { ...THIS_HOST, servers, players, close: players.close },
+    match.plans(),
+  );
   return {
     async play(relaySimulates, signal) {
       const plan = { ...match.plan(0, runner.score), relaySimulates };

@@ -1,10 +1,8 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { RelayLocation } from '../../../clients/node/index.ts';
-import { type Address, type ControlAccess, formatAddress, RelayControl, spawnRelay } from '../../../relay/internal.ts';
+import { type Address, type ControlAccess, formatAddress, RelayControl } from '../../../relay/internal.ts';
 import { InputError } from '../../exit.ts';
-import { bundleGameTo } from '../../plan/games/index.ts';
+import { bundleGame } from '../../plan/games/index.ts';
+import { spawnRelayWith } from '../../runners/live/servers/relay.ts';
 import { type LoadPlan, slotCount } from './generator/plan.ts';
 import type { GivenRelay } from './read-load.ts';
 import { controlToken } from './relay-settings.ts';
@@ -20,17 +18,10 @@ export interface Target {
 
 /** A fresh relay, so that one pass leaves nothing in the memory of the next. */
 export async function ownTarget(game: string, plan: LoadPlan): Promise<Target> {
-  const folder = await mkdtemp(join(tmpdir(), 'zerolag-load-'));
-  try {
-    const bundle = join(folder, 'game.mjs');
-    await bundleGameTo(game, bundle);
-    // Matches that end overlap with those that take their place.
-    const limits = { matches: 3 * slotCount(plan), halfOpen: 1024 + slotCount(plan) * plan.settings.players };
-    const { addresses, control, close } = await spawnRelay({ games: [bundle], limits });
-    return { location: addresses, controlAddress: addresses.control, access: {}, control, close };
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  // Matches that end overlap with those that take their place.
+  const limits = { matches: 3 * slotCount(plan), halfOpen: 1024 + slotCount(plan) * plan.settings.players };
+  const { addresses, control, close } = await spawnRelayWith([await bundleGame(game)], { limits });
+  return { location: addresses, controlAddress: addresses.control, access: {}, control, close };
 }
 
 /** Throws `InputError` unless the relay takes a match of each plan. */

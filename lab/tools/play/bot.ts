@@ -1,23 +1,25 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ClientEvent, type GameModule, type PlayerPlan, scheduleScript } from '../../../clients/internal.ts';
 import { joinMatch } from '../../../clients/node/internal.ts';
-import type { Address } from '../../runners/browser/index.ts';
-
-export interface Bot {
-  /** Plays its script to the end of the match. `origin` is in ms since the epoch. Rejects if the game throws. */
-  play(origin: number, emit: (event: ClientEvent) => void): Promise<void>;
-  close(): void;
-}
+import { epochNow, FirstFailure } from '../../host/waiting.ts';
+import type { Player } from '../../runners/live/parts.ts';
 
 /** A scripted player in this process. It simulates the match too, so that a person's hashes are checked. */
-export async function joinBot(module: GameModule, plan: PlayerPlan, token: string, link: Address): Promise<Bot> {
+export async function botPlayer(
+  module: GameModule,
+  plan: PlayerPlan,
+  joining: Parameters<typeof joinMatch>[1],
+  emit: (event: ClientEvent) => void,
+): Promise<Player<void>> {
   const script = scheduleScript(module, plan);
-  const { client, ended, close } = await joinMatch(module.game, { relay: { udp: link }, token });
+  const { client, ended, close } = await joinMatch(module.game, joining);
+  const failure = new FirstFailure();
+  ended.catch(failure.report);
   const stopped = new AbortController();
   ended.finally(() => stopped.abort()).catch(() => undefined);
 
-  async function runScript(origin: number, emit: (event: ClientEvent) => void): Promise<void> {
-    const matchTime = (): number => performance.timeOrigin + performance.now() - origin;
+  async function runScript(origin: number): Promise<void> {
+    const matchTime = (): number => epochNow() - origin;
     for (const { at: scheduledAt, command, args } of script) {
       if (scheduledAt > matchTime()) await sleep(scheduledAt - matchTime(), null, { signal: stopped.signal });
       const issued = client.issue(command, args, performance.now());
@@ -35,11 +37,15 @@ export async function joinBot(module: GameModule, plan: PlayerPlan, token: strin
     }
   }
 
-  const play: Bot['play'] = async (origin, emit) => {
-    await runScript(origin, emit).catch((error) => {
-      if (!stopped.signal.aborted) throw error;
-    });
-    await ended;
+  // It has greeted the relay already, and its events are all that it reports.
+  const done = async (): Promise<void> => {};
+  return {
+    ...{ connect: done, join: done, report: done },
+    async start(origin) {
+      runScript(origin).catch((error) => stopped.signal.aborted || failure.report(error));
+    },
+    failure: () => failure.happened,
+    finished: () => failure.unless(ended),
+    close: async () => close(),
   };
-  return { play, close };
 }

@@ -3,12 +3,15 @@ import { readFile } from 'node:fs/promises';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { WebSocketServer } from 'ws';
+import { LOOPBACK } from '../../../relay/internal.ts';
 import { InputError } from '../../exit.ts';
 import { packagePath } from '../../package-root.ts';
-import { bundleClient, type ClientBundles, ISOLATING_HEADERS, localRelay } from '../../runners/browser/index.ts';
-import { LiveMatch, LOOPBACK } from './live-match.ts';
+import { bundleClient, type ClientBundles } from '../../runners/live/bundles.ts';
+import { ISOLATING_HEADERS } from '../../runners/live/players/page-server.ts';
+import { localRelay } from '../../runners/live/servers/relay.ts';
+import { OpenMatch } from './open-match.ts';
+import { type Lobby, Person } from './person.ts';
 import type { PlayPlan } from './plan-play.ts';
-import { type Table, Visit } from './visit.ts';
 
 export interface PlayServer {
   readonly url: string;
@@ -46,16 +49,16 @@ export async function servePlay(play: PlayPlan, port: number, log: (line: string
     throw new InputError(`Cannot listen on port ${port} (${error.code}). Give another --port, or 0 for a free one.`);
   });
 
-  const relay = localRelay([]);
-  let latest: Promise<LiveMatch | undefined> = Promise.resolve(undefined);
+  const relay = localRelay(LOOPBACK);
+  let latest: Promise<OpenMatch | undefined> = Promise.resolve(undefined);
   let played = 0;
-  const table: Table = {
+  const lobby: Lobby = {
     play,
-    visits: new Map(),
+    people: new Map(),
     explain: bundles.explain,
     log,
     match() {
-      const next = latest.then((match) => (match && !match.isOver ? match : LiveMatch.open(play, played++, relay)));
+      const next = latest.then((match) => (match && !match.isOver ? match : OpenMatch.open(play, played++, relay)));
       latest = next.catch(() => undefined);
       return next;
     },
@@ -65,14 +68,14 @@ export async function servePlay(play: PlayPlan, port: number, log: (line: string
     path: '/lab',
     verifyClient: ({ origin, req: { headers } }, admit) =>
       admit(isLoopback(headers.host) && origin === `http://${headers.host}`, 403),
-  }).on('connection', (socket) => new Visit(socket, table));
+  }).on('connection', (socket) => new Person(socket, lobby));
 
   return {
     url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`,
     async close() {
       server.close().closeAllConnections();
       for (const socket of sockets.clients) socket.terminate();
-      await Promise.all([...table.visits.values()].map((visit) => visit.end('zerolag play has ended.')));
+      await Promise.all([...lobby.people.values()].map((person) => person.end('zerolag play has ended.')));
       await (await latest)?.close();
       await relay.close();
     },

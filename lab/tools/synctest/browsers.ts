@@ -12,7 +12,7 @@ import { InputError } from '../../exit.ts';
 import { launchBrowser } from '../../host/browser.ts';
 import { findFirefox } from '../../host/firefox.ts';
 import { packagePath } from '../../package-root.ts';
-import { bundle } from '../../runners/browser/bundles.ts';
+import { bundle } from '../../runners/live/bundles.ts';
 
 /** A blank page of a browser. Whoever opens one closes it. */
 export interface ScriptHost {

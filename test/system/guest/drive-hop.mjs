@@ -6,9 +6,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Agent } from '../../../dist/lab/runners/docker/agent/client.js';
-import { clockLeadOf } from '../../../dist/lab/runners/docker/agents.js';
-import { containerLinks } from '../../../dist/lab/runners/docker/container-stage.js';
+import { Cleanup } from '../../../dist/lab/host/cleanup.js';
+import { clockLeadOf, reachAgent } from '../../../dist/lab/runners/live/docker/agent.js';
 
 const RELAY = '10.200.2.1';
 const MESSAGE_BYTES = 100;
@@ -70,7 +69,7 @@ async function runTrial(links, trial) {
     const send = await ends.dial(link.address);
     await link.impair();
     const origin = now() + 200;
-    await link.start(origin);
+    await link.start(origin + clockLead);
     await sleep(origin + 5 - now());
     while (now() < origin + plan.measureTo - settle) {
       while (messages.length < ((now() - origin) * perSecond) / 1000) {
@@ -89,14 +88,14 @@ async function runTrial(links, trial) {
   }
 }
 
-const hop = new Agent('hop', '10.200.3.2:7000');
-await hop.describe();
-await hop.prepare({ player: '10.200.1.2', relay: '10.200.2.2' });
-const links = containerLinks({ hops: [hop], clockLead: await clockLeadOf(hop) });
+const cleanup = new Cleanup();
+const hop = await reachAgent('hop', '10.200.3.2:7000', '', cleanup);
+const links = await hop.netem({ player: '10.200.1.2', relay: '10.200.2.2' });
+const clockLead = await clockLeadOf(hop);
 
 const results = {};
 for (const [name, trial] of Object.entries(JSON.parse(readFileSync(process.argv[2], 'utf8')))) {
   results[name] = await runTrial(links, trial).catch((error) => ({ error: error.message }));
 }
 writeFileSync(process.argv[3], JSON.stringify(results));
-hop.close();
+await cleanup.close();

@@ -54,7 +54,7 @@ beforeAll(async () => {
   const folder = mkdtempSync(join(tmpdir(), 'zerolag-hop-'));
   const [trials, output] = ['trials.json', 'results.json'].map((name) => join(folder, name));
   writeFileSync(trials, JSON.stringify(TRIALS));
-  const agent = 'node dist/lab/runners/docker/agent/main.js hop';
+  const agent = 'node dist/lab/runners/live/docker/agent-main.js';
   await execa({
     cwd: packagePath(),
   })`test/system/guest/with-hop ${agent} node test/system/guest/drive-hop.mjs ${trials} ${output}`;

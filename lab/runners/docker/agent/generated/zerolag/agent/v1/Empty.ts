@@ -1,8 +1,0 @@
-// Original file: lab/runners/docker/agent/agent.proto
-
-
-export interface Empty {
-}
-
-export interface Empty__Output {
-}

@@ -1,0 +1,44 @@
+// What a match of a game on another netcode leaves behind.
+import type { PageLog, Span } from '../../../clients/internal.ts';
+import type { LinkAchieved } from '../../../netem/index.ts';
+
+/** In ms: for the game to show what has reached it. */
+export const TIME_TO_SHOW = 250;
+
+export interface Bytes {
+  readonly up: number;
+  readonly down: number;
+}
+
+/** What passed between one player's link and the server. */
+export interface GatewayReport {
+  /** In the measured time; since the start of the warm-up; since the gateway opened. */
+  readonly measured: Bytes;
+  readonly played: Bytes;
+  readonly total: Bytes;
+  /** Each as HOST:PORT. Tunnels carry WebSockets and TLS. */
+  readonly tunnels: readonly string[];
+  readonly refused: readonly string[];
+}
+
+/** Times are match times. */
+export interface PageReport extends PageLog {
+  /** How long the page's thread worked in each window of the measured time, in ms. */
+  readonly windows: readonly (Span & { readonly busy: number })[];
+  readonly roundTrips: readonly { readonly at: number; readonly rtt: number }[];
+  /** Null if the page was not throttled. */
+  readonly slowdown: number | null;
+  readonly workers: number;
+  /** The transports that it used and that no link carries. */
+  readonly unshaped: readonly string[];
+  /** Each HOST:PORT that it got a WebSocket's message from. */
+  readonly sockets: readonly string[];
+}
+
+export interface ForeignPlayerRecord {
+  readonly page: PageReport;
+  readonly gateway: GatewayReport;
+  readonly link: LinkAchieved;
+}
+
+export type ForeignRecord = { readonly failure: string } | { readonly players: readonly ForeignPlayerRecord[] };

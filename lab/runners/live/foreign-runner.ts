@@ -1,0 +1,72 @@
+import { Cleanup } from '../../host/cleanup.ts';
+import { fillIn } from '../../plan/destination.ts';
+import type { ForeignPlan, RunnerName } from '../../plan/match-plan.ts';
+import type { Runner } from '../runner.ts';
+import { conduct, type Lineup, slowestRoundTrip } from './conductor.ts';
+import { type ForeignRecord, type GatewayReport, type PageReport, TIME_TO_SHOW } from './foreign-record.ts';
+import type { Kinds } from './kinds.ts';
+import type { Server } from './parts.ts';
+import type { Place } from './place.ts';
+import type { ScriptedPlayers } from './players/scripted/process.ts';
+import type { OwnServers } from './servers/own/process.ts';
+
+type ForeignPlace = Place<OwnServers, ScriptedPlayers>;
+
+/** The kinds of server and player that a place needs for a game on another netcode. */
+export function foreignPlace([{ game }]: readonly ForeignPlan[]) {
+  return {
+    folder: game.folder,
+    servers: (kinds: Kinds) => kinds.ownServers(),
+    players: (kinds: Kinds) => kinds.scriptedPlayers(),
+  };
+}
+
+function lineupOf(place: ForeignPlace, plan: ForeignPlan): Lineup<Server<GatewayReport[]>, PageReport> {
+  const { scripts, ...game } = plan.game;
+  const { measured } = plan.players[0].client;
+  const match = plan.settings;
+  return {
+    openServer: () =>
+      place.servers.open({ ...game, match, measured, host: place.serverHost, patience: place.patience }),
+    entrants: () =>
+      plan.players.map(({ client, link }, index) => ({
+        index,
+        transport: 'websocket',
+        link,
+        open: (url, address) =>
+          place.players.open({
+            plan: client,
+            match,
+            url: fillIn(url, 'PLAYER', index),
+            link: address,
+            script: scripts[index],
+          }),
+      })),
+    // The last commands cross the links as they are. To lift them sooner would flatter the latencies.
+    liftAt: measured.to + slowestRoundTrip(plan.players) + TIME_TO_SHOW,
+    finish: {
+      limit: 5000,
+      missed: 'did not finish (a script or its page hangs: `play` must return once its `signal` aborts)',
+    },
+    reportLimit: 30_000,
+    reportsFailures: false,
+  };
+}
+
+/** Plays one match at a time, since the server's port may be fixed. It closes the place, also if it cannot open. */
+export function foreignRunner(name: RunnerName, place: ForeignPlace): Promise<Runner<ForeignPlan, ForeignRecord>> {
+  async function play(plan: ForeignPlan, signal?: AbortSignal): Promise<ForeignRecord> {
+    const { failure, server, players } = await conduct(place, lineupOf(place, plan), signal);
+    if (failure !== null) return { failure };
+    return {
+      players: players.flatMap((own, player) =>
+        server && own?.report && own.link ? { page: own.report, gateway: server[player], link: own.link } : [],
+      ),
+    };
+  }
+
+  return Cleanup.onFailure(async (cleanup) => {
+    cleanup.keep('the runner', place);
+    return { name, capacity: 1, score: await place.players.score(), play, close: cleanup.close };
+  });
+}

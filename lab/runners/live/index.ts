@@ -1,0 +1,52 @@
+import { availableParallelism } from 'node:os';
+import { InputError } from '../../exit.ts';
+import type { ForeignPlan, MatchPlan, Plan, RunnerName } from '../../plan/match-plan.ts';
+import type { Runner } from '../runner.ts';
+import { inContainers } from './docker/place.ts';
+import type { ForeignRecord } from './foreign-record.ts';
+import { foreignPlace, foreignRunner } from './foreign-runner.ts';
+import { onThisHost } from './place.ts';
+import { type ZeroLagOptions, type ZeroLagRunner, zeroLagPlace, zeroLagRunner } from './zerolag-runner.ts';
+
+type LiveRunnerName = Exclude<RunnerName, 'sim'>;
+
+const PLACES = { browser: onThisHost, docker: inContainers };
+/** More matches than this would crowd the one relay and the one thread of the proxies. */
+const MAX_CAPACITY = 8;
+
+/** Each player needs a core, since a simulator can fill one, and the relay, the proxies and the lab share another. */
+export function capacityFor(cores: number, players: number): number {
+  return Math.max(1, Math.min(Math.floor((cores - 1) / players), MAX_CAPACITY));
+}
+
+function mostPlayers(plans: readonly Plan[]): number {
+  return plans.reduce((most, plan) => Math.max(most, plan.players.length), 1);
+}
+
+/**
+ * Opens a runner in real time, for matches like these: it reads their games, transports and numbers of players.
+ * Throws `InputError` if a prerequisite is missing. The caller closes it.
+ */
+export async function openRunner(
+  name: LiveRunnerName,
+  plans: readonly MatchPlan[],
+  { signal, ...options }: ZeroLagOptions & { readonly signal?: AbortSignal } = {},
+): Promise<ZeroLagRunner> {
+  if (plans.some(({ transport }) => transport === 'udp')) {
+    throw new InputError('A browser cannot send UDP. Use `transport: webrtc`, or `--runner sim`.');
+  }
+  const players = mostPlayers(plans);
+  // A hop carries one link.
+  const capacity = name === 'docker' ? 1 : (options.capacity ?? capacityFor(availableParallelism(), players));
+  const place = await PLACES[name]({ ...(await zeroLagPlace(plans)), count: capacity * players, signal });
+  return zeroLagRunner(name, place, plans, { ...options, capacity });
+}
+
+/** The same for a game on another netcode. */
+export async function openForeignRunner(
+  name: LiveRunnerName,
+  plans: readonly ForeignPlan[],
+  signal?: AbortSignal,
+): Promise<Runner<ForeignPlan, ForeignRecord>> {
+  return foreignRunner(name, await PLACES[name]({ ...foreignPlace(plans), count: mostPlayers(plans), signal }));
+}

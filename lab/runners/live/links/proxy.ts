@@ -1,0 +1,13 @@
+import { startProxy } from '../../../../netem/index.ts';
+import type { LinkSupplier } from '../parts.ts';
+
+/** Each link is the packet model in a proxy of its own, listening on `host`. */
+export function proxyLinks(host: string): LinkSupplier {
+  return {
+    async open({ plan, kind, to }) {
+      const protocol = kind === 'stream' ? 'tcp' : 'udp';
+      const { port, ...proxy } = await startProxy({ protocol, listen: { host, port: 0 }, to, plan });
+      return { ...proxy, address: { host, port } };
+    },
+  };
+}

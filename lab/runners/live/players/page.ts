@@ -1,0 +1,98 @@
+import type { ClientEvent, PageReport, PlayerNotice, PlayerOrder, PlayerSetUp } from '../../../../clients/internal.ts';
+import type { Address } from '../../../../netem/index.ts';
+import { deferred, FirstFailure } from '../../../host/waiting.ts';
+import type { Player, PlayerSupplier } from '../parts.ts';
+import type { RelayMatch } from '../servers/relay.ts';
+import type { ThreadTime } from './chromium/worker-threads.ts';
+import type { Scripts } from './page-server.ts';
+
+/** The lab's client in a browser, whichever that is and whoever has opened it. A method rejects if it has died. */
+export interface ClientPage {
+  /** Waits for its next notice. */
+  next(): Promise<PlayerNotice>;
+  tell(order: PlayerOrder): Promise<void>;
+  /** A page that hands over nothing at the end gives null. */
+  finish(): Promise<WatchedPage | null>;
+  close(): Promise<void>;
+}
+
+/** What a page hands over, and what the lab saw of it from outside. */
+export interface WatchedPage extends PageReport {
+  /** What the kernel counted for the Worker's thread in the measured time, in ms. Null where it does not tell. */
+  readonly simulatorThread: ThreadTime | null;
+  /** The text of a `.cpuprofile`, if one was asked for. */
+  readonly profile: string | null;
+}
+
+export interface PageRequest extends PlayerSetUp {
+  /** The bundles, with the game in them. */
+  readonly scripts: Scripts;
+  /** Whether to profile the Worker through the measured time. */
+  readonly profile: boolean;
+}
+
+export type Pages = PlayerSupplier<PageRequest, ClientPage>;
+
+/** Sends the browser to the player's link. Any candidate left in would let packets pass it by. */
+export function throughLink(answer: string, { host, port }: Address): string {
+  const lines = answer.split(/\r?\n/).filter((line) => line !== '' && !/^a=(candidate:|end-of-candidates)/.test(line));
+  return [...lines, `a=candidate:1 1 UDP 2122317823 ${host} ${port} typ host`, 'a=end-of-candidates', ''].join('\r\n');
+}
+
+/** A page as a player on the relay. Its events are passed on as they come, and so outlive a page that dies. */
+export async function pagePlayer(
+  opening: Promise<ClientPage>,
+  { plan, token, address }: PlayerSetUp,
+  relay: Pick<RelayMatch, 'answer'>,
+  onEvents: (events: ClientEvent[]) => unknown,
+): Promise<Player<WatchedPage | null>> {
+  const blame = (error: Error): never => {
+    throw new Error(`player ${plan.player} crashed: ${error.message}`);
+  };
+  const page = await opening.catch(blame);
+  const [connected, finished, failure] = [deferred(), deferred(), new FirstFailure()];
+  let isConnected = false;
+
+  async function answer(offer: string): Promise<string | null> {
+    try {
+      return throughLink(await relay.answer(token, offer), address);
+    } catch (error) {
+      // A page that connects again after an outage is refused at times, and then tries once more.
+      if (isConnected) return null;
+      throw error;
+    }
+  }
+
+  async function follow(): Promise<void> {
+    for (;;) {
+      const notice = await page.next();
+      switch (notice.kind) {
+        case 'offer':
+          await page.tell({ kind: 'answer', sdp: await answer(notice.sdp) });
+          break;
+        case 'connected':
+          isConnected = true;
+          connected.resolve();
+          break;
+        case 'events':
+          await onEvents(notice.events);
+          break;
+        case 'finished':
+          return finished.resolve();
+        case 'crashed':
+          throw new Error(notice.reason);
+      }
+    }
+  }
+
+  follow().catch(blame).catch(failure.report);
+  return {
+    connect: () => failure.unless(connected.promise),
+    join: () => page.tell({ kind: 'join' }),
+    start: (origin) => page.tell({ kind: 'start', origin }),
+    failure: () => failure.happened,
+    finished: () => failure.unless(finished.promise),
+    report: page.finish,
+    close: page.close,
+  };
+}

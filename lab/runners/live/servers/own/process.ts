@@ -1,0 +1,67 @@
+// The process that keeps a game's own server for one match, with the gateway of each player's link.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Span } from '../../../../../clients/internal.ts';
+import { serveParent } from '../../../../host/child.ts';
+import { epochNow, sleepUntil } from '../../../../host/waiting.ts';
+import { type Bytes, type GatewayReport, TIME_TO_SHOW } from '../../foreign-record.ts';
+import type { Server, Supplier } from '../../parts.ts';
+import { GameServer, type ServerCommand } from './game-server.ts';
+import { Gateway } from './gateway.ts';
+
+interface OwnServerRequest extends ServerCommand {
+  readonly measured: Span;
+  /** Where the gateways listen. */
+  readonly host: string;
+  readonly patience: number;
+}
+
+export type OwnServers = Supplier<OwnServerRequest, Server<GatewayReport[]>>;
+
+/** In ms, before the place's patience: for the server to listen, and for all parts to hear of the origin. */
+const TIME_TO = { listen: 60_000, start: 100 } as const;
+
+const server = new GameServer();
+let gateways: Gateway[] = [];
+
+const read = (): Bytes[] => gateways.map((gateway) => gateway.bytes());
+const between = (from: Bytes, to: Bytes): Bytes => ({ up: to.up - from.up, down: to.down - from.down });
+
+/** Some servers wait for their connections to close. */
+function close(): Promise<void> {
+  for (const gateway of gateways) gateway.close();
+  return server.end();
+}
+
+async function open(request: OwnServerRequest): Promise<Server<GatewayReport[]>> {
+  const { measured, host, patience } = request;
+  gateways = Array.from({ length: request.match.players }, () => new Gateway());
+  const url = server.start(request, patience * TIME_TO.listen);
+  url.catch(server.failure.report);
+  let readings: Promise<Bytes[][]>;
+  let totals: Bytes[];
+  return {
+    admit: async (player) => ({ ticket: await url, to: await gateways[player].listen(host) }),
+    async start() {
+      const origin = epochNow() + patience * TIME_TO.start;
+      readings = Promise.all([0, measured.from, measured.to].map((at) => sleepUntil(origin + at).then(read)));
+      return origin;
+    },
+    failure: () => server.failure.happened,
+    async finished() {
+      totals = await sleep(patience * TIME_TO_SHOW).then(read);
+    },
+    async report() {
+      const [atStart, atFrom, atTo] = await readings;
+      return totals.map((total, player) => ({
+        measured: between(atFrom[player], atTo[player]),
+        played: between(atStart[player], total),
+        total,
+        tunnels: [...gateways[player].tunnels],
+        refused: [...gateways[player].refused],
+      }));
+    },
+    close,
+  };
+}
+
+serveParent({ open }, close);

@@ -1,0 +1,95 @@
+import { matchRules } from '../../../engine/internal.ts';
+import { deferred } from '../../host/waiting.ts';
+import { describeGameError } from '../../plan/games/index.ts';
+import type { MatchPlan } from '../../plan/match-plan.ts';
+import { Conductor, type Entrant, type Participant } from '../../runners/live/conductor.ts';
+import { THIS_HOST } from '../../runners/live/place.ts';
+import type { RelayMatch, Relays } from '../../runners/live/servers/relay.ts';
+import { botPlayer } from './bot.ts';
+import { LiveMetrics, NETWORKED_FIGURES } from './live-metrics.ts';
+import type { PlayPlan } from './plan-play.ts';
+
+/** One match on the relay, with its bots. People's pages come and go. */
+export class OpenMatch {
+  readonly plan: MatchPlan;
+  readonly metrics: LiveMetrics;
+  /** Gives the step of the first desync. */
+  readonly desync = deferred<number>();
+  /** Gives the reason. */
+  readonly over = deferred<string>();
+  isOver = false;
+  /** When step 0 begins, in ms since the epoch. */
+  origin: number | undefined;
+  relay!: RelayMatch;
+  /** People take their time. */
+  private readonly conductor = new Conductor({ ...THIS_HOST, patience: Number.POSITIVE_INFINITY });
+
+  /** Each match has a seed of its own, as a cell's repeats do. */
+  private constructor(
+    private readonly play: PlayPlan,
+    readonly repeat: number,
+  ) {
+    this.plan = play.cell.plan(repeat);
+    this.metrics = new LiveMetrics(this.plan, NETWORKED_FIGURES);
+  }
+
+  static async open(play: PlayPlan, repeat: number, relays: Relays): Promise<OpenMatch> {
+    const match = new OpenMatch(play, repeat);
+    await match.host(relays).catch(async (error) => {
+      await match.close();
+      throw error;
+    });
+    return match;
+  }
+
+  /** Gives a player a new link. */
+  admit(entrant: Omit<Entrant, 'link'>): Promise<Participant> {
+    const { link } = this.plan.players[entrant.index];
+    // It counts each second, and keeps no sample of each packet, which would add up over an hour.
+    return this.conductor.admit(this.relay, { ...entrant, link: { ...link, measureFrom: link.measureTo } });
+  }
+
+  /** Waits until the player has joined and the match has started. */
+  async start(participant: Participant): Promise<void> {
+    await this.conductor.start(this.relay, [participant]);
+  }
+
+  close(reason = 'The match was ended.'): Promise<void> {
+    this.isOver = true;
+    this.over.resolve(reason);
+    return this.conductor.close();
+  }
+
+  private async host(relays: Relays): Promise<void> {
+    const { settings, players } = this.plan;
+    const rules = matchRules(this.play.cell.game.module.game, settings);
+    const opening = relays.open({
+      ...{ settings, rules, simulates: null },
+      onEvent: (event) => {
+        if (event.kind === 'started') this.origin = event.origin;
+        if (event.kind === 'desync') this.desync.resolve(event.step);
+        if (this.origin !== undefined) this.metrics.addRelay({ ...event, at: event.at - this.origin });
+      },
+    });
+    this.relay = await this.conductor.host(opening);
+    this.relay.finished().then(
+      () => this.close('The match is over.'),
+      (error) => this.close(`The match stopped: ${error.message}.`),
+    );
+    for (const player of players.keys()) if (!this.play.people.includes(player)) await this.addBot(player);
+  }
+
+  private async addBot(index: number): Promise<void> {
+    const { module } = this.play.cell.game;
+    const plan = this.plan.players[index].client;
+    const bot = await this.admit({
+      index,
+      transport: 'udp',
+      open: (token, udp) =>
+        botPlayer(module, plan, { relay: { udp }, token }, (event) => this.metrics.add(index, [event])),
+    });
+    Promise.all([this.start(bot), bot.player.finished()]).catch((error) =>
+      this.close(`The bot stopped: ${describeGameError(error)}`),
+    );
+  }
+}
