@@ -21,7 +21,7 @@ const keepingPlaces = {
       if (!path.startsWith(dist + sep)) return undefined;
       const place = JSON.stringify(`../../${relative(dist, path).replaceAll(sep, '/')}`);
       const source = await readFile(path, 'utf8');
-      return { contents: source.replaceAll('import.meta.url', `new URL(${place}, import.meta.url).href`) };
+      return { contents: source.replaceAll(/(?<!')import\.meta\.url/g, `new URL(${place}, import.meta.url).href`) };
     });
   },
 };
