@@ -23,7 +23,8 @@ async function runAndPrint(cells: number, out: string): Promise<void> {
   };
   const conclusion = await runExperiment(settings, { out, workers: 2 });
   const summary = summaryOf(conclusion, 100);
-  if (!summary.includes(`Passed (cells: ${cells} ok`)) throw new Error(`The run did not pass:\n${summary}`);
+  if (conclusion.overview.verdict.outcome !== 'passed' || conclusion.overview.rows.length < cells)
+    throw new Error(`The run did not pass:\n${summary}`);
   console.log(process.resourceUsage().maxRSS / 1024);
 }
 

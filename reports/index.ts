@@ -13,11 +13,15 @@ export {
   tuningAnswer,
   valueText,
 } from './overview/tuning.ts';
+export { figureIn, figureText, type Row, spreadIn, spreadText, standingWord } from './overview/row.ts';
 export { counted, differenceText, intervalText } from './overview/wording.ts';
 export * from './results/index.ts';
 export { renderCsv } from './text/csv.ts';
 export { renderJUnit } from './text/junit.ts';
 export { renderMarkdown } from './text/markdown.ts';
 export { renderTrendCsv, renderTrendMarkdown } from './text/trend.ts';
+export { causeText, missSentence } from './verdicts/causes.ts';
+export { hostWasSlower } from './verdicts/cell-verdict.ts';
 export { holds, readingOf } from './verdicts/condition.ts';
 export { DEFAULT_PLAYABLE, judgePlayer, judgePlayers, type Miss, type Playability } from './verdicts/playable.ts';
+export type { Outcome, Verdict } from './verdicts/run-verdict.ts';

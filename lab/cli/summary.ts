@@ -1,15 +1,18 @@
 import Table from 'cli-table3';
 import {
-  type Cell,
+  causeText,
   cellLabel,
-  figureNamed,
-  formatFigure,
-  outcomesOf,
+  figureIn,
+  figureText,
+  missSentence,
+  type Overview,
   outcomeTable,
+  type Row,
+  spreadIn,
+  spreadText,
+  standingWord,
   type ThresholdOutcome,
 } from '../../reports/index.ts';
-import { ExitCode } from '../exit.ts';
-import { shown } from '../plan/experiment/problem.ts';
 import { printable } from '../printable.ts';
 import type { Conclusion } from '../run/conclude.ts';
 import type { Header } from '../store/results-file.ts';
@@ -17,6 +20,7 @@ import { isForeign, type StoredRun } from '../store/run-folder.ts';
 
 const MOST_ROWS = 40;
 const MOST_EXAMPLES = 3;
+const MOST_CAUSES = 6;
 
 /** From the most telling; a narrow terminal loses the last. */
 const COLUMNS: Record<Header['kind'] | 'foreign', readonly (readonly [title: string, figure: string])[]> = {
@@ -49,10 +53,6 @@ const COLUMNS: Record<Header['kind'] | 'foreign', readonly (readonly [title: str
   ],
 };
 
-export function figureText(name: string, value: number | null | undefined): string {
-  return formatFigure(value, figureNamed(name)?.unit ?? 'count');
-}
-
 /** Columns without borders, cut to a terminal's width. The first column is text and the others are figures. */
 export function plainTable(head: readonly string[], rows: readonly (readonly string[])[], width: number): string {
   const widths = head.map((_, column) => Math.max(...[head, ...rows].map((row) => row[column].length)) + 2);
@@ -72,32 +72,70 @@ export function plainTable(head: readonly string[], rows: readonly (readonly str
   return table.toString().replace(/ +$/gm, '');
 }
 
-function labelOf({ id, params }: Cell): string {
-  return Object.values(params).map(shown).join(', ') || id;
+function labelOf({ axes }: Overview, { at, id }: Row): string {
+  return axes.map(({ values }, axis) => values[at[axis]]).join(', ') || id;
 }
 
-function rowOf(cell: Cell, kind: keyof typeof COLUMNS, missed: boolean): string[] {
-  const figures = COLUMNS[kind].map(([, name]) =>
-    cell.metrics[name] == null ? '-' : figureText(name, cell.metrics[name]).replace(/ steps?$/, ''),
-  );
-  return [labelOf(cell), cell.status === 'ok' && missed ? 'ok*' : cell.status, ...figures];
+function cellTable(overview: Overview, shown: readonly Row[], kind: keyof typeof COLUMNS, width: number): string[] {
+  const { run, axes, rows } = overview;
+  const endsEarly = shown.some((row) => (figureIn(row, 'playedShare') ?? 1) < 1);
+  const columns = [...(endsEarly ? [['played', 'playedShare'] as const] : []), ...COLUMNS[kind]];
+  const head = [axes.map(({ name }) => name).join(', ') || 'cell', 'standing', ...columns.map(([title]) => title)];
+  const records = shown.map((row) => [
+    labelOf(overview, row),
+    standingWord(row, run.kind).toLowerCase(),
+    ...columns.map(([, name]) => (figureIn(row, name) === null ? '-' : spreadText(row, name).replace(/ steps?$/, ''))),
+  ]);
+  const notes = [
+    rows.length > shown.length && `${rows.length - shown.length} more cells are in the report.`,
+    shown.some((row) => columns.some(([, name]) => spreadIn(row, name))) && 'A range goes from one player to another.',
+    run.runner.includes('sim') && 'In sim, the link and CPU cost are modelled.',
+  ];
+  return rows.length > 0 ? [plainTable(head, records, width), ...notes.filter((note) => note !== false)] : [];
+}
+
+/** Those of the run as a whole were printed at its start. */
+function warningLines({ caveats, rows, run }: Overview): string[] {
+  return caveats
+    .filter(({ kind, text }) => kind === 'warning' && !run.warnings.includes(text))
+    .flatMap(({ row, count, text }) =>
+      row === null
+        ? []
+        : [printable(`Warning, ${rows[row].label}${count > 1 ? ` and ${count - 1} more` : ''}: ${text}`)],
+    )
+    .slice(0, MOST_EXAMPLES);
 }
 
 /** One match says nothing of who wins, so it takes repeats to get this table. */
-function outcomeLines(cells: readonly Cell[], width: number): string[] {
-  const repeated = cells.filter(({ matches }) => matches.length > 1);
-  const { columns, lines } = outcomeTable(repeated.map((cell) => ({ ...cell, outcomes: outcomesOf(cell) })));
-  const rows = lines.slice(0, MOST_ROWS).map(({ row, fields }) => [labelOf(row), ...fields]);
+function outcomeLines(overview: Overview, shown: readonly Row[], width: number): string[] {
+  const { columns, lines } = outcomeTable(overview.matches > overview.rows.length ? shown : []);
+  const rows = lines.slice(0, MOST_ROWS).map(({ row, fields }) => [labelOf(overview, row), ...fields]);
   return rows.length > 0 ? [plainTable(['outcomes at 95%', ...columns], rows, width)] : [];
 }
 
-function troubleOf(cell: Cell, stored: StoredRun): string {
-  const reasons = cell.reasons.slice(0, MOST_EXAMPLES).flatMap((reason) => reason.split('\n').slice(0, 6));
-  return [`${cell.status}: ${cellLabel(cell)}`, ...reasons, stored.reproduce(cell.id)].map(printable).join('\n  ');
+function troubleLines(worstFirst: readonly Row[]): string[] {
+  const troubled = worstFirst.filter(({ status }) => status !== 'ok').slice(0, MOST_EXAMPLES);
+  return troubled.map(({ status, label, reasons, reproduce }) => {
+    const lines = reasons.slice(0, MOST_EXAMPLES).flatMap((reason) => reason.split('\n').slice(0, 6));
+    return [`${status}: ${label}`, ...lines, reproduce].map(printable).join('\n  ');
+  });
+}
+
+function causeLines(worstFirst: readonly Row[]): string[] {
+  const explained = worstFirst.flatMap(({ standing, label, causes, misses }) => {
+    const unknown = misses.find(({ isBroken, player }) => !isBroken && player !== null);
+    if (unknown) return [[`no data: ${label}`, missSentence(unknown)]];
+    return causes.length > 0 ? [[`${standing}: ${label}`, ...causes.map(causeText)]] : [];
+  });
+  const more = explained.length - MOST_CAUSES;
+  return [
+    ...explained.slice(0, MOST_CAUSES).map((lines) => lines.map(printable).join('\n  ')),
+    ...(more > 0 ? [`The report has the causes of ${more} more.`] : []),
+  ];
 }
 
 function thresholdLines(
-  { expect, where, metric, outcome, matched, misses }: ThresholdOutcome,
+  { expect, where, metric, outcome, matched, misses, warning }: ThresholdOutcome,
   stored: StoredRun,
   kind: Header['kind'],
 ): string[] {
@@ -109,6 +147,7 @@ function thresholdLines(
     .slice(0, MOST_EXAMPLES);
   return [
     `${mark} ${expect}${scope}: ${count}`,
+    ...(warning ? [`  Warning: ${warning}`] : []),
     ...examples.map(
       ({ cell, value }) =>
         `  ${value === null ? 'no data' : figureText(metric, value)}: ${kind === 'load' ? cell : stored.reproduce(cell)}`,
@@ -117,73 +156,22 @@ function thresholdLines(
   ].map(printable);
 }
 
-function verdictOf(exitCode: ExitCode, { plannedCells, thresholds }: Header, statuses: Map<string, number>): string {
-  const stored = [...statuses.values()].reduce((sum, count) => sum + count, 0);
-  const counts = [...statuses, ['not run', plannedCells - stored] as const].filter(([, count]) => count > 0);
-  const missed = (outcome: string): number => thresholds.filter((threshold) => threshold.outcome === outcome).length;
-  const word = exitCode === ExitCode.ok ? 'Passed' : exitCode === ExitCode.failed ? 'Failed' : 'No verdict';
-  const cells = `cells: ${counts.map(([status, count]) => `${count} ${status}`).join(', ') || 'none'}`;
-  const outcomes = [
-    `${missed('passed')} held`,
-    missed('failed') && `${missed('failed')} failed`,
-    missed('noData') && `${missed('noData')} without data`,
-  ];
-  return `${word} (${cells}${thresholds.length > 0 ? `; thresholds: ${outcomes.filter(Boolean).join(', ')}` : ''}).`;
-}
-
-/** What a run prints at its end. It stays within a screen or two: of many cells, those in trouble are shown first. */
-export function summaryOf({ stored, report, exitCode }: Conclusion, width: number): string {
-  const header = stored.header();
-  const missing = new Set(header.thresholds.flatMap(({ misses }) => misses.map(({ cell }) => cell)));
-  const rows: { order: number; fine: boolean; cell: Cell; row: string[] }[] = [];
-  const kept = { fine: 0, troubled: 0 };
-  const troubles: string[] = [];
-  const warnings: string[] = [];
-  const statuses = new Map<string, number>();
-  let order = 0;
-  let kind: keyof typeof COLUMNS = header.kind;
-  for (const cell of stored.cells()) {
-    if (isForeign(cell)) kind = 'foreign';
-    const fine = cell.status === 'ok' && !missing.has(cell.id);
-    statuses.set(cell.status, (statuses.get(cell.status) ?? 0) + 1);
-    if (kept[fine ? 'fine' : 'troubled']++ < MOST_ROWS)
-      rows.push({ order, fine, cell, row: rowOf(cell, kind, missing.has(cell.id)) });
-    if (cell.status !== 'ok' && troubles.length < MOST_EXAMPLES) troubles.push(troubleOf(cell, stored));
-    const warning = cell.warnings.find((text) => !header.warnings.includes(text));
-    if (warning && warnings.length < MOST_EXAMPLES) warnings.push(printable(`Note, ${cellLabel(cell)}: ${warning}`));
-    order++;
-  }
-  const chosen = rows
-    .sort((one, other) => +one.fine - +other.fine)
+/** What a run prints at its end. It stays within a screen or two: of many cells, it shows the worst. */
+export function summaryOf({ stored, overview, report }: Conclusion, width: number): string {
+  const { run, rows, ranking, verdict } = overview;
+  const worstFirst = ranking.map((index) => rows[index]);
+  const shown = ranking
     .slice(0, MOST_ROWS)
-    .sort((one, other) => one.order - other.order);
-  const head = [header.axes.join(', ') || 'cell', 'status', ...COLUMNS[kind].map(([title]) => title)];
-  const notes = [
-    order > chosen.length && `${order - chosen.length} more cells are in the report.`,
-    chosen.some(({ row }) => row[1] === 'ok*') && '* misses a threshold',
-    header.runner.includes('sim') && 'In sim, the link and CPU cost are modelled.',
-    ...warnings,
-  ];
-  const table =
-    order > 0
-      ? [
-          plainTable(
-            head,
-            chosen.map(({ row }) => row),
-            width,
-          ),
-          ...notes.filter(Boolean),
-        ]
-      : [];
+    .sort((one, other) => one - other)
+    .map((index) => rows[index]);
+  const [first] = stored.cells();
   return [
-    table,
-    outcomeLines(
-      chosen.map(({ cell }) => cell),
-      width,
-    ),
-    troubles,
-    header.thresholds.flatMap((outcome) => thresholdLines(outcome, stored, header.kind)),
-    [verdictOf(exitCode, header, statuses), `Report: ${report}`],
+    [...cellTable(overview, shown, first && isForeign(first) ? 'foreign' : run.kind, width), ...warningLines(overview)],
+    outcomeLines(overview, shown, width),
+    troubleLines(worstFirst),
+    causeLines(worstFirst),
+    run.thresholds.flatMap((outcome) => thresholdLines(outcome, stored, run.kind)),
+    [verdict.answer ?? [], `${verdict.word}: ${verdict.sentence}`, `Report: ${report}`].flat().map(printable),
   ]
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))

@@ -15,7 +15,7 @@ import { describeChange, plural } from '../tools/gate/describe.ts';
 import { compareFigure, type Samples, samplesOf } from './compare-figure.ts';
 import { worstVerdict } from './estimate.ts';
 import { gatedFigures } from './gated-figures.ts';
-import { differences, type Pair, pairCells } from './pair-cells.ts';
+import { differences, type Pair, pairCells, timePlayed } from './pair-cells.ts';
 
 export const DEFAULT_TOLERANCE = 0.05;
 export const RISK = 0.05;
@@ -111,7 +111,7 @@ function conclude(
 }
 
 /** Judges each figure of each cell against the baseline, with the match as the unit of chance. */
-export function compareRuns(current: Results, baseline: Results, options: CompareOptions = {}): Comparison {
+export function compareRuns(current: Results, baseline: Results, options: CompareOptions = {}, baselinePath?: string): Comparison {
   const { tolerance = DEFAULT_TOLERANCE, metrics = [], ignore = [] } = options;
   const figures = gatedFigures(metrics, ignore);
   const { pairs, unpaired } = pairCells(current, baseline);
@@ -136,8 +136,10 @@ export function compareRuns(current: Results, baseline: Results, options: Compar
       reproduce: reproduceCommand(current, pair.current),
     };
   });
-  const underTest = changesBetween(baseline, current, pairs);
+  const underTest = [...changesBetween(baseline, current, pairs), ...new Set(pairs.flatMap(timePlayed))];
   const conclusion = conclude(current, baseline, { cells, unpaired });
   if (ignore.length > 0) conclusion.summary += ` Left out: ${ignore.join(', ')}.`;
-  return { ...conclusion, tolerance, confidence: 1 - RISK, underTest, cells, unpaired };
+  const title = `"${baseline.label ?? baseline.name}" of ${baseline.timing.started.slice(0, 16).replace('T', ' ')} UTC`;
+  const baselineName = baselinePath === undefined ? title : `${baselinePath} (${title})`;
+  return { ...conclusion, baselineName, tolerance, confidence: 1 - RISK, underTest, cells, unpaired };
 }

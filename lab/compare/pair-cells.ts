@@ -1,5 +1,9 @@
 import { group } from 'd3-array';
-import type { Cell, Results, Unpaired } from '../../reports/index.ts';
+import { type Cell, formatFigure, type Results, type Unpaired } from '../../reports/index.ts';
+import { reach, unpairedEstimate } from './estimate.ts';
+
+const LENGTH_TOLERANCE = 0.1;
+const LENGTH_RISK = 0.005;
 
 export interface Pair {
   readonly baseline: Cell;
@@ -32,6 +36,26 @@ function unlikeConditions({ baseline, current }: Pair, whose: string): string | 
   if (before === after && was.duration === is.duration) return null;
   const named = differences(was, is).join('; ') || 'the content of a recording, a script or a profile';
   return `Its conditions differ from ${whose} (${named}).`;
+}
+
+const playedIn = ({ metrics }: Pick<Cell, 'metrics'>): number => metrics.playedShare ?? 1;
+
+/** Names a difference in how much of the time was played, if there is one. */
+export function timePlayed({ baseline, current }: Pair): string[] {
+  const [before, after] = [baseline, current].map((cell) => formatFigure(playedIn(cell), 'share'));
+  return before === after ? [] : [`time played: ${before} → ${after}`];
+}
+
+/** A shorter match has less of everything, which would read as better. Lengths that vary by chance are let be. */
+function unlikeLengths(pair: Pair): string | null {
+  const [before, after] = [playedIn(pair.baseline), playedIn(pair.current)];
+  const [was, is] = [pair.baseline, pair.current].map((cell) =>
+    cell.matches.map(({ metrics }) => metrics.playedShare ?? playedIn(cell)),
+  );
+  const estimate = unpairedEstimate(was, is);
+  const byChance = estimate ? reach([estimate], LENGTH_RISK) : 0;
+  if (Math.abs(after - before) <= LENGTH_TOLERANCE * Math.max(before, after) + byChance) return null;
+  return `Its game was over at another time than the baseline's (${timePlayed(pair)}).`;
 }
 
 function unfit(cell: Cell, where: string): string | null {
@@ -68,7 +92,7 @@ export function pairCells(current: Results, baseline: Results): { pairs: Pair[];
     }
     const pair = { baseline: partner, current: cell };
     const reason =
-      unlikeConditions(pair, "the baseline's") ?? unfit(cell, 'this run') ?? unfit(partner, 'the baseline');
+      unlikeConditions(pair, "the baseline's") ?? unfit(cell, 'this run') ?? unfit(partner, 'the baseline') ?? unlikeLengths(pair);
     if (reason) unpaired.push({ id: cell.id, params: cell.params, reason });
     else pairs.push(pair);
   }

@@ -1,5 +1,5 @@
-import type { ExitCode } from '../exit.ts';
-import { exitCodeOf } from '../measure/verdict.ts';
+import { type Overview, overviewOf } from '../../reports/index.ts';
+import { EXIT_CODES, type ExitCode } from '../exit.ts';
 import { type Manifest, writeManifest } from '../store/manifest.ts';
 import { writeResults } from '../store/results-file.ts';
 import { headerOf, openRun, type StoredRun, storedCells } from '../store/run-folder.ts';
@@ -7,6 +7,7 @@ import { writeReport } from './report/index.ts';
 
 export interface Conclusion {
   readonly stored: StoredRun;
+  readonly overview: Overview;
   /** The path of `report.html`. */
   readonly report: string;
   readonly exitCode: ExitCode;
@@ -18,5 +19,7 @@ export async function conclude(dir: string, manifest: Manifest): Promise<Conclus
   const header = headerOf(manifest, storedCells(dir, manifest));
   writeResults(dir, header, storedCells(dir, manifest));
   const stored = openRun(dir);
-  return { stored, report: await writeReport(dir, {}), exitCode: exitCodeOf({ ...header, cells: stored.cells() }) };
+  const report = await writeReport(dir, {});
+  const overview = overviewOf({ results: { ...header, cells: stored.cells() } });
+  return { stored, overview, report, exitCode: EXIT_CODES[overview.verdict.outcome] };
 }

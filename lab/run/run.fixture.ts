@@ -8,11 +8,12 @@ export const COUNTER = { game: 'counter.ts', duration: '1s', warmup: 0 };
 /** Runs an experiment in `sim`, beside `counter.ts` and `ping.txt`, into a folder of its own. */
 export async function ran(settings, options = {}) {
   const baseDir = folderWith({ 'counter.ts': COUNTER_GAME, 'ping.txt': PING_LOG });
-  const { stored, exitCode, report } = await runExperiment(settings, {
+  const conclusion = await runExperiment(settings, {
     baseDir,
     out: join(baseDir, 'run'),
     workers: 1,
     ...options,
   });
-  return { stored, exitCode, report, dir: stored.dir, ...stored.results() };
+  const { stored, overview } = conclusion;
+  return { ...conclusion, ...stored.results(), dir: stored.dir, rows: overview.rows, verdict: overview.verdict };
 }

@@ -13,7 +13,9 @@ const manifestSchema = z.object({
   /** `applies` is false for one whose cells are all outside this shard or selection. */
   thresholds: z.array(z.object({ expect: z.string(), where: z.record(z.string(), z.json()), applies: z.boolean() })),
   /** The ids of the cells to be run, in the matrix's order. Each names a folder. */
-  cells: z.array(z.string().regex(/^[\w][\w.-]*$/)),
+  cells: z
+    .array(z.string().regex(/^[\w][\w.-]*$/))
+    .refine((ids) => new Set(ids).size === ids.length, 'a cell is there twice'),
 });
 
 /** What a run set out to do. It is written before the first cell, so that a run that was killed can still be read. */

@@ -4,6 +4,14 @@ import { InputError } from '../exit.ts';
 import { openRun } from './run-folder.ts';
 import { readStored } from './stored-json.ts';
 
+/** For results that a program hands over, which may have been stored by an earlier release or put together by hand. */
+export function checkedResults(results: unknown): Results {
+  const { data, error } = resultsSchema.safeParse(results);
+  if (data) return data;
+  const [{ path, message }] = error.issues;
+  throw new InputError(`The results are damaged (${path.join('.') || 'the whole'}: ${message}).`);
+}
+
 /** Reads a run's folder, or a copy of its `results.json` under any name. */
 export function readResults(path: string): Results {
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return openRun(path).results();

@@ -35,7 +35,8 @@ export class Caveats {
       whole('missing', `The run was cut short: it holds ${cells} of ${counted(run.plannedCells, 'cell')}.${remedy}`);
     }
     if (run.shard) whole('missing', `This is shard ${run.shard.index} of ${run.shard.count}, not the whole matrix.`);
-    for (const { expect, matched, outcome } of run.thresholds) {
+    for (const { expect, matched, outcome, warning } of run.thresholds) {
+      if (warning) whole('warning', warning);
       if (outcome === 'noData')
         whole('missing', `${expect} ${matched ? 'has cells with no data' : 'matches no cell'}.`);
     }

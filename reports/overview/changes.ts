@@ -7,6 +7,7 @@ export interface RowChange extends Change {
 }
 
 export interface BaselineSummary extends Pick<Comparison, 'summary' | 'tolerance' | 'confidence' | 'underTest'> {
+  readonly name: string;
   /** The figures that are not the same: worse, then inconclusive, then better, and the largest of each first. */
   readonly changes: readonly RowChange[];
   /** How many more there are. */
@@ -34,7 +35,15 @@ export function baselineSummary(comparison: Comparison, rows: readonly Row[]): B
     .flatMap(({ id, changes }) => changes.filter(isNotable).map((change) => ({ ...change, row: rowOf.get(id) ?? 0 })))
     .sort(byGravity);
   const leftOut = Math.max(0, changes.length - MAX_CHANGES);
-  return { summary, tolerance, confidence, underTest, changes: changes.slice(0, MAX_CHANGES), leftOut };
+  return {
+    name: comparison.baselineName,
+    summary,
+    tolerance,
+    confidence,
+    underTest,
+    changes: changes.slice(0, MAX_CHANGES),
+    leftOut,
+  };
 }
 
 /** The gravest change of each metric, so that one regression's p50, p95 and p99 do not fill a short list. */

@@ -7,15 +7,17 @@ import {
   reproduceCommand,
   shellLine,
 } from '../results/index.ts';
+import { cellJudge } from '../verdicts/cell-verdict.ts';
+import { DEFAULT_PLAYABLE } from '../verdicts/playable.ts';
+import { type Verdict, verdictOf } from '../verdicts/run-verdict.ts';
 import { type Agreement, agreementOf } from './agreement.ts';
 import { type Axis, AxisIndex } from './axes.ts';
 import { type Caveat, Caveats } from './caveats.ts';
 import { type BaselineSummary, baselineSummary } from './changes.ts';
 import { outcomesOf } from './outcomes.ts';
-import { playabilityJudge } from './playability.ts';
 import { worstFirst } from './ranking.ts';
 import type { Row } from './row.ts';
-import { type Verdict, verdictOf } from './verdict.ts';
+import { listed } from './wording.ts';
 
 export type RunHeader = Omit<Results, 'cells'>;
 
@@ -23,6 +25,8 @@ export type RunHeader = Omit<Results, 'cells'>;
 export interface ReportInput {
   readonly results: RunHeader & { readonly cells: Iterable<Cell> };
   readonly comparison?: Comparison | undefined;
+  /** The verdict is on the whole matrix, as the gate's is, so that one shard of it has none. */
+  readonly needsWhole?: boolean;
 }
 
 /** A run, judged and ranked. It is plain JSON. */
@@ -37,6 +41,8 @@ export interface Overview {
   /** Indexes into `rows`, worst cell first. */
   readonly ranking: readonly number[];
   readonly matches: number;
+  /** What each player needs, as a phrase. There are several only if `playable` is an axis. */
+  readonly playable: readonly string[];
   /** The links and devices that players were given, each once, with a preset's values. */
   readonly networks: readonly string[];
   readonly devices: readonly string[];
@@ -44,12 +50,20 @@ export interface Overview {
   readonly agreement: readonly Agreement[];
 }
 
-export function overviewOf({ results: { cells, ...run }, comparison }: ReportInput): Overview {
+const MOST_CELLS_BY_PLAYER = 500;
+
+function hasUnlikePlayers({ conditions: { players, events } }: Cell): boolean {
+  return events.length > 0 || new Set(players.map((player) => JSON.stringify(player))).size > 1;
+}
+
+export function overviewOf({ results: { cells, ...run }, comparison, needsWhole = false }: ReportInput): Overview {
   const index = new AxisIndex(run.axes, run.runner.includes(','));
   const caveats = new Caveats();
-  const judge = playabilityJudge(run.thresholds);
+  const judge = cellJudge(run);
   const changes = new Map(comparison?.cells.map(({ id, verdict }) => [id, verdict]));
   const names = [...FIGURES.keys()];
+  const valuesOf = ({ metrics }: Pick<Cell, 'metrics'>): Row['values'] => names.map((name) => metrics[name] ?? null);
+  const playable = new Set<string>();
   const rows: Row[] = [];
   let matches = 0;
   const [networks, devices] = [new Set<string>(), new Set<string>()];
@@ -61,6 +75,7 @@ export function overviewOf({ results: { cells, ...run }, comparison }: ReportInp
       networks.add(network);
       devices.add(device);
     }
+    playable.add(listed((cell.playable ?? DEFAULT_PLAYABLE).map(({ expect }) => expect)));
     rows.push({
       id,
       runner,
@@ -70,7 +85,11 @@ export function overviewOf({ results: { cells, ...run }, comparison }: ReportInp
       at: index.place(cell),
       ...judge(cell),
       change: changes.get(id) ?? null,
-      values: names.map((name) => cell.metrics[name] ?? null),
+      playerCount: cell.players.length,
+      hasPopulation: 'population' in cell && Boolean(cell.population),
+      playableInterval: cell.intervals.playableRate ?? null,
+      values: valuesOf(cell),
+      players: run.plannedCells <= MOST_CELLS_BY_PLAYER || hasUnlikePlayers(cell) ? cell.players.map(valuesOf) : [],
       outcomes: outcomesOf(cell),
       reproduce: reproduceCommand(run, cell),
     });
@@ -79,12 +98,13 @@ export function overviewOf({ results: { cells, ...run }, comparison }: ReportInp
   return {
     run,
     command: shellLine(['zerolag', ...run.command]),
-    verdict: verdictOf(run, rows, comparison),
+    verdict: verdictOf({ run, axes: index.axes, rows, comparison, needsWhole }),
     caveats: caveats.list(),
     axes: index.axes,
     rows,
     ranking: worstFirst(rows),
     matches,
+    playable: [...playable],
     networks: [...networks],
     devices: [...devices],
     baseline: comparison ? baselineSummary(comparison, rows) : null,

@@ -1,19 +1,15 @@
-import type { ChangeVerdict, Results, Status } from '../results/index.ts';
+import { extent, max, min } from 'd3-array';
+import type { ChangeVerdict, Interval, Results, Status } from '../results/index.ts';
 import { FIGURES, figureNamed, formatFigure } from '../results/metrics.ts';
+import type { CellVerdict, Standing } from '../verdicts/cell-verdict.ts';
 import type { Outcomes } from './outcomes.ts';
+import { listed } from './wording.ts';
 
-/** A limit that a cell did not meet. A null value was not measured. */
-export interface Miss {
-  readonly expect: string;
-  readonly metric: string;
-  readonly value: number | null;
-}
-
-/** Only a valid cell can be playable or not. `unjudged`: a figure that its limits need was not measured. */
-export type Standing = 'playable' | 'unplayable' | 'unjudged' | Exclude<Status, 'ok'>;
+/** In the order of `FIGURES`. */
+type Values = readonly (number | null)[];
 
 /** What a report keeps of every cell: little, so that a run of any size fits. */
-export interface Row {
+export interface Row extends CellVerdict {
   readonly id: string;
   readonly label: string;
   /** The position on each of the overview's axes. */
@@ -21,14 +17,14 @@ export interface Row {
   readonly runner: string;
   readonly status: Status;
   readonly reasons: readonly string[];
-  readonly standing: Standing;
-  /** Whose limits decided the standing. */
-  readonly judgedBy: 'thresholds' | 'defaults';
-  readonly misses: readonly Miss[];
+  readonly playerCount: number;
+  readonly hasPopulation: boolean;
+  readonly playableInterval: Interval | null;
   /** Against the baseline; null without one, or if the cell could not be paired. */
   readonly change: ChangeVerdict | null;
-  /** In the order of `FIGURES`. */
-  readonly values: readonly (number | null)[];
+  readonly values: Values;
+  /** Each player's own. A very large run keeps them only where the players' conditions differ. */
+  readonly players: readonly Values[];
   readonly outcomes: Outcomes | null;
   readonly reproduce: string;
 }
@@ -37,6 +33,37 @@ const COLUMNS = new Map([...FIGURES.keys()].map((name, column) => [name, column]
 
 export function figureIn(row: Pick<Row, 'values' | 'outcomes'>, name: string): number | null {
   return row.values[COLUMNS.get(name) ?? -1] ?? row.outcomes?.metrics[name] ?? null;
+}
+
+/** Whose figure: that of all players pooled, of whoever fares worst in it, or of one player. */
+export type Whose = 'all' | 'worst' | number;
+
+export function playersFigures({ players, outcomes }: Row, name: string): (number | null)[] {
+  const column = COLUMNS.get(name) ?? -1;
+  return players.map((values, player) => values[column] ?? outcomes?.players[player]?.metrics[name] ?? null);
+}
+
+export function figureOf(row: Row, name: string, whose: Whose): number | null {
+  if (whose === 'all' || row.players.length === 0) return figureIn(row, name);
+  const own = playersFigures(row, name);
+  if (whose !== 'worst') return own[whose] ?? null;
+  return (
+    (figureNamed(name)?.better === 'higher' ? min(own, (value) => value) : max(own, (value) => value)) ??
+    figureIn(row, name)
+  );
+}
+
+/** The lowest and the highest of the players' figures, if they lie too far apart for one figure to stand for both. */
+export function spreadIn(row: Row, name: string): readonly [low: number, high: number] | null {
+  const [low = 0, high = 0] = extent(playersFigures(row, name), (value) => value);
+  return high - low > Math.max(high / 4, 2 * (figureNamed(name)?.floor ?? 0)) ? [low, high] : null;
+}
+
+/** `80 ms`, or for players far apart `20–400 ms`. */
+export function spreadText(row: Row, name: string): string {
+  const spread = spreadIn(row, name);
+  if (!spread) return figureText(name, figureIn(row, name));
+  return `${figureText(name, spread[0]).replace(/[^\d.,-].*/, '')}–${figureText(name, spread[1])}`;
 }
 
 /** A desynced game played as measured. The figures of an invalid or failed cell are not those of what was asked. */
@@ -52,12 +79,9 @@ export function figureText(name: string, value: number | null | undefined): stri
   return formatFigure(value, figureNamed(name)?.unit ?? 'count');
 }
 
-export function missText({ expect, metric, value }: Miss): string {
-  return `${expect}, but it ${value === null ? 'was not measured' : `is ${figureText(metric, value)}`}`;
-}
-
 const STANDING_WORDS: Readonly<Record<Standing, string>> = {
   playable: 'Playable',
+  mixed: 'Partly playable',
   unplayable: 'Unplayable',
   unjudged: 'No data',
   desync: 'Desync',
@@ -65,14 +89,25 @@ const STANDING_WORDS: Readonly<Record<Standing, string>> = {
   failed: 'Failed',
 };
 
-/** Worst first. */
-export const STANDINGS: readonly Standing[] = ['desync', 'unplayable', 'failed', 'invalid', 'unjudged', 'playable'];
-
 /** Nobody plays a stage of a load run: it holds its thresholds or not. */
 const LOAD_WORDS: Partial<Record<Standing, string>> = { playable: 'Holds', unplayable: 'Over a limit' };
 
-export function standingWord(row: Pick<Row, 'standing' | 'judgedBy'>, kind: Results['kind']): string {
-  if (kind !== 'load') return STANDING_WORDS[row.standing];
-  if (row.standing === 'unjudged' && row.judgedBy === 'defaults') return 'No threshold';
-  return LOAD_WORDS[row.standing] ?? STANDING_WORDS[row.standing];
+export function standingWord(row: Row, kind: Results['kind']): string {
+  const { standing, misses } = row;
+  if (standing === 'mixed') return `${figureText('playableRate', figureIn(row, 'playableRate'))} playable`;
+  if (kind !== 'load') return STANDING_WORDS[standing];
+  if (standing === 'unjudged' && misses.length === 0) return 'No threshold';
+  return LOAD_WORDS[standing] ?? STANDING_WORDS[standing];
+}
+
+/** Who was judged so: `for all 4 players`, `for player 3`. Empty where the standing is not the players'. */
+export function judgedText({ standing, misses, playerCount, hasPopulation, runner }: Row): string {
+  if (hasPopulation || runner === 'load' || (standing !== 'playable' && standing !== 'unplayable')) return '';
+  const missing = [...new Set(misses.flatMap(({ player }) => player ?? []))];
+  if (standing === 'unplayable' && missing.length === 0) return 'by a threshold';
+  if (playerCount < 2) return '';
+  if (standing === 'playable' || missing.length === playerCount) {
+    return playerCount === 2 ? 'for both players' : `for all ${playerCount} players`;
+  }
+  return `for player${missing.length > 1 ? 's' : ''} ${listed(missing.map(String))}`;
 }

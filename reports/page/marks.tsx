@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { figureText, type Row, type Standing, standingWord } from '../overview/row.ts';
+import { figureText, judgedText, type Row, standingWord } from '../overview/row.ts';
 import type { ChangeVerdict } from '../results/index.ts';
+import type { Standing } from '../verdicts/cell-verdict.ts';
 import { useReport } from './context.ts';
 
 /** Each tone has a shape as well as a colour. */
@@ -8,6 +9,7 @@ export type Tone = 'good' | 'bad' | 'doubt' | 'plain';
 
 export const STANDING_TONES: Readonly<Record<Standing, Tone>> = {
   playable: 'good',
+  mixed: 'doubt',
   unplayable: 'bad',
   desync: 'bad',
   invalid: 'doubt',
@@ -46,8 +48,10 @@ export function Badge({ tone, children }: { tone: Tone; children: ComponentChild
   );
 }
 
-export function StandingBadge({ row }: { row: Row }): VNode {
-  return <Badge tone={STANDING_TONES[row.standing]}>{standingWord(row, useReport().run.kind)}</Badge>;
+/** `brief` leaves out who was judged, for a place that says so beside it. */
+export function StandingBadge({ row, brief }: { row: Row; brief?: boolean }): VNode {
+  const word = standingWord(row, useReport().run.kind);
+  return <Badge tone={STANDING_TONES[row.standing]}>{brief ? word : `${word} ${judgedText(row)}`.trim()}</Badge>;
 }
 
 export function ChangeBadge({ verdict }: { verdict: ChangeVerdict }): VNode {

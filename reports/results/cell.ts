@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { populationSchema } from './population.ts';
+import { withPlayedShare } from './older-cell.ts';
 
 const sentences = z.array(z.string());
 const measured = z.number().nullable();
@@ -117,7 +118,7 @@ const desyncSchema = z.object({
 export type Desync = z.infer<typeof desyncSchema>;
 
 /** In `sim`, a cell is the same on any host: it holds no path and nothing that the host's clock measured. */
-export const cellSchema = z.object({
+const writtenCellSchema = z.object({
   /** Unique in a run, also in one with two runners. */
   id: z.string(),
   params: paramsSchema,
@@ -143,7 +144,9 @@ export const cellSchema = z.object({
   /** Absent unless each match drew its players. */
   population: populationSchema.optional(),
 });
-export type Cell = z.infer<typeof cellSchema>;
+export type Cell = z.infer<typeof writtenCellSchema>;
+
+export const cellSchema = writtenCellSchema.transform(withPlayedShare);
 
 /** `network.rtt=80ms, device=old-phone`, or the id of a cell without a matrix. */
 export function cellLabel(cell: Pick<Cell, 'id' | 'params'>): string {

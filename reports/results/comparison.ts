@@ -51,6 +51,8 @@ export interface Comparison {
   readonly verdict: ChangeVerdict;
   /** The verdict in one sentence. */
   readonly summary: string;
+  /** Its path if it has one, its title, and when it ran. */
+  readonly baselineName: string;
   /** As fractions. */
   readonly tolerance: number;
   readonly confidence: number;

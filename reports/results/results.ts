@@ -61,7 +61,15 @@ export const resultsSchema = z.object({
   host: hostSchema,
   /** `started` is an ISO date; `elapsed` is in ms. */
   timing: z.object({ started: z.string(), elapsed: z.number() }),
-  cells: z.array(cellSchema),
+  cells: z.array(cellSchema).superRefine((cells, context) => {
+    // A copy would stand in for a cell that is missing, and could hide its failure.
+    const seen = new Set<string>();
+    for (const { id, runner, params } of cells) {
+      const names = [id, JSON.stringify([runner, params])];
+      if (names.some((name) => seen.has(name))) context.addIssue(`the cell ${id} is there twice`);
+      for (const name of names) seen.add(name);
+    }
+  }),
 });
 export type Results = z.infer<typeof resultsSchema>;
 

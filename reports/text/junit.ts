@@ -14,12 +14,16 @@ function literal(text: string): string {
 }
 
 /** What leaves the run without a verdict although no cell of it is at fault. */
-function runCases({ run, rows }: Overview, { comparison }: ReportInput): TestCase[] {
+function runCases({ run, rows }: Overview, { comparison, needsWhole }: ReportInput): TestCase[] {
   const gap = (name: string, text: string): TestCase => ({ name, failures: [], gaps: [text] });
   const ids = new Set(rows.map(({ id }) => id));
   const complete = rows.length > 0 && rows.length >= run.plannedCells;
+  const { shard } = run;
   return [
     ...(complete ? [] : [gap('every cell ran', `The run holds ${rows.length} of ${run.plannedCells} cells.`)]),
+    ...(needsWhole && shard && shard.count > 1
+      ? [gap('every shard', `It is shard ${shard.index} of ${shard.count}.`)]
+      : []),
     ...run.thresholds.filter(({ matched }) => matched === 0).map(({ expect }) => gap(expect, 'It matches no cell.')),
     ...(comparison?.unpaired ?? []).filter(({ id }) => !ids.has(id)).map((cell) => gap(cellLabel(cell), cell.reason)),
   ];

@@ -3,10 +3,10 @@ import { AGREEMENT_COLUMNS, agreementTexts } from '../overview/agreement.ts';
 import { headlineFigures } from '../overview/headline-figures.ts';
 import { outcomeTable } from '../overview/outcomes.ts';
 import { type Overview, overviewOf, type ReportInput } from '../overview/overview.ts';
-import { DEFAULT_LIMITS } from '../overview/playability.ts';
-import { figureIn, figureLabel, figureText, isTrusted, standingWord } from '../overview/row.ts';
-import type { Outcome } from '../overview/verdict.ts';
-import { counted, effectText, intervalText, listed, thresholdScope } from '../overview/wording.ts';
+import { figureLabel, figureText, isTrusted, spreadText, standingWord } from '../overview/row.ts';
+import { counted, effectText, intervalText, thresholdScope } from '../overview/wording.ts';
+import { causeText } from '../verdicts/causes.ts';
+import type { Outcome } from '../verdicts/run-verdict.ts';
 import { findingsReader } from './findings.ts';
 
 // Every list is cut to its worst entries, so that the whole fits a pull request's comment.
@@ -75,7 +75,11 @@ function changes({ baseline, rows }: Overview): string[] {
   const header = ['Cell', 'Metric', 'Verdict', 'Baseline', 'Now', 'Change', 'Interval'];
   const underTest = baseline.underTest.length > 0 ? [`Under test: ${plain(baseline.underTest.join('; '))}`] : [];
   const leftOut = baseline.changes.length + baseline.leftOut - MAX_ENTRIES;
-  return section('Against the baseline', [plain(baseline.summary), ...underTest, ...table(header, records)], leftOut);
+  return section(
+    'Against the baseline',
+    [plain(`${baseline.summary} The baseline is ${baseline.name}.`), ...underTest, ...table(header, records)],
+    leftOut,
+  );
 }
 
 function faults({ ranking, rows }: Overview, { comparison }: ReportInput): string[] {
@@ -95,21 +99,31 @@ function faults({ ranking, rows }: Overview, { comparison }: ReportInput): strin
 }
 
 function cells(overview: Overview): string[] {
-  const { run, rows, ranking } = overview;
+  const { run, rows, ranking, playable } = overview;
   const figures = headlineFigures(overview);
   const shown = rows.length > MAX_CELLS ? ranking.slice(0, MAX_CELLS).map((index) => rows[index]) : rows;
   const records = shown.map((row) => [
     plain(row.label),
     row.standing === 'playable' ? standingWord(row, run.kind) : `**${standingWord(row, run.kind)}**`,
-    ...figures.map((name) => (isTrusted(row) ? figureText(name, figureIn(row, name)) : 'not valid')),
+    ...figures.map((name) => (isTrusted(row) ? spreadText(row, name) : 'not valid')),
   ]);
-  const byDefaults = run.kind !== 'load' && shown.some(({ judgedBy }) => judgedBy === 'defaults');
-  const defaults = `Where no threshold applies, playable means ${listed(DEFAULT_LIMITS.map(({ expect }) => expect))}.`;
   const blocks = [
     ...table(['Cell', 'Standing', ...figures.map(figureLabel)], records),
-    ...(byDefaults ? [defaults] : []),
+    ...(run.kind === 'load' ? [] : playable.map((needs) => plain(`To be playable, each player needs ${needs}.`))),
   ];
   return section(rows.length > MAX_CELLS ? 'The worst cells' : 'Cells', blocks, rows.length - MAX_CELLS);
+}
+
+function causes({ rows, ranking }: Overview): string[] {
+  const unplayable = ranking.map((index) => rows[index]).filter((row) => row.causes.length > 0);
+  const lines = unplayable
+    .slice(0, MAX_ENTRIES)
+    .map((row) => `- **${plain(row.label)}**: ${plain(causeText(row.causes[0]))}`);
+  return section(
+    'Why cells are unplayable',
+    lines.length > 0 ? [lines.join('\n')] : [],
+    unplayable.length - MAX_ENTRIES,
+  );
 }
 
 function outcomes({ rows }: Overview): string[] {
@@ -136,9 +150,10 @@ export function renderMarkdown(input: ReportInput): string {
   ];
   const blocks = [
     `## ZeroLag Lab: ${plain(run.name)}`,
+    ...(verdict.answer ? [`**${plain(verdict.answer)}**`] : []),
     `${MARKS[verdict.outcome]} **${verdict.word}:** ${plain(verdict.sentence)}`,
     plain(facts.join(' · ')),
-    ...[caveats, thresholds, changes, cells, outcomes, agreement].flatMap((render) => render(overview)),
+    ...[caveats, thresholds, changes, cells, causes, outcomes, agreement].flatMap((render) => render(overview)),
     ...faults(overview, input),
   ];
   return `${blocks.join('\n\n')}\n`;

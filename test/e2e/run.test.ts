@@ -76,7 +76,7 @@ describe('--resume gives the cells of a whole run', () => {
   it('after Ctrl-C, which leaves a partial report', async () => {
     const { dir, exitCode, stdout, stderr } = await signalled('SIGINT');
     expect([exitCode, existsSync(join(dir, 'runs/a/report.html'))]).toEqual([3, true]);
-    expect(stdout).toMatch(/No verdict \(cells: \d+ ok, \d+ not run\)/);
+    expect(stdout).toMatch(/No verdict: .* did not run/);
     expect(stderr).toContain('--resume');
     await expectResumed(dir);
   });

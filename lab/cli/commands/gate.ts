@@ -36,8 +36,9 @@ interface Options {
 const WRITERS = {
   text: formatGate,
   markdown: ({ results, comparison }: GateResult): string =>
-    renderMarkdown({ results, comparison: comparison ?? undefined }),
-  junit: ({ results, comparison }: GateResult): string => renderJUnit({ results, comparison: comparison ?? undefined }),
+    renderMarkdown({ results, comparison: comparison ?? undefined, needsWhole: true }),
+  junit: ({ results, comparison }: GateResult): string =>
+    renderJUnit({ results, comparison: comparison ?? undefined, needsWhole: true }),
   json: ({ results, ...verdict }: GateResult): string => JSON.stringify({ ...verdict, thresholds: results.thresholds }),
 };
 

@@ -35,7 +35,12 @@ export function readSource(file: string, baseDir: string = dirname(file)): Sourc
     const cause = error.code === 'MULTIPLE_DOCS' ? 'A file holds one experiment' : error.message;
     throw new InputError(`${placeAt(error.pos[0])}: ${cause}. Correct the YAML or JSON there.`);
   }
-  const tree = contentsOf(document, placeAt) ?? {};
+  const tree = contentsOf(document, placeAt);
+  if (tree === null) {
+    throw new InputError(
+      `${file}:1: The file is empty. Write settings such as "duration: 20s", or {} for every default.`,
+    );
+  }
   if (!isTree(tree)) {
     throw new InputError(`${file}:1: An experiment is a map of settings. Write lines such as "duration: 20s".`);
   }

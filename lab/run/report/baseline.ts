@@ -13,7 +13,7 @@ export interface Baseline {
 /** `path` is a run's folder, or a copy of its `results.json` alone, which has no histograms. */
 export function compareWithBaseline(run: StoredRun, path: string, rules: CompareOptions): Baseline {
   const results = readResults(path);
-  const comparison = compareRuns(run.results(), results, rules);
+  const comparison = compareRuns(run.results(), results, rules, path);
   const folder = statSync(path).isDirectory() ? new StoredRun(path, { results }) : null;
   const cells = new Map(results.cells.map((cell) => [cell.id, cell]));
   const pairs = new Map(comparison.cells.map((pair) => [pair.id, pair]));

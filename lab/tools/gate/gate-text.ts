@@ -5,23 +5,17 @@ import {
   cellLabel,
   figureNamed,
   formatFigure,
+  hostWasSlower,
   type Results,
   reproduceCommand,
   type ThresholdOutcome,
 } from '../../../reports/index.ts';
 import { decisive } from '../../compare/compare-runs.ts';
-import { ExitCode } from '../../exit.ts';
 import { printable } from '../../printable.ts';
 import { describeEvidence, plural } from './describe.ts';
-import { type GateResult, isPartial } from './gate.ts';
+import type { GateResult } from './gate.ts';
 
 const MOST_LISTED = 20;
-
-export const HEADLINES: Readonly<Record<number, string>> = {
-  [ExitCode.ok]: 'PASSED',
-  [ExitCode.failed]: 'FAILED',
-  [ExitCode.noVerdict]: 'NO VERDICT',
-};
 
 function listed<Item>(items: readonly Item[], linesOf: (item: Item) => string[]): string[] {
   const more = items.length - MOST_LISTED;
@@ -29,11 +23,12 @@ function listed<Item>(items: readonly Item[], linesOf: (item: Item) => string[])
 }
 
 function statusLines(results: Results): string[] {
-  const { cells, plannedCells } = results;
+  const { cells, plannedCells, shard } = results;
   const broken = cells.filter(({ status }) => status !== 'ok');
+  const slow = cells.filter((cell) => cell.status === 'ok' && hostWasSlower(cell)).length;
   return [
-    `${cells.length - broken.length} of ${plural(plannedCells, 'cell')} ran as asked.`,
-    ...(isPartial(results)
+    `${cells.length - broken.length - slow} of ${plural(plannedCells, 'cell')} ran as asked.`,
+    ...(shard && shard.count > 1
       ? ['  They are one shard of the matrix. Join all with `zerolag merge`, and judge that.']
       : []),
     ...listed(broken, (cell) => [
@@ -45,7 +40,7 @@ function statusLines(results: Results): string[] {
 }
 
 function thresholdLines(threshold: ThresholdOutcome, results: Results, cells: ReadonlyMap<string, Cell>): string[] {
-  const { expect, where, outcome, matched, misses, metric } = threshold;
+  const { expect, where, outcome, matched, misses, metric, warning } = threshold;
   const scope = cellLabel({ id: '', params: where });
   const word = { passed: 'holds', failed: 'FAILS', noData: 'has no data' }[outcome];
   const extent = matched === 0 ? 'it matches no cell' : `${misses.length || matched} of ${plural(matched, 'cell')}`;
@@ -53,6 +48,7 @@ function thresholdLines(threshold: ThresholdOutcome, results: Results, cells: Re
   const failedFirst = misses.toSorted((a, b) => Number(a.value === null) - Number(b.value === null));
   return [
     `${expect}${scope && ` where ${scope}`} ${word} (${extent})`,
+    ...(warning ? [`  Warning: ${warning}`] : []),
     ...listed(failedFirst, ({ cell: id, value }) => [
       `  ${cellLabel(cells.get(id) ?? { id, params: {} })}: ${formatFigure(value, unit)}`,
       `    $ ${reproduceCommand(results, { id })}`,
@@ -71,7 +67,7 @@ function changeLines(cell: CellComparison): string[] {
   ];
 }
 
-function comparisonLines({ summary, underTest, cells, unpaired, verdict }: Comparison): string[] {
+function comparisonLines({ summary, baselineName, underTest, cells, unpaired, verdict }: Comparison): string[] {
   const changed = (['worse', 'inconclusive', 'better'] as const).flatMap((such) =>
     cells.filter((cell) => cell.verdict === such),
   );
@@ -80,6 +76,7 @@ function comparisonLines({ summary, underTest, cells, unpaired, verdict }: Compa
   );
   return [
     summary,
+    `  The baseline is ${baselineName}.`,
     ...(underTest.length > 0 ? [`  Under test: ${underTest.join('; ')}`] : []),
     ...listed(changed, changeLines),
     ...listed(unpaired, (cell) => [`  ${cellLabel(cell)}: ${cell.reason}`]),
@@ -88,7 +85,7 @@ function comparisonLines({ summary, underTest, cells, unpaired, verdict }: Compa
 }
 
 /** For a terminal. Every failure comes with the command that reproduces it. */
-export function formatGate({ exitCode, results, comparison }: GateResult): string {
+export function formatGate({ verdict, results, comparison }: GateResult): string {
   const cells = new Map(results.cells.map((cell) => [cell.id, cell]));
   const thresholds = results.thresholds.flatMap((threshold) => thresholdLines(threshold, results, cells));
   const none = comparison ? [] : ['The run has no thresholds, so only its validity was judged. Add one with --expect.'];
@@ -96,7 +93,11 @@ export function formatGate({ exitCode, results, comparison }: GateResult): strin
     statusLines(results),
     thresholds.length > 0 ? thresholds : none,
     comparison ? comparisonLines(comparison) : [],
-    [`${HEADLINES[exitCode]}: ${results.name}`],
+    [
+      ...(verdict.answer ? [verdict.answer] : []),
+      `${verdict.word}: ${verdict.sentence}`,
+      `${verdict.word.toUpperCase()}: ${results.name}`,
+    ],
   ];
   return blocks.flatMap((lines) => (lines.length > 0 ? lines.map(printable).join('\n') : [])).join('\n\n');
 }

@@ -1,11 +1,10 @@
-import type { ChangeVerdict, Comparison, Results } from '../../../reports/index.ts';
+import { type ChangeVerdict, type Comparison, overviewOf, type Results, type Verdict } from '../../../reports/index.ts';
 import { asInput } from '../../cli/as-input.ts';
 import { type CompareOptions, compareRuns } from '../../compare/compare-runs.ts';
-import { ExitCode, worstExitCode } from '../../exit.ts';
+import { EXIT_CODES, ExitCode } from '../../exit.ts';
 import { judgeThresholds } from '../../measure/thresholds.ts';
-import { exitCodeOf } from '../../measure/verdict.ts';
 import type { Threshold } from '../../plan/experiment/threshold.ts';
-import { readResults } from '../../store/read-results.ts';
+import { checkedResults, readResults } from '../../store/read-results.ts';
 
 export interface GateOptions extends CompareOptions {
   /** A run's folder, a copy of its `results.json`, or the results themselves. */
@@ -18,6 +17,8 @@ export interface GateResult {
   readonly passed: boolean;
   /** As the command's: 1 for a failed threshold, a regression or a desync; 3 for no verdict. */
   readonly exitCode: ExitCode;
+  /** What the terminal and the report call it. With nothing to pass it is `measured`, and `passed` is true. */
+  readonly verdict: Verdict;
   /** The run, with its thresholds as they were judged now. */
   readonly results: Results;
   readonly comparison: Comparison | null;
@@ -31,12 +32,7 @@ export const EXIT_CODE_OF: Readonly<Record<ChangeVerdict, ExitCode>> = {
 };
 
 function resultsOf(run: string | Results): Results {
-  return typeof run === 'string' ? readResults(run) : run;
-}
-
-/** One shard of several says nothing of the cells in the others. */
-export function isPartial({ shard }: Results): boolean {
-  return shard !== null && shard.count > 1;
+  return typeof run === 'string' ? readResults(run) : checkedResults(run);
 }
 
 function judged(results: Results, added: GateOptions['thresholds'] = []): Results {
@@ -47,12 +43,10 @@ function judged(results: Results, added: GateOptions['thresholds'] = []): Result
 /** Judges a run's thresholds and, given a baseline, whether anything got worse. Throws `InputError` on bad input. */
 export function gate(run: string | Results, options: GateOptions = {}): GateResult {
   const results = judged(resultsOf(run), options.thresholds);
-  const comparison = options.baseline === undefined ? null : compareRuns(results, resultsOf(options.baseline), options);
-  const codes = [
-    exitCodeOf(results),
-    results.cells.length === 0 || isPartial(results) ? ExitCode.noVerdict : ExitCode.ok,
-    EXIT_CODE_OF[comparison?.verdict ?? 'same'],
-  ];
-  const exitCode = worstExitCode(codes);
-  return { passed: exitCode === ExitCode.ok, exitCode, results, comparison };
+  const { baseline } = options;
+  const path = typeof baseline === 'string' ? baseline : undefined;
+  const comparison = baseline === undefined ? undefined : compareRuns(results, resultsOf(baseline), options, path);
+  const { verdict } = overviewOf({ results, comparison, needsWhole: true });
+  const exitCode = EXIT_CODES[verdict.outcome];
+  return { passed: exitCode === ExitCode.ok, exitCode, verdict, results, comparison: comparison ?? null };
 }

@@ -1,5 +1,5 @@
-import { cellLabel, figureNamed, formatFigure } from '../../../reports/index.ts';
-import { figureText, plainTable } from '../../cli/summary.ts';
+import { cellLabel, figureText, figureNamed, formatFigure } from '../../../reports/index.ts';
+import { plainTable } from '../../cli/summary.ts';
 import { printable } from '../../printable.ts';
 import { COST_FIGURES, type Limit, type Trial } from './search.ts';
 

@@ -4,8 +4,9 @@ import type { CloseUp } from '../../html/close-up.ts';
 import { isNotable } from '../../overview/changes.ts';
 import { headlineFigures } from '../../overview/headline-figures.ts';
 import { gameFigureNames } from '../../overview/outcomes.ts';
-import { figureIn, figureLabel, isTrusted, missText, type Row } from '../../overview/row.ts';
+import { figureIn, figureLabel, isTrusted, type Row } from '../../overview/row.ts';
 import { FIGURES } from '../../results/metrics.ts';
+import { missSentence } from '../../verdicts/causes.ts';
 import { hasAttachment, openAttachment } from '../attachments.ts';
 import { CHANGE_COLUMNS, changeFields } from '../changes.tsx';
 import { useReport } from '../context.ts';
@@ -48,9 +49,7 @@ function CellChoices(): VNode {
 
 function Standing({ row, warnings }: { row: Row; warnings: readonly string[] }): VNode {
   const report = useReport();
-  const source = row.judgedBy === 'defaults' ? 'The default limit is' : 'The threshold is';
-  const misses = report.run.kind === 'load' && row.judgedBy === 'defaults' ? [] : row.misses;
-  const remarks = [...row.reasons, ...misses.map((miss) => `${source} ${missText(miss)}.`), ...warnings];
+  const remarks = [...row.reasons, ...row.misses.map(missSentence), ...warnings];
   return (
     <div class={`panel standing-card ${row.status}`}>
       <p class="cell-name">

@@ -1,9 +1,8 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Axis } from '../../overview/axes.ts';
-import { DEFAULT_LIMITS } from '../../overview/playability.ts';
 import { figureLabel, figureText, type Row, standingWord } from '../../overview/row.ts';
-import { counted, listed } from '../../overview/wording.ts';
+import { counted } from '../../overview/wording.ts';
 import { useReport } from '../context.ts';
 import { Panel } from '../layout.tsx';
 import { Icon, STANDING_TONES } from '../marks.tsx';
@@ -33,20 +32,10 @@ function sidesOf(axes: readonly Axis[]): { down: number[]; across: number[] } {
 function detailOf(members: readonly Row[], expected: number): string {
   if (expected > 1)
     return `${members.filter(({ standing }) => standing === 'playable').length} of ${expected} playable`;
-  const [{ standing, misses, judgedBy }] = members;
-  if (standing === 'unplayable')
+  const [{ standing, misses }] = members;
+  if (standing === 'unplayable' && misses.length > 0)
     return `${figureLabel(misses[0].metric)}: ${figureText(misses[0].metric, misses[0].value)}`;
-  return standing === 'playable' && judgedBy === 'defaults' ? 'by the defaults' : '';
-}
-
-function definition(rows: readonly Row[]): string {
-  const defaults = `${listed(DEFAULT_LIMITS.map(({ expect }) => expect))}, as far as they were measured`;
-  const bases = new Set(rows.map(({ judgedBy }) => judgedBy));
-  if (!bases.has('thresholds')) return `With no thresholds set, playable means the defaults: ${defaults}.`;
-  const own = 'Playable means that every threshold for the cell holds.';
-  return bases.has('defaults')
-    ? `${own} A cell with none is judged by the defaults, which fail no run: ${defaults}.`
-    : own;
+  return '';
 }
 
 export function PlayabilityMap(): VNode {
@@ -83,7 +72,7 @@ export function PlayabilityMap(): VNode {
   return (
     <Panel title="Where it is playable" note={folded}>
       <TileGrid grid={grid} label="Playability" faceOf={faceOf} />
-      <p class="note foot">{definition(rows)}</p>
+      <p class="note foot">Each player needs {report.playable.join('; or ')}.</p>
     </Panel>
   );
 }

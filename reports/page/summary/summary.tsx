@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import type { Outcome } from '../../overview/verdict.ts';
 import { counted } from '../../overview/wording.ts';
+import type { Outcome } from '../../verdicts/run-verdict.ts';
 import { useReport } from '../context.ts';
 import { Icon, type Tone } from '../marks.tsx';
 import { Capacity } from './capacity.tsx';

@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
 import { type BaselineSummary, worstChanges } from '../../overview/changes.ts';
 import { headlineFigures } from '../../overview/headline-figures.ts';
-import { figureIn, figureLabel, figureText, missText, type Row } from '../../overview/row.ts';
+import { figureIn, figureLabel, figureText, type Row } from '../../overview/row.ts';
 import { effectText } from '../../overview/wording.ts';
+import { causeText, missSentence } from '../../verdicts/causes.ts';
 import { useReport } from '../context.ts';
 import { Panel } from '../layout.tsx';
 import { CellLink, ChangeBadge, StandingBadge } from '../marks.tsx';
@@ -36,7 +37,8 @@ export function WorstChanges({ baseline }: { baseline: BaselineSummary }): VNode
 
 function trouble(row: Row, figures: readonly string[]): string {
   if (row.status !== 'ok') return row.reasons[0] ?? '';
-  if (row.standing === 'unplayable') return `Needs ${row.misses.map(missText).join('; ')}.`;
+  if (row.causes.length > 0) return causeText(row.causes[0]);
+  if (row.misses.length > 0) return missSentence(row.misses[0]);
   const measured = figures.filter((name) => figureIn(row, name) !== null).slice(0, COUNT);
   return measured.map((name) => `${figureLabel(name)}: ${figureText(name, figureIn(row, name))}`).join(' · ');
 }
@@ -52,7 +54,7 @@ export function WorstCells(): VNode {
       <ol class="entries">
         {worst.map((row) => (
           <li key={row}>
-            <StandingBadge row={rows[row]} />
+            <StandingBadge row={rows[row]} brief />
             <p>
               <CellLink row={row} />
               <span class="note brief">{trouble(rows[row], figures)}</span>

@@ -1,10 +1,16 @@
 import { markdownTable } from 'markdown-table';
 import { formatFigure } from '../../../../reports/index.ts';
+import { ExitCode } from '../../../exit.ts';
 import { printable } from '../../../printable.ts';
 import { plural, signed } from '../describe.ts';
-import { HEADLINES } from '../gate-text.ts';
 import type { RevisionResult } from './gate-revisions.ts';
 import type { WorkloadComparison } from './race.ts';
+
+const HEADLINES: Readonly<Record<number, string>> = {
+  [ExitCode.ok]: 'PASSED',
+  [ExitCode.failed]: 'FAILED',
+  [ExitCode.noVerdict]: 'NO VERDICT',
+};
 
 function table({ changes }: WorkloadComparison): string {
   const micros = (cost: number): string => `${formatFigure(cost, 'count')} µs`;

@@ -1,0 +1,60 @@
+import { greatest } from 'd3-array';
+import type { Cell, Metrics } from '../results/index.ts';
+
+/** What one player of a cell was up against. Times are in ms; what the run does not know is 0. */
+export interface Circumstances {
+  readonly player: number;
+  figure(name: string): number;
+  /** Null for a game on another netcode, whose settings the lab does not know. */
+  readonly engine: {
+    readonly step: number;
+    readonly timeout: number;
+    /** In steps. */
+    readonly inputDelay: number;
+    readonly commandRate: number;
+  } | null;
+  readonly transport: string;
+  readonly commandsPerSecond: number;
+  /** The link's median delays. */
+  readonly up: number;
+  readonly down: number;
+  /** The other player whose commands take longest to the relay; null for a player alone. */
+  readonly farthest: { readonly player: number; readonly up: number } | null;
+  /** The events that befell this player, and those of the others alone, as sentences. */
+  readonly ownEvents: readonly string[];
+  readonly othersEvents: readonly string[];
+}
+
+function engineOf({ engine }: Cell['settings'], metrics: Metrics): Circumstances['engine'] {
+  const { stepRate, timeout, inputDelay, commandRate } = engine;
+  if (typeof stepRate !== 'number' || typeof timeout !== 'number') return null;
+  return {
+    step: 1000 / stepRate,
+    timeout,
+    inputDelay: metrics['inputDelay.p50'] ?? (typeof inputDelay === 'number' ? inputDelay : 0),
+    commandRate: Number(commandRate),
+  };
+}
+
+export function circumstancesOf(cell: Cell, player: number): Circumstances {
+  const { metrics, link } = cell.players[player];
+  const { duration, events } = cell.conditions;
+  const seconds = (cell.matches.length * duration * (metrics.playedShare ?? 1)) / 1000;
+  const others = cell.players.flatMap((other, at) =>
+    at === player ? [] : { player: at, up: other.link?.up.delayP50 ?? 0 },
+  );
+  const isOwn = (event: string): boolean =>
+    event.includes(', every player: ') || event.includes(`, player ${player}: `);
+  return {
+    player,
+    figure: (name) => metrics[name] ?? 0,
+    engine: engineOf(cell.settings, metrics),
+    transport: cell.settings.transport,
+    commandsPerSecond: (metrics['commands.issued'] ?? 0) / seconds,
+    up: link?.up.delayP50 ?? 0,
+    down: link?.down.delayP50 ?? 0,
+    farthest: greatest(others, ({ up }) => up) ?? null,
+    ownEvents: events.filter(isOwn),
+    othersEvents: events.filter((event) => !isOwn(event)),
+  };
+}

@@ -1,0 +1,191 @@
+import { formatFigure } from '../results/metrics.ts';
+import type { Circumstances } from './circumstances.ts';
+
+/** Both are whole sentences. */
+export interface Finding {
+  readonly why: string;
+  readonly remedy: string;
+}
+
+/** Null if it does not explain the figure. `value` is infinite for a latency of commands that never showed. */
+export type Diagnosis = (at: Circumstances, value: number) => Finding | null;
+
+const ms = (time: number): string => formatFigure(time, 'ms');
+const share = (value: number): string => formatFigure(value, 'share');
+const steps = (count: number): string => formatFigure(count, 'steps');
+const roundUp = (value: number, to: number): number => Math.ceil(value / to) * to;
+
+/** In ms. An input delay this long is felt, whatever else is wrong. */
+const LONG_DELAY = 500;
+
+const overTheRate: Diagnosis = ({ engine, commandsPerSecond }) =>
+  engine && commandsPerSecond > engine.commandRate
+    ? {
+        why: `The script issues ${formatFigure(commandsPerSecond, 'count')} commands a second, and the relay takes ${engine.commandRate}.`,
+        remedy: `Set engine.commandRate to ${roundUp(1.2 * commandsPerSecond, 100)}, or issue fewer.`,
+      }
+    : null;
+
+function inputDelayOver(least: (value: number) => number): Diagnosis {
+  return ({ engine }, value) =>
+    engine && engine.inputDelay * engine.step >= least(value)
+      ? {
+          why: `Each command waits ${steps(engine.inputDelay)} (${ms(engine.inputDelay * engine.step)}) before it runs.`,
+          remedy: 'Lower engine.inputDelay.',
+        }
+      : null;
+}
+const longInputDelay = inputDelayOver(() => LONG_DELAY);
+const mostlyInputDelay = inputDelayOver((latency) => Math.min(LONG_DELAY, latency / 2));
+
+const fullQueue: Diagnosis = ({ figure }) =>
+  figure('link.overflow') > 0.005
+    ? {
+        why: `The link is too narrow for the game: its full queue dropped ${share(figure('link.overflow'))} of packets.`,
+        remedy: 'Send fewer or smaller commands, or raise network.rate.',
+      }
+    : null;
+
+/** One that leaves room for the way up, its jitter and two repeats. */
+function timeoutFor({ engine, figure }: Circumstances, oneWay: number): string {
+  const { step = 0, inputDelay = 0, timeout = 0 } = engine ?? {};
+  const slowest = Math.max(1.1 * oneWay, Math.min(figure('link.rtt.p95') / 2, 1.5 * oneWay));
+  return `engine.timeout to ${roundUp(Math.max(timeout + step, slowest + (2 - inputDelay) * step), 50)}ms`;
+}
+
+function allowance({ timeout, inputDelay, step }: NonNullable<Circumstances['engine']>): string {
+  return inputDelay > 0
+    ? `the timeout and the input delay allow ${ms(timeout + inputDelay * step)}`
+    : `the timeout is ${ms(timeout)}`;
+}
+
+const tooFar: Diagnosis = (at) =>
+  at.engine && at.up > at.engine.timeout + at.engine.inputDelay * at.engine.step
+    ? { why: `One way takes ${ms(at.up)}, and ${allowance(at.engine)}.`, remedy: `Set ${timeoutFor(at, at.up)}.` }
+    : null;
+
+function eventAmong(pick: (at: Circumstances) => readonly string[], remedy: string): Diagnosis {
+  return (at) => {
+    const [first, ...more] = pick(at);
+    if (first === undefined) return null;
+    const which = more.length > 0 ? `${more.length + 1} events, the first of them` : 'an event';
+    return { why: `The match has ${which} ${first.replace(/^At/, 'at')}.`, remedy };
+  };
+}
+const eventMakesLate = eventAmong(
+  ({ ownEvents }) => ownEvents,
+  'Only an engine.timeout as long as the event keeps its commands on time.',
+);
+const NOTHING_HIDES_IT = 'No setting hides it: shorten the event, or allow for it in playable.';
+const ownEvent = eventAmong(({ ownEvents }) => ownEvents, NOTHING_HIDES_IT);
+const anyEvent = eventAmong(({ ownEvents, othersEvents }) => [...ownEvents, ...othersEvents], NOTHING_HIDES_IT);
+
+function onAnotherTransport({ transport, engine }: Circumstances, otherwise: string): string {
+  return engine && transport === 'websocket'
+    ? 'Set transport to webrtc, where a lost packet holds up no other.'
+    : otherwise;
+}
+
+const queueInTransport: Diagnosis = (at) =>
+  at.figure('link.rtt.p50') > 1.5 * (at.up + at.down) + 50
+    ? {
+        why: `The link's round trip is ${ms(at.up + at.down)}, but the game's is ${ms(at.figure('link.rtt.p50'))}: messages wait in the transport.`,
+        remedy: onAnotherTransport(at, 'Send fewer or smaller commands.'),
+      }
+    : null;
+
+const lostUpdates: Diagnosis = ({ figure }) =>
+  figure('commands.dropped') > figure('commands.cancelled') + figure('commands.deferred')
+    ? {
+        why: `State updates are sent once, and ${share(figure('commands.dropped') / figure('commands.issued'))} of commands were lost or overtaken.`,
+        remedy: "Give the command the channel 'allCost', or allow for it in playable.",
+      }
+    : null;
+
+function unevenness({ figure }: Circumstances): string {
+  return figure('link.loss') > 0 ? `jitter and ${share(figure('link.loss'))} loss` : 'jitter';
+}
+
+const sometimesLate: Diagnosis = (at) =>
+  at.engine && {
+    why: `One way takes ${ms(at.up)} as a rule, but with ${unevenness(at)} some commands take longer, and ${allowance(at.engine)}.`,
+    remedy: onAnotherTransport(
+      at,
+      `Set ${timeoutFor(at, Math.max(at.figure('link.rtt.p99') / 2, at.engine.timeout))}.`,
+    ),
+  };
+
+const costlySteps: Diagnosis = ({ engine, figure }) => {
+  const ratio = figure('resimulationRatio');
+  if (!engine || ratio === 0) return null;
+  const cost = (figure('cpuMsPerSecond') * engine.step) / (1000 * ratio);
+  const depth = figure('rollbackDepth.p50');
+  if (cost >= 0.9 * engine.step || depth === 0) {
+    return {
+      why: `A step takes ${ms(cost)} on this device, and one is due every ${ms(engine.step)}.`,
+      remedy: 'Make the step cheaper, or lower engine.stepRate.',
+    };
+  }
+  return {
+    why: `A step takes ${ms(cost)} on this device, and each rollback runs ${steps(depth)} again.`,
+    remedy: 'Make the step cheaper, or raise engine.inputDelay: each step of delay takes one off every rollback.',
+  };
+};
+
+const chokedDevice: Diagnosis = (at, value) => (at.figure('chokedShare') > 0.05 ? costlySteps(at, value) : null);
+
+const slowFrames: Diagnosis = ({ figure }, value) =>
+  figure('frameTime.p95') >= value / 2
+    ? { why: `Frames are up to ${ms(figure('frameTime.p95'))} apart.`, remedy: 'Raise device.frameRate, or draw less.' }
+    : null;
+
+function path({ farthest, down }: Circumstances): string {
+  return `Player ${farthest?.player}'s commands take ${ms(farthest?.up ?? 0)} to the relay and ${ms(down)} from there`;
+}
+
+const longPath: Diagnosis = (at, value) =>
+  at.farthest && at.farthest.up + at.down >= 0.7 * value
+    ? {
+        why: `${path(at)}.`,
+        remedy: 'No setting shortens the way: it takes a nearer relay, or a higher limit in playable.',
+      }
+    : null;
+
+const unevenPath: Diagnosis = (at) =>
+  at.farthest && {
+    why: `${path(at)} as a rule, but ${unevenness(at)} hold${at.figure('link.loss') > 0 ? '' : 's'} some of them up.`,
+    remedy: onAnotherTransport(at, 'It takes a steadier link, or a higher limit in playable.'),
+  };
+
+const deepRollbacks: Diagnosis = (at) =>
+  at.farthest && at.engine
+    ? { why: `${path(at)}.`, remedy: 'Raise engine.inputDelay: each step of delay takes one off every rollback.' }
+    : null;
+
+const LATE = [overTheRate, fullQueue, tooFar, eventMakesLate, queueInTransport, lostUpdates, sometimesLate];
+
+/** For each metric, what may explain a bad figure. The first that fits is taken. */
+export const DIAGNOSES: Readonly<Record<string, readonly Diagnosis[] | undefined>> = {
+  cancelRate: LATE,
+  deferRate: LATE,
+  lostRate: [longInputDelay, ...LATE],
+  chokedShare: [costlySteps],
+  cpuMsPerSecond: [costlySteps],
+  inputLatency: [mostlyInputDelay, ownEvent, slowFrames, chokedDevice],
+  deliveryLatency: [
+    overTheRate,
+    longInputDelay,
+    chokedDevice,
+    fullQueue,
+    longPath,
+    anyEvent,
+    queueInTransport,
+    mostlyInputDelay,
+    slowFrames,
+    unevenPath,
+  ],
+  unshownRate: [longInputDelay, chokedDevice, anyEvent],
+  frameTime: [ownEvent, slowFrames],
+  staleness: [chokedDevice, ownEvent, mostlyInputDelay, slowFrames],
+  rollbackDepth: [anyEvent, queueInTransport, deepRollbacks],
+};
