@@ -20,7 +20,7 @@ export { renderCsv } from './text/csv.ts';
 export { renderJUnit } from './text/junit.ts';
 export { renderMarkdown } from './text/markdown.ts';
 export { renderTrendCsv, renderTrendMarkdown } from './text/trend.ts';
-export { causeText, missSentence } from './verdicts/causes.ts';
+export { missSentence } from './verdicts/causes.ts';
 export { hostWasSlower } from './verdicts/cell-verdict.ts';
 export { holds, readingOf } from './verdicts/condition.ts';
 export { DEFAULT_PLAYABLE, judgePlayer, judgePlayers, type Miss, type Playability } from './verdicts/playable.ts';

@@ -1,6 +1,5 @@
 import Table from 'cli-table3';
 import {
-  causeText,
   cellLabel,
   figureIn,
   figureText,
@@ -28,9 +27,9 @@ const COLUMNS: Record<Header['kind'] | 'foreign', readonly (readonly [title: str
     ['depth p50', 'rollbackDepth.p50'],
     ['depth p99', 'rollbackDepth.p99'],
     ['cancelled', 'cancelRate'],
-    ['waves', 'wavesPerSecond'],
-    ['CPU', 'cpuMsPerSecond'],
     ['RTT p50', 'link.rtt.p50'],
+    ['CPU', 'cpuMsPerSecond'],
+    ['waves', 'wavesPerSecond'],
     ['deferred', 'deferRate'],
   ],
   foreign: [
@@ -125,7 +124,14 @@ function causeLines(worstFirst: readonly Row[]): string[] {
   const explained = worstFirst.flatMap(({ standing, label, causes, misses }) => {
     const unknown = misses.find(({ isBroken, player }) => !isBroken && player !== null);
     if (unknown) return [[`no data: ${label}`, missSentence(unknown)]];
-    return causes.length > 0 ? [[`${standing}: ${label}`, ...causes.map(causeText)]] : [];
+    return causes.length > 0
+      ? [
+          [
+            `${standing}: ${label}`,
+            ...causes.flatMap(({ what, why, remedy }) => [what, `  ${why} ${remedy}`.replace(/^ +/, '  ')]),
+          ],
+        ]
+      : [];
   });
   const more = explained.length - MOST_CAUSES;
   return [

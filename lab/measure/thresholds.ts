@@ -55,7 +55,7 @@ function thinWarning(expect: string, thin: readonly number[], needed: number): s
   if (thin.length === 0) return null;
   const [fewest = 0, most] = [min(thin), max(thin)];
   const samples = `${fewest === most ? 'only' : 'as few as'} ${counted(fewest, 'sample')}`;
-  const where = thin.length > 1 ? ` in ${counted(thin.length, 'cell')}` : '';
+  const where = thin.length > 1 && fewest === most ? ` in each of ${counted(thin.length, 'cell')}` : '';
   return `${expect} holds on ${samples}${where}, and it takes ${needed.toLocaleString('en-US')} to show that. Raise repeats or duration.`;
 }
 

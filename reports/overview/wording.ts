@@ -14,6 +14,10 @@ export function cellsOf(count: number, total: number): string {
   return total === 1 ? 'the only cell' : `all ${counted(total, 'cell')}`;
 }
 
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 export function listed(parts: readonly string[]): string {
   return new Intl.ListFormat('en-GB').format(parts);
 }

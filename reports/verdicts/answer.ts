@@ -53,7 +53,11 @@ export function answerOf(run: RunHeader, axes: readonly Axis[], rows: readonly R
   if (playable.length === 0) {
     const { what, why } = unplayable[0]?.causes[0] ?? {};
     const cause = rows.length === 1 && (why || what);
-    const ending = cause ? `: ${cause[0].toLowerCase()}${cause.slice(1)}` : '.';
+    const ending = cause
+      ? `: ${cause[0].toLowerCase()}${cause.slice(1)}`
+      : unplayable.length < rows.length
+        ? ', and no other could be judged.'
+        : '.';
     return unplayable.length > 0 ? `The game is unplayable ${where(unplayable)}${ending}` : null;
   }
   const others = rows.filter(({ standing }) => standing !== 'playable');

@@ -1,4 +1,5 @@
 import { greatest, groups, maxIndex } from 'd3-array';
+import { capitalised } from '../overview/wording.ts';
 import { type Cell, figureNamed, formatFigure } from '../results/index.ts';
 import { circumstancesOf } from './circumstances.ts';
 import { DIAGNOSES, type Finding } from './diagnoses.ts';
@@ -38,7 +39,7 @@ export function missText({ expect, metric, value, isBroken, player }: Miss): str
 
 export function missSentence(miss: Miss): string {
   const text = miss.player === null ? `The threshold is ${missText(miss)}` : missText(miss);
-  return `${text[0].toUpperCase()}${text.slice(1)}.`;
+  return `${capitalised(text)}.`;
 }
 
 export function causeText({ what, why, remedy }: Cause): string {

@@ -1,4 +1,5 @@
 import { greatest } from 'd3-array';
+import { eventsOf, type MatchEvent } from '../results/events.ts';
 import type { Cell, Metrics } from '../results/index.ts';
 
 /** What one player of a cell was up against. Times are in ms; what the run does not know is 0. */
@@ -20,9 +21,9 @@ export interface Circumstances {
   readonly down: number;
   /** The other player whose commands take longest to the relay; null for a player alone. */
   readonly farthest: { readonly player: number; readonly up: number } | null;
-  /** The events that befell this player, and those of the others alone, as sentences. */
-  readonly ownEvents: readonly string[];
-  readonly othersEvents: readonly string[];
+  /** The events that befell this player, and those of the others alone. */
+  readonly ownEvents: readonly MatchEvent[];
+  readonly othersEvents: readonly MatchEvent[];
 }
 
 function engineOf({ engine }: Cell['settings'], metrics: Metrics): Circumstances['engine'] {
@@ -38,13 +39,13 @@ function engineOf({ engine }: Cell['settings'], metrics: Metrics): Circumstances
 
 export function circumstancesOf(cell: Cell, player: number): Circumstances {
   const { metrics, link } = cell.players[player];
-  const { duration, events } = cell.conditions;
+  const { duration } = cell.conditions;
   const seconds = (cell.matches.length * duration * (metrics.playedShare ?? 1)) / 1000;
   const others = cell.players.flatMap((other, at) =>
     at === player ? [] : { player: at, up: other.link?.up.delayP50 ?? 0 },
   );
-  const isOwn = (event: string): boolean =>
-    event.includes(', every player: ') || event.includes(`, player ${player}: `);
+  const events = eventsOf(cell.conditions);
+  const isOwn = (event: MatchEvent): boolean => (event.player ?? player) === player;
   return {
     player,
     figure: (name) => metrics[name] ?? 0,

@@ -1,3 +1,5 @@
+import { capitalised } from '../overview/wording.ts';
+import { eventText, type MatchEvent } from '../results/events.ts';
 import { formatFigure } from '../results/metrics.ts';
 import type { Circumstances } from './circumstances.ts';
 
@@ -64,12 +66,13 @@ const tooFar: Diagnosis = (at) =>
     ? { why: `One way takes ${ms(at.up)}, and ${allowance(at.engine)}.`, remedy: `Set ${timeoutFor(at, at.up)}.` }
     : null;
 
-function eventAmong(pick: (at: Circumstances) => readonly string[], remedy: string): Diagnosis {
+function eventAmong(pick: (at: Circumstances) => readonly MatchEvent[], remedy: string): Diagnosis {
   return (at) => {
     const [first, ...more] = pick(at);
     if (first === undefined) return null;
-    const which = more.length > 0 ? `${more.length + 1} events, the first of them` : 'an event';
-    return { why: `The match has ${which} ${first.replace(/^At/, 'at')}.`, remedy };
+    const others =
+      more.length > 0 ? `, and there ${more.length > 1 ? `are ${more.length} more events` : 'is one more event'}` : '';
+    return { why: `${capitalised(eventText(first))}${others}.`, remedy };
   };
 }
 const eventMakesLate = eventAmong(

@@ -123,7 +123,8 @@ function outcomeOf(judged: Judged): [Outcome, string] {
   if (missing.length > 0) return ['noVerdict', listed(missing) + besides];
   if (rows.length === 0) return ['measured', 'this shard has no cell'];
   const unplayable = unplayableClause(judged);
-  const ending = besides || `; ${cellsOf(rows.length, rows.length)} ran as asked`;
+  const all = unplayable && rows.length === 1 ? 'it' : cellsOf(rows.length, rows.length);
+  const ending = besides || `; ${all} ran as asked`;
   if (held.length > 0) return ['passed', `${listed(held)}${unplayable ? `, but ${unplayable}` : ''}${ending}`];
   return ['measured', `no threshold was set${unplayable ? `, and ${unplayable}` : ''}${ending}`];
 }

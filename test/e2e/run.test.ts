@@ -35,7 +35,7 @@ describe('zerolag run', () => {
     expect([passed.exitCode, failed.exitCode]).toEqual([0, 1]);
     expect(readdirSync(join(dir, 'runs'))).toEqual([expect.stringMatching(/^my-test-\d{4}/), expect.any(String)]);
     expect(passed.stderr).toContain('1 of 1 cells');
-    expect(passed.stdout).toMatch(/depth p50.*\ndefault +ok/);
+    expect(passed.stdout).toMatch(/depth p50.*\ndefault +playable/);
     expect(existsSync(join(dir, /^Report: (.*)$/m.exec(passed.stdout)[1]))).toBe(true);
     expect(failed.stdout).toContain('zerolag run e.yaml --set network.rtt=1s --cell default');
   });

@@ -17,8 +17,10 @@ async function search(
   options: SearchOptions & { json?: boolean },
   signal: AbortSignal,
 ): Promise<ExitCode> {
-  const onTrial: SearchOptions['onTrial'] = (id, { written, outcome }) =>
-    console.error(`${id} at ${written}: ${outcome === 'noData' ? 'no data' : outcome}`);
+  const onTrial: SearchOptions['onTrial'] = (id, { written, outcome, seed }) =>
+    console.error(
+      `${id} at ${written}${seed === undefined ? '' : ` with seed ${seed}`}: ${outcome === 'noData' ? 'no data' : outcome}`,
+    );
   const limits = await findLimits(file, { ...options, signal, onTrial });
   if (options.json) console.log(JSON.stringify(limits, null, 2));
   else for (const limit of limits) console.log(`\n${describeLimit(limit, terminalWidth())}`);
@@ -36,9 +38,17 @@ export function define(command: Command): void {
     .requiredOption('--from <value>', 'one end of the range, with its unit')
     .requiredOption('--to <value>', 'the other end')
     .option('--precision <value>', 'how near the two values of an answer are (default: 1/200 of the range or less)')
+    .option(
+      '--seeds <count>',
+      'searches with this many seeds, to show how far chance moves a limit (default: 5 in sim, else 1)',
+      wholeNumber(1),
+    )
     .option('--cell <id>', 'searches one cell')
     .option('--workers <count>', 'the most matches at once (default: what the host can bear)', wholeNumber(1))
-    .option('--json', 'prints an array with `passes` and `fails` for each cell, in ms, fractions or plain numbers')
+    .option(
+      '--json',
+      'prints an array with `passes`, `fails` and `range` for each cell, in ms, fractions or plain numbers',
+    )
     .addHelpText('after', HELP)
     .action(async (file: string, options: SearchOptions) => {
       process.exitCode = await interruptibly((signal) => search(file, options, signal));

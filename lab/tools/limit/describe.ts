@@ -1,7 +1,9 @@
-import { cellLabel, figureText, figureNamed, formatFigure } from '../../../reports/index.ts';
+import { cellLabel, figureNamed, figureText, formatFigure } from '../../../reports/index.ts';
 import { plainTable } from '../../cli/summary.ts';
 import { printable } from '../../printable.ts';
+import { writtenIn } from '../search/range.ts';
 import { COST_FIGURES, type Limit, type Trial } from './search.ts';
+import type { Spread } from './spread.ts';
 
 function missesOf({ missed, reasons }: Trial): string {
   if (reasons.length > 0) return reasons[0].split('\n')[0];
@@ -10,7 +12,13 @@ function missesOf({ missed, reasons }: Trial): string {
     .join(', ');
 }
 
-function findings({ outcome, vary, trials, passes, fails }: Limit): string[] {
+function chanceLine({ unit, vary }: Limit, range: Spread): string {
+  const [low, high] = [range.low, range.high].map((value) => writtenIn(unit, value));
+  return `The limit lies between ${vary} = ${low} and ${high}: the range in which another seed's falls 19 times in 20, from ${range.flips.length} seeds.`;
+}
+
+function findings(limit: Limit): string[] {
+  const { outcome, vary, trials, passes, fails } = limit;
   const [low, high] = [trials[0], trials[trials.length - 1]];
   const [passing, failing] = [passes, fails].map((value) => trials.find((trial) => trial.value === value));
   const range = `both ${vary} = ${low.written} and ${high.written}`;
@@ -27,9 +35,11 @@ function findings({ outcome, vary, trials, passes, fails }: Limit): string[] {
   if (!passing || !failing) return [];
   const side = passing.value < failing.value ? 'up to' : 'down to';
   return [
-    `The thresholds hold ${side} ${vary} = ${passing.written}.`,
+    ...(limit.range ? [chanceLine(limit, limit.range)] : []),
+    `With the file's seed, the thresholds hold ${side} ${vary} = ${passing.written}.`,
     `At ${failing.written} they fail: ${missesOf(failing)}`,
     failing.reproduce,
+    ...(limit.range ? [] : ['--seeds 5 shows how far chance moves that.']),
   ];
 }
 

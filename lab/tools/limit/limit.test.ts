@@ -13,9 +13,9 @@ import { exitCodeOfLimits, findLimits } from './search.ts';
 const STEP = 1000 / 60;
 const BASE = { duration: '4s', warmup: '1s', gameOptions: { entities: 2 }, thresholds: ['cancelRate < 1%'] };
 
-function search(settings, vary, from, to) {
+function search(settings, vary, from, to, seeds = 1) {
   const file = join(folderWith({ 'e.json': JSON.stringify({ ...BASE, ...settings }) }), 'e.json');
-  return findLimits(file, { vary, from, to, workers: 2 });
+  return findLimits(file, { vary, from, to, seeds, workers: 2 });
 }
 
 describe('a search', () => {
@@ -55,6 +55,22 @@ describe('a search', () => {
     const set = words.filter((_, index) => words[index - 1] === '--set');
     const { stored } = await runExperiment(words[2], { set, cell: words.at(-1), out: folderWith() });
     expect(stored.header().thresholds).toMatchObject([{ misses: [{ value: failing.missed[0].value }] }]);
+  });
+
+  it('gives a limit that chance decides as a range, which holds what the other seeds give', async () => {
+    const settings = { duration: '2s', network: { rtt: '300ms' }, matrix: { seed: [1, 2, 3] } };
+    const limits = await search(settings, 'network.loss', '0%', '60%', 5);
+    const flips = limits.map(({ passes }) => passes);
+    expect(Math.max(...flips) - Math.min(...flips)).toBeGreaterThan(0.02);
+    for (const { range } of limits) expect(flips.filter((flip) => flip < range.low || flip > range.high)).toEqual([]);
+    expect(describeLimit(limits[0], 100)).toMatch(
+      /The limit lies between network.loss = [\d.]+% and [\d.]+%.* 5 seeds/,
+    );
+  });
+
+  it('gives a narrow range where chance has no say', async () => {
+    const [{ range }] = await search({ duration: '2s', network: { rtt: '600ms' } }, 'engine.inputDelay', '0', '20', 3);
+    expect(range.high - range.low).toBe(1);
   });
 
   it('keeps to whole numbers where a setting takes no others', async () => {

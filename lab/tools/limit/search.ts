@@ -2,6 +2,7 @@ import type { Cell, Metrics, Params } from '../../../reports/index.ts';
 import { ExitCode, InputError } from '../../exit.ts';
 import { judgeThresholds } from '../../measure/thresholds.ts';
 import { type CellEntry, type Experiment, type LoadOptions, loadExperiment } from '../../plan/experiment/experiment.ts';
+import { derivedSeed } from '../../plan/experiment/seeds.ts';
 import { appliesTo } from '../../plan/experiment/threshold.ts';
 import { checkWorkers, withRunners } from '../../run/runners.ts';
 import { Scheduler } from '../../run/scheduler.ts';
@@ -15,17 +16,22 @@ import {
 } from '../search/varied-setting.ts';
 import { type Bracket, bisect, type TrialOutcome } from './bisect.ts';
 import { parsePrecision } from './precision.ts';
+import { type Spread, spreadOf } from './spread.ts';
 
 export interface SearchOptions extends Omit<LoadOptions, 'varied'> {
   readonly vary: string;
   readonly from: string;
   readonly to: string;
   readonly precision?: string;
+  /** How many seeds to search with. By default `SEEDS_IN_SIM`, and one in real time. */
+  readonly seeds?: number;
   readonly cell?: string;
   readonly workers?: number;
   readonly signal?: AbortSignal;
   onTrial?(id: string, trial: Trial): void;
 }
+
+const SEEDS_IN_SIM = 5;
 
 /** What a setting costs each player is told by these. */
 export const COST_FIGURES = [
@@ -39,6 +45,8 @@ export const COST_FIGURES = [
 /** A cell played at one value. */
 export interface Trial {
   readonly value: number;
+  /** Set unless it is the file's own. */
+  readonly seed?: number;
   /** The value as an experiment file would have it. */
   readonly written: string | number;
   readonly outcome: TrialOutcome;
@@ -56,8 +64,14 @@ export interface Limit extends Bracket {
   readonly params: Params;
   readonly vary: string;
   readonly unit: VariedSetting['unit'];
-  /** From the lowest value to the highest. */
+  /** Null without a flip, or with one seed. */
+  readonly range: Spread | null;
+  /** With the file's seed, from the lowest value to the highest; then one with another seed, if that had a desync. */
   readonly trials: readonly Trial[];
+}
+
+function flipIn({ passes, fails }: Bracket): number {
+  return ((passes ?? 0) + (fails ?? 0)) / 2;
 }
 
 class Search {
@@ -85,27 +99,55 @@ class Search {
     return (await takesWholeNumbers(this.setting, this.experiment, index)) ? Math.ceil(asked) : asked;
   }
 
-  async limitOf({ index, id }: CellEntry, precision: number, scheduler: Scheduler): Promise<Limit> {
+  async limitOf(entry: CellEntry, precision: number, scheduler: Scheduler): Promise<Limit> {
     const trials: Trial[] = [];
     const bracket = await bisect(this.setting, precision, async (value) => {
-      const planned = await this.experiment.cell(index, assignmentOf(this.setting, value));
-      const trial = this.trialOf(value, (await scheduler.play(planned)).cell);
-      trials.push(trial);
-      this.options.onTrial?.(id, trial);
-      return trial.outcome;
+      trials.push(await this.play(entry, value, scheduler));
+      return trials[trials.length - 1].outcome;
     });
     trials.sort((one, other) => one.value - other.value);
-    return {
-      id,
-      params: this.experiment.matrix.params(index),
-      vary: this.options.vary,
-      unit: this.setting.unit,
-      ...bracket,
-      trials,
-    };
+    const { id, index } = entry;
+    const { vary } = this.options;
+    const limit = { id, params: this.experiment.matrix.params(index), vary, unit: this.setting.unit, ...bracket };
+    if (bracket.outcome !== 'flips' || vary === 'seed') return { ...limit, range: null, trials };
+    const { flips, desync } = await this.otherFlips(entry, precision, scheduler, trials);
+    if (desync) return { ...limit, outcome: 'desync', range: null, trials: [...trials, desync] };
+    const range = flips.length > 0 ? spreadOf([flipIn(bracket), ...flips], precision, this.setting) : null;
+    return { ...limit, range, trials };
   }
 
-  private trialOf(value: number, cell: Cell): Trial {
+  /** Searches the whole range again with other seeds. The ends are taken to come out as they did with the file's. */
+  private async otherFlips(
+    entry: CellEntry,
+    precision: number,
+    scheduler: Scheduler,
+    known: readonly Trial[],
+  ): Promise<{ flips: number[]; desync: Trial | undefined }> {
+    const { seeds = entry.runner === 'sim' ? SEEDS_IN_SIM : 1 } = this.options;
+    const { written } = await this.experiment.cell(entry.index);
+    const ends = [known[0], known[known.length - 1]];
+    let desync: Trial | undefined;
+    const searches = Array.from({ length: seeds - 1 }, (_, other) =>
+      bisect(this.setting, precision, async (value) => {
+        const seed = derivedSeed(written.seed, `limit ${other}`);
+        const trial = ends.find((end) => end.value === value) ?? (await this.play(entry, value, scheduler, seed));
+        if (trial.outcome === 'desync') desync ??= trial;
+        return trial.outcome;
+      }),
+    );
+    const brackets = await Promise.all(searches);
+    return { flips: brackets.filter(({ outcome }) => outcome === 'flips').map(flipIn), desync };
+  }
+
+  private async play({ index, id }: CellEntry, value: number, scheduler: Scheduler, seed?: number): Promise<Trial> {
+    const reseeding = seed === undefined ? [] : [{ keys: ['seed'], value: seed, placeOf: (): string => '--seeds' }];
+    const planned = await this.experiment.cell(index, assignmentOf(this.setting, value), ...reseeding);
+    const trial = this.trialOf(value, (await scheduler.play(planned)).cell, seed);
+    this.options.onTrial?.(id, trial);
+    return trial;
+  }
+
+  private trialOf(value: number, cell: Cell, seed?: number): Trial {
     const missed = judgeThresholds(this.experiment.thresholds, [cell]).flatMap(({ expect, metric, misses }) =>
       misses.map((miss) => ({ expect, metric, value: miss.value })),
     );
@@ -113,6 +155,7 @@ class Search {
     const written = this.setting.write(value);
     return {
       value,
+      ...(seed !== undefined && { seed }),
       written,
       outcome: cell.status === 'desync' ? 'desync' : judged,
       missed,
@@ -120,7 +163,10 @@ class Search {
       players: cell.players.map(({ metrics }) =>
         Object.fromEntries(COST_FIGURES.map((name) => [name, metrics[name] ?? null])),
       ),
-      reproduce: commandWith(this.file, this.experiment, this.options, cell, [`${this.setting.path}=${written}`]),
+      reproduce: commandWith(this.file, this.experiment, this.options, cell, [
+        `${this.setting.path}=${written}`,
+        ...(seed === undefined ? [] : [`seed=${seed}`]),
+      ]),
     };
   }
 }

@@ -29,6 +29,10 @@ const SCALES: readonly Scale[] = [
   { unit: 'bit/s', parse: parseRate, write: (value) => `${tidy(value / 1000)}kbit` },
 ];
 
+export function writtenIn(unit: Scale['unit'], value: number): string | number {
+  return SCALES.find((scale) => scale.unit === unit)?.write(value) ?? value;
+}
+
 export function tryParse(scale: Scale, text: string): number | undefined {
   try {
     return scale.parse(text);

@@ -24,6 +24,13 @@ describe('rounds of two revisions', () => {
     expect(Math.abs(1 + step.relative - slowdown)).toBeLessThan(0.01);
   });
 
+  it('say what each change is a share of, and give costs that differ the same way', () => {
+    const changes = judgeRounds(roundsOf(8, 1, { hash: 2, scatter: 0.2 }), 0.05, 1);
+    expect(changes.map(({ shareOf }) => shareOf)).toEqual(['step', 'step', 'step', 'step']);
+    for (const { base, current, relative } of changes)
+      expect((current - base) / changes[0].base).toBeCloseTo(relative, 6);
+  });
+
   it('give no verdict while they scatter too much to rule out a rise', () => {
     expect(judgeRounds(roundsOf(5, 1, { scatter: 0.2 }), 0.05, 1)[0].verdict).toBe('inconclusive');
   });

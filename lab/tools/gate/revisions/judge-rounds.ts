@@ -23,9 +23,11 @@ export interface CostChange {
   readonly phase: Phase;
   readonly verdict: ChangeVerdict;
   readonly base: number;
+  /** The base's median cost, moved by the mean change within rounds. */
   readonly current: number;
-  /** The change as a share of the base's cost of this phase or of its step, whichever is more. */
+  /** The change as a share of the base's cost of `shareOf`: this phase or the step, whichever costs more. */
   readonly relative: number;
+  readonly shareOf: Phase;
   readonly interval: readonly [low: number, high: number] | null;
 }
 
@@ -38,12 +40,11 @@ export function judgeRounds(rounds: readonly Round[], tolerance: number, workloa
   return PHASES.map((phase) => {
     // A phase that costs next to nothing may double unnoticed: the step is its floor.
     const shares = rounds.map(({ base, current }) => (current[phase] - base[phase]) / Math.max(base[phase], base.step));
-    const costs = {
-      phase,
-      base: median(rounds, ({ base }) => base[phase]) ?? 0,
-      current: median(rounds, ({ current }) => current[phase]) ?? 0,
-    };
     const estimate = pairedEstimate(shares);
+    const [base, step] = [phase, 'step' as const].map((each) => median(rounds, (round) => round.base[each]) ?? 0);
+    // Two medians could differ by the machine's speed alone, and the other way than the rounds' pairs do.
+    const current = Math.max(0, base + (estimate?.difference ?? shares[0]) * Math.max(base, step));
+    const costs = { phase, base, current, shareOf: base < step ? ('step' as const) : phase };
     if (!estimate) return { ...costs, verdict: 'inconclusive', relative: shares[0], interval: null };
     const { difference } = estimate;
     const reachAlone = reach([estimate], RISK_PER_LOOK);

@@ -14,11 +14,11 @@ const HEADLINES: Readonly<Record<number, string>> = {
 
 function table({ changes }: WorkloadComparison): string {
   const micros = (cost: number): string => `${formatFigure(cost, 'count')} µs`;
-  const rows = changes.map(({ phase, base, current, relative, interval, verdict }) => [
-    ...[phase, micros(base), micros(current), signed(relative, 'share')],
+  const rows = changes.map(({ phase, base, current, relative, shareOf, interval, verdict }) => [
+    ...[phase, micros(base), micros(current), signed(relative, 'share'), `the base's ${shareOf}`],
     ...[interval?.map((bound) => signed(bound, 'share')).join(' to ') ?? '', verdict],
   ]);
-  return markdownTable([['CPU per step', 'base', 'now', 'change', 'interval', 'verdict'], ...rows]);
+  return markdownTable([['CPU per step', 'base', 'now', 'change', 'as a share of', 'interval', 'verdict'], ...rows]);
 }
 
 function conclusion({ verdict, tolerance, workloads }: RevisionResult, base: string): string {
