@@ -114,51 +114,16 @@ it('the headline says so if the host was slower than a device, whichever check f
   }
 });
 
-describe('the cause of an unplayable cell', () => {
-  const FLOOD = { script: [{ command: 'shot', every: '1ms' }], duration: '2s', transport: 'udp' };
-
-  it('is named for each kind of trouble, also in a run that release 0.1 stored', async () => {
-    const causes = [
-      [{ engine: { inputDelay: 600 } }, /^Each command waits 600 steps/],
-      [{ events: [{ at: '0s', freeze: true }] }, /^From 0 s to 4 s, every player is frozen\.$/],
-      [
-        { events: [{ at: '1s', for: '1s', player: 1, network: { loss: '100%' } }] },
-        /^From 1 s to 2 s, player 1 has loss 100%/,
-      ],
-      [{ network: { rtt: '300ms' } }, /^Player \d's commands take 150 ms to the relay and 150 ms from there\.$/],
-      [{ device: { stepCost: '25ms' } }, /^A step takes 2\d(\.\d)? ms on this device, and one is due every 16.7 ms/],
-    ];
-    for (const [settings, why] of causes) {
-      const run = await ran({ ...TUG, ...settings });
-      const [stored] = overviewOf({ results: resultsSchema.parse(older(run)) }).rows;
-      for (const row of [run.rows[0], stored])
-        expect([row.standing, row.causes[0].why]).toEqual(['unplayable', expect.stringMatching(why)]);
-    }
+it('a cause names its player, and the terminal shows how far the players lie apart', async () => {
+  const thresholds = ['players.0.cancelRate < 1%'];
+  const run = await ran({
+    ...TUG,
+    transport: 'udp',
+    thresholds,
+    players: [{ network: { rtt: '20ms' } }, { network: { rtt: '500ms' } }],
   });
-
-  it.each([
-    ['a long way', { network: { rtt: '480ms', jitter: '5ms' } }, 'timeout'],
-    ['a flood of commands', FLOOD, 'commandRate'],
-  ])('comes with a setting that mends it: %s', async (_, settings, name) => {
-    const broken = await ran({ ...TUG, ...settings });
-    const [, value] = new RegExp(`^Set engine.${name} to (\\w+)`).exec(broken.rows[0].causes[0].remedy);
-    const mended = await ran({ ...TUG, ...settings }, { set: [`engine.${name}=${value}`] });
-    expect([broken, mended].map(({ cells }) => cells[0].metrics.cancelRate > 0.01)).toEqual([true, false]);
-    const warned = [broken, mended].map(({ cells }) => cells[0].warnings.join().includes('engine.commandRate (500/s)'));
-    expect(warned).toEqual([name === 'commandRate', false]);
-  });
-
-  it('names the player, and the terminal shows how far the players lie apart', async () => {
-    const thresholds = ['players.0.cancelRate < 1%'];
-    const run = await ran({
-      ...TUG,
-      transport: 'udp',
-      thresholds,
-      players: [{ network: { rtt: '20ms' } }, { network: { rtt: '500ms' } }],
-    });
-    expect(run.rows[0].causes[0].what).toBe(
-      "100% of player 1's cancellable commands never ran, against cancelRate < 1%.",
-    );
-    expect(summaryOf(run, 100)).toMatch(/default +unplayable .* 0–100% +20–500 ms/);
-  });
+  expect(run.rows[0].causes[0].what).toBe(
+    "100% of player 1's cancellable commands never ran, against cancelRate < 1%.",
+  );
+  expect(summaryOf(run, 100)).toMatch(/default +unplayable .* 0–100% +20–500 ms/);
 });

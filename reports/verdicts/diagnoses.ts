@@ -121,7 +121,9 @@ const sometimesLate: Diagnosis = (at) =>
 const costlySteps: Diagnosis = ({ engine, figure }) => {
   const ratio = figure('resimulationRatio');
   if (!engine || ratio === 0) return null;
-  const cost = (figure('cpuMsPerSecond') * engine.step) / (1000 * ratio);
+  // Without a cost model, CPU time is known only where the simulator never rested.
+  const busy = figure('cpuMsPerSecond') / 1000 || figure('chokedShare');
+  const cost = (busy * engine.step) / ratio;
   const depth = figure('rollbackDepth.p50');
   if (cost >= 0.9 * engine.step || depth === 0) {
     return {
