@@ -3,6 +3,7 @@ export { attachment, overviewAttachment, type PageBundle, renderHtml } from './h
 export { outcomesOf, outcomeTable } from './overview/outcomes.ts';
 export { type Overview, overviewOf, type ReportInput } from './overview/overview.ts';
 export { commonGround, shareText, sufferers } from './overview/population.ts';
+export { figureIn, figureText, type Row, spreadIn, spreadText, standingWord } from './overview/row.ts';
 export { cellOfDrift, driftCourse, driftSize, TREND_WORDS } from './overview/trend-wording.ts';
 export {
   effortText,
@@ -13,7 +14,6 @@ export {
   tuningAnswer,
   valueText,
 } from './overview/tuning.ts';
-export { figureIn, figureText, type Row, spreadIn, spreadText, standingWord } from './overview/row.ts';
 export { counted, differenceText, intervalText } from './overview/wording.ts';
 export * from './results/index.ts';
 export { renderCsv } from './text/csv.ts';

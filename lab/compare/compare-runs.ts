@@ -111,7 +111,12 @@ function conclude(
 }
 
 /** Judges each figure of each cell against the baseline, with the match as the unit of chance. */
-export function compareRuns(current: Results, baseline: Results, options: CompareOptions = {}, baselinePath?: string): Comparison {
+export function compareRuns(
+  current: Results,
+  baseline: Results,
+  options: CompareOptions = {},
+  baselinePath?: string,
+): Comparison {
   const { tolerance = DEFAULT_TOLERANCE, metrics = [], ignore = [] } = options;
   const figures = gatedFigures(metrics, ignore);
   const { pairs, unpaired } = pairCells(current, baseline);

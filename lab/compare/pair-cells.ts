@@ -92,7 +92,10 @@ export function pairCells(current: Results, baseline: Results): { pairs: Pair[];
     }
     const pair = { baseline: partner, current: cell };
     const reason =
-      unlikeConditions(pair, "the baseline's") ?? unfit(cell, 'this run') ?? unfit(partner, 'the baseline') ?? unlikeLengths(pair);
+      unlikeConditions(pair, "the baseline's") ??
+      unfit(cell, 'this run') ??
+      unfit(partner, 'the baseline') ??
+      unlikeLengths(pair);
     if (reason) unpaired.push({ id: cell.id, params: cell.params, reason });
     else pairs.push(pair);
   }

@@ -86,7 +86,7 @@ export function overviewOf({ results: { cells, ...run }, comparison, needsWhole 
       ...judge(cell),
       change: changes.get(id) ?? null,
       playerCount: cell.players.length,
-      hasPopulation: 'population' in cell && Boolean(cell.population),
+      hasPopulation: cell.population !== undefined,
       playableInterval: cell.intervals.playableRate ?? null,
       values: valuesOf(cell),
       players: run.plannedCells <= MOST_CELLS_BY_PLAYER || hasUnlikePlayers(cell) ? cell.players.map(valuesOf) : [],

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { populationSchema } from './population.ts';
 import { withPlayedShare } from './older-cell.ts';
+import { populationSchema } from './population.ts';
 
 const sentences = z.array(z.string());
 const measured = z.number().nullable();

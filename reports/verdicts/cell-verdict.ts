@@ -69,7 +69,7 @@ export function cellJudge({ kind, thresholds }: Pick<Results, 'kind' | 'threshol
       const isBounded = missed.length > 0 || thresholds.some((threshold) => covers(threshold, cell));
       return { ...facts, ...(isBounded ? playabilityOf(missed) : { standing: 'unjudged', misses: [] }) };
     }
-    if ('population' in cell && cell.population) return { ...facts, ...byShare(cell, missed) };
+    if (cell.population) return { ...facts, ...byShare(cell, missed) };
     const players = cell.players.map(({ metrics }) => metrics);
     const { standing, misses } = playabilityOf([...judgePlayers(players, cell.playable).misses, ...missed]);
     return { ...facts, standing, misses, causes: standing === 'unplayable' ? causesOf(cell, misses) : [] };

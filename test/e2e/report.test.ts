@@ -39,7 +39,7 @@ describe('the report of a matrix against its baseline', () => {
   it('opens with the verdict, what is modelled, the worst changes and where the game is playable', async () => {
     const page = await open(file);
     expect(await page.locator('.verdict').innerText()).toBe(
-      'Failed: cancelRate < 1% is broken in 2 of 4 cells (at worst 100%) and 2 of 4 cells did worse than the baseline.',
+      'Failed: cancelRate < 1% is broken in 2 of 4 cells (cancelRate reaches 100%) and 2 of 4 cells did worse than the baseline.',
     );
     expect(await panel(page, 'Invalid or only modelled').innerText()).toContain('CPU cost is modelled');
     const changes = await panel(page, 'Worst changes against the baseline').getByRole('listitem').allInnerTexts();

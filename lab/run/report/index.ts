@@ -27,7 +27,8 @@ const TEXT_FORMATS = { markdown: renderMarkdown, junit: renderJUnit, csv: render
 
 function htmlOf(run: StoredRun, input: ReportInput, baseline: Baseline | null): string {
   const overview = overviewOf(input);
-  const cover = { title: overview.run.name, answer: `${overview.verdict.word}: ${overview.verdict.sentence}` };
+  const { answer, word, sentence } = overview.verdict;
+  const cover = { title: overview.run.name, answer: `${answer ?? ''} ${word}: ${sentence}`.trim() };
   return renderHtml(cover, pageBundle(), [overviewAttachment(overview), ...cellAttachments(run, overview, baseline)]);
 }
 
