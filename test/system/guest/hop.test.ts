@@ -54,10 +54,7 @@ beforeAll(async () => {
   const folder = mkdtempSync(join(tmpdir(), 'zerolag-hop-'));
   const [trials, output] = ['trials.json', 'results.json'].map((name) => join(folder, name));
   writeFileSync(trials, JSON.stringify(TRIALS));
-  const agent = 'node dist/lab/runners/live/docker/agent-main.js';
-  await execa({
-    cwd: packagePath(),
-  })`test/system/guest/with-hop ${agent} node test/system/guest/drive-hop.mjs ${trials} ${output}`;
+  await execa({ cwd: packagePath() })`test/system/guest/run-hop-trials ${trials} ${output}`;
   results = JSON.parse(readFileSync(output, 'utf8'));
   rmSync(folder, { recursive: true });
 });
