@@ -3,7 +3,7 @@ import type { Declared, ValueOf } from './state/model.ts';
 import { contains, shapeOf } from './state/shape.ts';
 
 /**
- * `allCost` is repeated every step until acknowledged. `reliable` is resent after a timeout, in no order.
+ * `allCost` is repeated while a repeat can be on time. `reliable` is resent after a timeout, in no order.
  * `stateUpdate` is sent once, and dropped if a newer one got there first.
  */
 export type Channel = 'allCost' | 'stateUpdate' | 'reliable';

@@ -96,6 +96,11 @@ export function stepAt(settings: MatchSettings, matchTime: number): number {
   return Math.max(0, Math.floor((matchTime * settings.stepRate) / 1000));
 }
 
+/** The match time at which a step is sealed. */
+export function sealTime(settings: MatchSettings, step: number): number {
+  return (step + 1) * stepLength(settings) + settings.timeout;
+}
+
 /** The match time at which the last step that a command can be stamped with is sealed. */
 export function lastSealTime(settings: MatchSettings): number {
   return (

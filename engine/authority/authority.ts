@@ -7,6 +7,7 @@ import {
   decodeClientPacket,
   type Hello,
   MAX_PACKET_BYTES,
+  OLDEST_PROTOCOL_VERSION,
   PROTOCOL_VERSION,
   type SentCommand,
   type StepHash,
@@ -30,7 +31,6 @@ export interface AuthorityOptions {
   onEvent(event: AuthorityEvent): void;
 }
 
-const EVERYONE = -1;
 const OVER = 'the match is over';
 
 /** The relay's side of one match: it gives each command its verdict, seals steps and compares hashes. */
@@ -107,28 +107,31 @@ export class Authority {
   }
 
   private handleHello(peer: Peer, { version, logCount }: Hello): void {
-    if (version !== PROTOCOL_VERSION) {
-      peer.send(encodeRejection(`the relay speaks protocol ${PROTOCOL_VERSION}, the client ${version}`));
+    if (version < OLDEST_PROTOCOL_VERSION || version > PROTOCOL_VERSION) {
+      const spoken = `${OLDEST_PROTOCOL_VERSION} to ${PROTOCOL_VERSION}`;
+      this.reject(peer, `the relay speaks protocol ${spoken}, the client ${version}`);
       return;
     }
     if (this.isOver && peer.standing !== 'quit') {
-      peer.send(encodeRejection(OVER));
+      this.reject(peer, OVER);
       return;
     }
     // One who quit may still fetch the end of the log, but not begin anew.
     if (peer.standing === 'quit' && logCount === 0) {
-      peer.send(encodeRejection('the player has left the match for good'));
+      this.reject(peer, 'the player has left the match for good');
       return;
     }
+    peer.version = version;
     peer.heardAt = this.now;
     // A reloaded page has lost even the entries that it acknowledged out of order.
-    if (peer.standing === 'dropped' || logCount === 0) peer.downlink.startOver();
+    if (peer.standing === 'dropped' || logCount === 0) peer.downlink.startOver(this.now);
     if (peer.standing === 'dropped') peer.standing = 'returning';
     if (peer.standing === 'absent') {
       peer.standing = 'connected';
       this.options.onEvent({ kind: 'connected', at: this.now, player: peer.player });
     }
-    peer.send(encodeWelcome(peer.player, peer.intake.nextSequence, this.settings));
+    // A client that has some of the log was welcomed before, and the hellos of an outage come all at once.
+    if (logCount === 0) peer.send(encodeWelcome(peer.player, peer.intake.nextSequence, this.settings), this.now);
   }
 
   private handleUpdate(peer: Peer, update: ClientUpdate): void {
@@ -137,7 +140,7 @@ export class Authority {
       return;
     }
     if (this.isOver && peer.standing === 'returning') {
-      peer.send(encodeRejection(OVER));
+      this.reject(peer, OVER);
       return;
     }
     peer.heardAt = this.now;
@@ -156,7 +159,7 @@ export class Authority {
   private handleReady(peer: Peer): void {
     if (!peer.needsStart) {
       this.refuse(peer, 'otherGame');
-      peer.send(encodeRejection("the game's declarations or options differ from the relay's: use the same build"));
+      this.reject(peer, "the game's declarations or options differ from the relay's: use the same build");
       return;
     }
     if (peer.standing !== 'connected') return;
@@ -166,7 +169,7 @@ export class Authority {
 
   private start(): void {
     // Long enough for the news to reach the slowest player although it is lost once.
-    const slowest = Math.max(...this.peers.map(({ downlink }) => downlink.resendDelay));
+    const slowest = Math.max(...this.peers.map(({ downlink }) => downlink.budget.resendDelay));
     this.origin = this.now + this.settings.startLead + slowest;
     this.options.onEvent({ kind: 'started', at: this.now, origin: this.origin });
     for (const peer of this.peers) {
@@ -185,15 +188,12 @@ export class Authority {
       const { verdict, step } = ruleOn(this.settings, rule, command.step, this.matchTime);
       const { sequence, type, payload } = command;
       const entry = { index: this.log.count, verdict, player: peer.player, sequence, step, type, payload };
-      const runsAtAllCost = verdict !== 'cancelled' && rule.downChannel === 'allCost';
-      // A timeout always hurries to its author, who is predicting with something untrue.
-      const eagerFor = runsAtAllCost ? EVERYONE : verdict === 'onTime' ? 0 : 1 << peer.player;
-      this.append(entry, command.step, eagerFor);
+      this.append(entry, command.step, rule.downChannel === 'allCost');
     }
   }
 
-  private append(entry: LogEntry, askedStep: number, eagerFor: number): void {
-    this.log.append(entry, eagerFor);
+  private append(entry: LogEntry, askedStep: number, isAllCost: boolean): void {
+    this.log.append(entry, isAllCost);
     if (entry.verdict !== 'cancelled') this.reference?.add(entry);
     this.options.onEvent({ kind: 'logged', at: this.now, entry, askedStep });
   }
@@ -202,7 +202,7 @@ export class Authority {
     const { player } = peer;
     const step = stepAt(this.settings, this.matchTime);
     const sequence = peer.presenceChanges++;
-    this.append({ index: this.log.count, verdict: 'onTime', player, sequence, step, type, payload }, step, EVERYONE);
+    this.append({ index: this.log.count, verdict: 'onTime', player, sequence, step, type, payload }, step, true);
   }
 
   private join(peer: Peer): void {
@@ -272,7 +272,7 @@ export class Authority {
     let bulletin: Bulletin | undefined;
     let dueAt = Number.POSITIVE_INFINITY;
     for (const peer of this.peers) {
-      if (peer.hasUrgent) {
+      if (peer.hasUrgent(this.now)) {
         bulletin ??= this.bulletin();
         peer.flush(bulletin, this.now);
       }
@@ -283,6 +283,10 @@ export class Authority {
     // An acknowledgement calls off the wake-up for its repeat, unless a simulation has to keep pace.
     const isCalledOff = dueAt > Math.max(this.now, this.nextWakeAt) && !this.reference;
     if (isCalledOff || tickAt < this.nextWakeAt) this.nextWakeAt = tickAt;
+  }
+
+  private reject(peer: Peer, reason: string): void {
+    peer.send(encodeRejection(reason), this.now);
   }
 
   private refuse(peer: Peer, reason: Refusal): void {

@@ -1,13 +1,10 @@
-import { eagerSpan } from '../protocol/outbox.ts';
+import { PROTOCOL_VERSION } from '../protocol/client-packet.ts';
 import { encodeRelayUpdate, type RelayUpdate, type Seal } from '../protocol/relay-packet.ts';
 import type { MatchSettings } from '../settings.ts';
 import { Downlink } from './downlink.ts';
 import type { PeerTraffic } from './events.ts';
 import { Intake } from './intake.ts';
 import type { VerdictLog } from './verdict-log.ts';
-
-/** Seals keep coming at this pace when there is nothing else to send. */
-const HEARTBEAT = 100;
 
 /** A player who was `dropped` is `returning` after a hello, and `playing` again once it has caught up with the log. */
 export type Standing = 'absent' | 'connected' | 'ready' | 'playing' | 'dropped' | 'returning' | 'quit';
@@ -22,6 +19,8 @@ export interface Bulletin {
 /** The relay's side of one player. */
 export class Peer {
   standing: Standing = 'absent';
+  /** Of the protocol, from its latest hello. */
+  version = PROTOCOL_VERSION;
   heardAt = 0;
   /** The sequence number of its next `join` or `leave`. */
   presenceChanges = 0;
@@ -33,7 +32,6 @@ export class Peer {
   readonly intake: Intake;
   readonly downlink: Downlink;
   readonly traffic: PeerTraffic = { packetsIn: 0, bytesIn: 0, packetsOut: 0, bytesOut: 0 };
-  private sentAt = 0;
 
   constructor(
     readonly player: number,
@@ -42,7 +40,7 @@ export class Peer {
     private readonly transmit: (player: number, bytes: Uint8Array<ArrayBuffer>) => void,
   ) {
     this.intake = new Intake(settings.commandRate);
-    this.downlink = new Downlink(log, player, eagerSpan(settings.timeout));
+    this.downlink = new Downlink(log, player);
   }
 
   /** One who quit is served until it knows the fate of all its commands. */
@@ -55,39 +53,39 @@ export class Peer {
     return now - Math.min(this.heardAt, this.downlink.waitingSince) > this.settings.silenceLimit;
   }
 
-  /** New entries and the answer to a probe cannot wait for a step. */
-  get hasUrgent(): boolean {
-    return (this.pong !== undefined || this.downlink.hasNew) && this.isServed;
+  /** What cannot wait for a step: the answer to a probe, and new entries. */
+  hasUrgent(now: number): boolean {
+    return this.isServed && (this.pong !== undefined || this.downlink.newDueAt(now) <= now);
   }
 
   flush(bulletin: Bulletin, now: number): void {
-    while (this.hasUrgent) this.sendUpdate(bulletin, this.downlink.takeNew(now), now);
+    while (this.hasUrgent(now)) this.sendUpdate(bulletin, now, false);
   }
 
   /** Sends what waits for a step: repeats, the start, or a bare seal. */
   tick(bulletin: Bulletin, now: number): void {
-    if (!this.isServed) return;
-    const repeats = this.downlink.takeRepeats(now, now - this.heardAt);
-    if (repeats.length > 0 || now >= this.sentAt + HEARTBEAT) this.sendUpdate(bulletin, repeats, now);
+    if (this.dueAt(now) <= now) this.sendUpdate(bulletin, now, true);
   }
 
   dueAt(now: number): number {
     if (!this.isServed) return Number.POSITIVE_INFINITY;
-    return Math.min(this.sentAt + HEARTBEAT, this.downlink.repeatsDueAt(now));
+    return Math.min(this.downlink.newDueAt(now), this.downlink.stepDueAt(now));
   }
 
-  send(bytes: Uint8Array<ArrayBuffer>): void {
+  send(bytes: Uint8Array<ArrayBuffer>, now: number): void {
     this.traffic.packetsOut++;
     this.traffic.bytesOut += bytes.length;
+    this.downlink.budget.spend(bytes.length, now);
     this.transmit(this.player, bytes);
   }
 
-  private sendUpdate({ seal, startTime, desyncStep }: Bulletin, entries: Uint8Array[], now: number): void {
+  private sendUpdate({ seal, startTime, desyncStep }: Bulletin, now: number, isStep: boolean): void {
     const { pong, agreedStep } = this;
     this.pong = undefined;
     this.agreedStep = undefined;
-    this.sentAt = now;
     const start = this.needsStart ? startTime : undefined;
-    this.send(encodeRelayUpdate({ kind: 'update', seal, pong, startTime: start, agreedStep, desyncStep, entries }));
+    const entries = this.downlink.take(now, isStep);
+    const update = { kind: 'update', seal, pong, startTime: start, agreedStep, desyncStep, entries } as const;
+    this.send(encodeRelayUpdate(update, this.version), now);
   }
 }

@@ -2,7 +2,9 @@ import { ByteReader, ByteWriter, DecodeError } from '../bytes.ts';
 import { MAX_STEP } from '../settings.ts';
 import { type EncodedCommand, MAX_COMMAND_BYTES } from './log-entry.ts';
 
-export const PROTOCOL_VERSION = 1;
+export const PROTOCOL_VERSION = 2;
+/** The relay speaks each version from this one on. A client's packets are the same in all of them. */
+export const OLDEST_PROTOCOL_VERSION = 1;
 /** Fits any path's MTU under DTLS and SCTP. */
 export const MAX_PACKET_BYTES = 1100;
 export const MAX_ACK_MASK_BYTES = 64;

@@ -18,7 +18,7 @@ export interface EncodedCommand {
   readonly payload: Uint8Array;
 }
 
-const VERDICTS = ['onTime', 'deferred', 'cancelled'] as const;
+export const VERDICTS = ['onTime', 'deferred', 'cancelled'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
 /** One line of the relay's log. A deferred command has its new step; a cancelled one the step it asked for. */
@@ -27,6 +27,7 @@ export interface LogEntry extends EncodedCommand {
   readonly verdict: Verdict;
 }
 
+/** An entry on its own, as the log and replays keep it and protocol 1 sends it. */
 export function writeLogEntry(writer: ByteWriter, entry: LogEntry): void {
   writer.varint(entry.index);
   writer.u8(VERDICTS.indexOf(entry.verdict) * MAX_PLAYERS + entry.player);

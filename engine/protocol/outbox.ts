@@ -1,27 +1,46 @@
-/** SCTP queues even unreliable messages under loss, and large ones for long, so repeats stay small. */
-const REPEAT_BYTES = 256;
+import type { SendBudget } from './send-budget.ts';
 
-interface Parcel {
+/** Large messages wait longest in a data channel, so the repeats in one packet stay small. */
+const REPEAT_ROOM = { bytes: 256, count: 32 } as const;
+/** While holding back, a packet only has to call forth an answer. */
+const PROBE_BYTES = 24;
+const SHORTEST_PROBE_GAP = 50;
+/** Copies beyond the first few are a luxury, and leave this share of the budget. */
+const KEPT_FROM_LATER_COPIES = 0.5;
+const NEVER = Number.POSITIVE_INFINITY;
+
+export interface NewParcel<Item> {
+  /** Above that of every earlier one. */
   readonly id: number;
-  readonly bytes: Uint8Array;
-  /** Until this time it is repeated every step; then only after the resend delay. */
-  readonly eagerUntil: number;
+  readonly item: Item;
+  readonly bytes: number;
+  /** How many of the next packets carry it along, unless it is acknowledged first. */
+  readonly rides: number;
+  /** Until this time a repeat is worth a packet of its own. */
+  readonly urgentUntil: number;
+}
+
+interface Parcel<Item> extends NewParcel<Item> {
+  readonly firstSentAt: number;
+  copies: number;
   sentAt: number;
+  /** When it was first sent, or last sent for being overdue. */
+  awaitedSince: number;
 }
 
-/** How long an all-cost parcel is repeated every step. Later repeats save nothing, and would feed a full queue. */
-export function eagerSpan(timeout: number): number {
-  return timeout + 500;
-}
+/** What was sent in one direction and is not acknowledged yet. It chooses what to send again, within a budget. */
+export class Outbox<Item> {
+  bytes = 0;
+  private readonly parcels: Parcel<Item>[] = [];
+  private resentAt = Number.NEGATIVE_INFINITY;
+  private acknowledgedAt = Number.NEGATIVE_INFINITY;
+  private highestAcknowledged = -1;
 
-/** The least time between repeats. It is none, but for an end that has long been silent and may be gone. */
-export function repeatPause(silence: number, resendDelay: number): number {
-  return silence > 5000 + resendDelay ? 250 : 0;
-}
-
-/** What was sent and is not acknowledged yet: the `allCost` and `reliable` channels of one direction. */
-export class Outbox {
-  private readonly parcels: Parcel[] = [];
+  /** An urgent parcel goes `quickCopies` times a step apart, and then once a lull. */
+  constructor(
+    private readonly budget: SendBudget,
+    private readonly quickCopies: number,
+  ) {}
 
   get size(): number {
     return this.parcels.length;
@@ -31,63 +50,138 @@ export class Outbox {
     return this.parcels[0]?.id;
   }
 
-  add(id: number, bytes: Uint8Array, now: number, eagerFor: number): void {
-    this.parcels.push({ id, bytes, eagerUntil: now + eagerFor, sentAt: now });
+  add({ id, item, bytes, rides, urgentUntil }: NewParcel<Item>, now: number): void {
+    this.parcels.push({
+      id,
+      item,
+      bytes,
+      rides,
+      urgentUntil,
+      firstSentAt: now,
+      copies: 1,
+      sentAt: now,
+      awaitedSince: now,
+    });
+    this.bytes += bytes;
   }
 
-  /** Ids rise, so this touches only what it removes. */
-  acknowledgeBelow(id: number): void {
-    const { parcels } = this;
-    while (parcels.length > 0 && parcels[0].id < id) parcels.shift();
-  }
-
-  acknowledge(hasArrived: (id: number) => boolean): void {
+  /** Looks at the parcels with an id below `end`. */
+  acknowledge(end: number, hasArrived: (id: number) => boolean, now: number): void {
+    const { parcels, budget } = this;
+    const wasWindowFull = this.bytes > budget.window / 2;
     let kept = 0;
-    for (const parcel of this.parcels) if (!hasArrived(parcel.id)) this.parcels[kept++] = parcel;
-    this.parcels.length = kept;
+    let index = 0;
+    for (; index < parcels.length && parcels[index].id < end; index++) {
+      const parcel = parcels[index];
+      if (hasArrived(parcel.id)) {
+        this.bytes -= parcel.bytes;
+        budget.acknowledged(parcel.bytes, now - parcel.firstSentAt, wasWindowFull);
+        budget.answered(now);
+        this.acknowledgedAt = now;
+        this.highestAcknowledged = Math.max(this.highestAcknowledged, parcel.id);
+      } else parcels[kept++] = parcel;
+    }
+    if (kept < index) parcels.splice(kept, index - kept);
   }
 
   clear(): void {
     this.parcels.length = 0;
+    this.bytes = 0;
+    this.highestAcknowledged = -1;
   }
 
-  /** The earliest time at which something wants repeating. */
-  dueAt(now: number, resendDelay: number): number {
-    let earliest = Number.POSITIVE_INFINITY;
+  /** The earliest time at which a repeat is worth a packet of its own. Ask at each step. */
+  dueAt(now: number): number {
+    const { budget } = this;
+    const isHoldingBack = budget.isHoldingBack(now);
+    let urgentAt = NEVER;
+    let overdueAt = NEVER;
     for (const parcel of this.parcels) {
-      earliest = Math.min(earliest, now < parcel.eagerUntil ? now : parcel.sentAt + resendDelay);
-      if (earliest <= now) break;
+      overdueAt = Math.min(overdueAt, this.overdueAt(parcel));
+      if (now >= parcel.urgentUntil || budget.spare(now, this.keptFrom(parcel)) <= 0) continue;
+      const pause = isHoldingBack ? budget.heldPause(now) : parcel.copies < this.quickCopies ? 0 : budget.lull;
+      urgentAt = Math.min(urgentAt, budget.sentAt + pause);
     }
-    return earliest;
+    const pause = isHoldingBack ? this.probeGap : budget.lull;
+    return Math.min(urgentAt, Math.max(overdueAt, budget.sentAt + pause, this.mayResendAt(now)));
   }
 
-  /** One packet's worth of repeats. Those that can still be on time go first, but leave room for the others. */
-  takeRepeats(now: number, resendDelay: number): Uint8Array[] {
-    const repeats: Uint8Array[] = [];
-    if (this.parcels.length === 0) return repeats;
-    const eager: Parcel[] = [];
-    const overdue: Parcel[] = [];
+  /** The time between packets while holding back. */
+  get probeGap(): number {
+    return Math.max(SHORTEST_PROBE_GAP, this.budget.resendDelay / 2);
+  }
+
+  /** The repeats for a packet that goes now, by rising id. `freeBytes` of them add nothing to what it counts for. */
+  takeRepeats(now: number, isStep: boolean, freeBytes = 0): Item[] {
+    if (this.parcels.length === 0) return [];
+    const { budget } = this;
+    const isHoldingBack = budget.isHoldingBack(now);
+    const room = isHoldingBack ? PROBE_BYTES : REPEAT_ROOM.bytes;
+    const { overdue, early, later } = this.candidates(now, isStep, isHoldingBack);
+    const taken: Parcel<Item>[] = [];
+    let used = 0;
+    const take = (parcels: readonly Parcel<Item>[], upTo: number): void => {
+      for (const parcel of parcels) {
+        // The first goes in whatever its size.
+        if (upTo <= 0 || (used > 0 && used + parcel.bytes > upTo) || taken.length === REPEAT_ROOM.count) return;
+        if (parcel.sentAt === now) continue;
+        used += parcel.bytes;
+        parcel.copies++;
+        parcel.sentAt = now;
+        taken.push(parcel);
+      }
+    };
+    const share = overdue.length > 0 ? room / 2 : room;
+    take(early, Math.min(share, Math.max(freeBytes, budget.spare(now, 0))));
+    take(later, Math.min(share, budget.spare(now, KEPT_FROM_LATER_COPIES)));
+    take(overdue, room);
+    for (const parcel of overdue) {
+      if (parcel.sentAt < now) continue;
+      parcel.awaitedSince = now;
+      this.resentAt = now;
+    }
+    return taken.sort((a, b) => a.id - b.id).map(({ item }) => item);
+  }
+
+  private candidates(now: number, isStep: boolean, isHoldingBack: boolean) {
+    const { lull } = this.budget;
+    const mayResend = now >= this.mayResendAt(now);
+    const overdue: Parcel<Item>[] = [];
+    const early: Parcel<Item>[] = [];
+    const later: Parcel<Item>[] = [];
     for (const parcel of this.parcels) {
-      if (now < parcel.eagerUntil) {
-        if (parcel.sentAt < now) eager.push(parcel);
-      } else if (now >= parcel.sentAt + resendDelay) overdue.push(parcel);
+      if (parcel.sentAt === now) continue;
+      const isOverdue = now >= this.overdueAt(parcel);
+      if (isOverdue && mayResend) overdue.push(parcel);
+      if (now >= parcel.urgentUntil) {
+        if (parcel.copies <= parcel.rides && !isHoldingBack && !isOverdue) early.push(parcel);
+      } else if (isStep || lull > 0) {
+        // With no lull it goes at every step, and needs no ride in between.
+        if (this.keptFrom(parcel) === 0) early.push(parcel);
+        else if (now >= parcel.sentAt + lull) later.push(parcel);
+      }
     }
-    // Longest waiting first, so that more eager parcels than fit take turns.
-    if (eager.length > 1) eager.sort((a, b) => a.sentAt - b.sentAt);
-    const used = fill(repeats, eager, overdue.length > 0 ? REPEAT_BYTES / 2 : REPEAT_BYTES, now);
-    fill(repeats, overdue, REPEAT_BYTES - used, now);
-    return repeats;
+    // Where not all fit, the urgent ones go first, and then those with the fewest copies.
+    early.sort((a, b) => Number(now < b.urgentUntil) - Number(now < a.urgentUntil) || a.copies - b.copies);
+    later.sort((a, b) => a.sentAt - b.sentAt);
+    return { overdue, early, later };
   }
-}
 
-/** The first parcel goes in whatever its size. */
-function fill(repeats: Uint8Array[], parcels: readonly Parcel[], room: number, now: number): number {
-  let used = 0;
-  for (const parcel of parcels) {
-    if (used > 0 && used + parcel.bytes.length > room) break;
-    used += parcel.bytes.length;
-    parcel.sentAt = now;
-    repeats.push(parcel.bytes);
+  /** While earlier parcels are still being acknowledged, and no later one, it is in a queue and not lost. */
+  private overdueAt({ id, awaitedSince }: Parcel<Item>): number {
+    const { resendDelay } = this.budget;
+    const queuedUntil = id > this.highestAcknowledged ? this.acknowledgedAt + resendDelay / 2 : awaitedSince;
+    return Math.max(awaitedSince + resendDelay, queuedUntil);
   }
-  return used;
+
+  private keptFrom({ copies, rides }: Parcel<Item>): number {
+    return copies < Math.max(1 + rides, this.quickCopies) ? 0 : KEPT_FROM_LATER_COPIES;
+  }
+
+  /** What is lost must be sent again even where new commands use up the budget, but then only four times a round trip. */
+  private mayResendAt(now: number): number {
+    const { budget } = this;
+    if (budget.isHoldingBack(now)) return this.resentAt + this.probeGap;
+    return budget.spare(now, 0) > 0 ? now : this.resentAt + budget.resendDelay / 4;
+  }
 }

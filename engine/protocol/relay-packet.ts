@@ -1,7 +1,8 @@
 import { ByteReader, ByteWriter, DecodeError } from '../bytes.ts';
 import { MAX_PLAYERS, MAX_STEP, type MatchSettings, matchSettings } from '../settings.ts';
 import { MAX_PACKET_BYTES } from './client-packet.ts';
-import { type LogEntry, readLogEntry } from './log-entry.ts';
+import { type LogEntry, writeLogEntry } from './log-entry.ts';
+import { readPackedEntries, writePackedEntries } from './packed-entries.ts';
 
 export interface Welcome {
   readonly kind: 'welcome';
@@ -23,7 +24,7 @@ export interface Seal {
 }
 
 /** Times are the relay's, in ms since it created the match. */
-export interface RelayUpdate<Entry = LogEntry> {
+export interface RelayUpdate {
   readonly kind: 'update';
   readonly seal: Seal;
   readonly pong: { readonly id: number; readonly relayTime: number } | undefined;
@@ -32,7 +33,7 @@ export interface RelayUpdate<Entry = LogEntry> {
   readonly agreedStep: number | undefined;
   /** The first step at which two hashes differed. */
   readonly desyncStep: number | undefined;
-  readonly entries: readonly Entry[];
+  readonly entries: readonly LogEntry[];
 }
 
 export type RelayPacket = Welcome | Rejection | RelayUpdate;
@@ -60,7 +61,7 @@ export function encodeRejection(reason: string): Uint8Array<ArrayBuffer> {
   return writer.take();
 }
 
-export function encodeRelayUpdate(update: RelayUpdate<Uint8Array>): Uint8Array<ArrayBuffer> {
+export function encodeRelayUpdate(update: RelayUpdate, version: number): Uint8Array<ArrayBuffer> {
   const { pong, startTime, agreedStep, desyncStep } = update;
   writer.u8(
     UPDATE |
@@ -78,7 +79,8 @@ export function encodeRelayUpdate(update: RelayUpdate<Uint8Array>): Uint8Array<A
   if (startTime !== undefined) writer.varint(Math.round(startTime * TICKS_PER_MS));
   if (agreedStep !== undefined) writer.varint(agreedStep);
   if (desyncStep !== undefined) writer.varint(desyncStep);
-  for (const entry of update.entries) writer.bytes(entry);
+  if (version === 1) for (const entry of update.entries) writeLogEntry(writer, entry);
+  else writePackedEntries(writer, update.entries, update.seal);
   return writer.take();
 }
 
@@ -93,14 +95,15 @@ export function decodeRelayPacket(bytes: Uint8Array): RelayPacket {
     return { kind: 'welcome', player, nextSequence: reader.varint(), settings: readSettings(reader) };
   }
   if ((first & ~ALL_FLAGS) !== UPDATE) throw new DecodeError(`no packet starts with ${first}`);
+  const seal = { step: reader.varint(MAX_STEP), logCount: reader.varint() };
   return {
     kind: 'update',
-    seal: { step: reader.varint(MAX_STEP), logCount: reader.varint() },
+    seal,
     pong: first & Has.pong ? { id: reader.u8(), relayTime: reader.varint() / TICKS_PER_MS } : undefined,
     startTime: first & Has.start ? reader.varint() / TICKS_PER_MS : undefined,
     agreedStep: first & Has.agreed ? reader.varint(MAX_STEP) : undefined,
     desyncStep: first & Has.desync ? reader.varint(MAX_STEP) : undefined,
-    entries: readEntries(reader),
+    entries: readPackedEntries(reader, seal),
   };
 }
 
@@ -111,10 +114,4 @@ export function readSettings(reader: ByteReader): MatchSettings {
   } catch (error) {
     throw new DecodeError(`the match settings are damaged: ${String(error)}`);
   }
-}
-
-function readEntries(reader: ByteReader): LogEntry[] {
-  const entries: LogEntry[] = [];
-  while (reader.remaining > 0) entries.push(readLogEntry(reader));
-  return entries;
 }

@@ -30,6 +30,11 @@ export class RelayClock {
     return this.rtt + 2 * this.rttDeviation;
   }
 
+  /** Hardly any is shorter than this. */
+  get shortRoundTrip(): number {
+    return Math.min(this.probes[0]?.rtt ?? 0, this.rtt);
+  }
+
   /** Returns the id of a probe that is sent now. */
   ping(now: number): number {
     const id = this.nextId++ % PING_IDS;

@@ -3,7 +3,7 @@ import { encodeHello, SEQUENCE_WINDOW, type StepHash } from '../protocol/client-
 import { type EncodedCommand, JOIN, LEAVE, LEAVE_REASONS, type LogEntry } from '../protocol/log-entry.ts';
 import { decodeRelayPacket, type RelayPacket, type RelayUpdate, type Welcome } from '../protocol/relay-packet.ts';
 import type { MatchRules } from '../rules.ts';
-import { type MatchSettings, nextTickTime, stepAt } from '../settings.ts';
+import { type MatchSettings, nextTickTime, sealTime, stepAt } from '../settings.ts';
 import type { FromSimulator, ToSimulator } from '../waves/messages.ts';
 import { CatchUp } from './catch-up.ts';
 import type { SessionEvent } from './events.ts';
@@ -133,7 +133,7 @@ export class Session {
     this.nextWakeAt = now + TICK_BEFORE_START;
     const isUnanswered = !this.match || this.helloAt >= this.heardAt;
     const isLost = isUnanswered || this.silence(now) > HELLO_AFTER_SILENCE + this.clock.longRoundTrip;
-    if (isLost && now - this.helloAt >= HELLO_PERIOD) this.reconnect(now);
+    if (isLost && now - this.helloAt >= Math.max(HELLO_PERIOD, this.clock.rtt)) this.reconnect(now);
     if (!this.match) return;
     const { settings, rules, uplink } = this.match;
     const matchTime = this.matchTime(now);
@@ -143,21 +143,19 @@ export class Session {
     } else if (this.isLoaded && this.clock.answers >= PROBES_BEFORE_READY) uplink.ready = rules.fingerprint;
     this.tellInput(this.match, now);
     if (this.phase === 'leaving' && this.mayLeave(uplink, now)) uplink.farewell = this.lastHashes;
-    uplink.tick(now, this.silence(now), matchTime !== undefined);
+    uplink.tick(now, matchTime !== undefined);
   }
 
   private send(match: Match, type: number, payload: Uint8Array, now: number): EncodedCommand | undefined {
     const { player, settings, rules, uplink } = match;
     if (this.phase !== 'playing') return undefined;
     if (this.own.count >= SEQUENCE_WINDOW || !uplink.hasRoomFor(this.nextSequence)) return undefined;
-    const step = Math.max(
-      this.earliestStep,
-      stepAt(settings, this.clock.read(now) - this.startTime) + settings.inputDelay,
-    );
+    const matchTime = this.clock.read(now) - this.startTime;
+    const step = Math.max(this.earliestStep, stepAt(settings, matchTime) + settings.inputDelay);
     const command = { player, sequence: this.nextSequence++, step, type, payload };
     this.issuedAt = now;
     this.own.add(command, this.log.sealedStep);
-    uplink.sendCommand(command, rules.commands[type].channel, now);
+    uplink.sendCommand(command, rules.commands[type], sealTime(settings, step) - matchTime, now);
     return command;
   }
 
@@ -201,17 +199,21 @@ export class Session {
   private handleUpdate(match: Match, update: RelayUpdate, now: number): void {
     const { pong, startTime, agreedStep, desyncStep, entries } = update;
     if (this.phase === 'closed') {
-      if (entries.length > 0) match.uplink.sendAcknowledgement();
+      if (entries.length > 0) match.uplink.sendAcknowledgement(now);
       return;
     }
     if (startTime !== undefined && match.uplink.ready !== undefined) this.start(match, startTime, now);
     const rtt = pong && this.clock.pong(pong.id, pong.relayTime, now);
-    if (rtt !== undefined) this.options.onEvent({ kind: 'probe', rtt });
+    if (rtt !== undefined) {
+      match.uplink.probeAnswered(now);
+      this.options.onEvent({ kind: 'probe', rtt });
+    }
     if (agreedStep !== undefined) this.options.toSimulator({ kind: 'agreed', step: agreedStep });
     if (desyncStep !== undefined) this.handleDesync(desyncStep);
     if (entries.length > 0) match.uplink.owesAcknowledgement = true;
-    for (const entry of entries) if (this.log.add(entry)) this.handleEntry(match, entry);
-    for (let entry = this.log.nextInOrder(); entry; entry = this.log.nextInOrder()) this.handleInOrder(match, entry);
+    for (const entry of entries) if (this.log.add(entry)) this.handleEntry(match, entry, now);
+    for (let entry = this.log.nextInOrder(); entry; entry = this.log.nextInOrder())
+      this.handleInOrder(match, entry, now);
     const sealsMore = this.log.addSeal(update.seal);
     this.catchUp.handleSeal(update.seal, match.settings, this.present);
     if (!sealsMore) return;
@@ -234,10 +236,10 @@ export class Session {
     this.options.onEvent({ kind: 'desync', step });
   }
 
-  private handleEntry({ player, uplink }: Match, entry: LogEntry): void {
+  private handleEntry({ player, uplink }: Match, entry: LogEntry, now: number): void {
     const isFromPlayer = entry.type > LEAVE;
     if (isFromPlayer && entry.player === player && this.own.resolve(entry)) {
-      uplink.answered(entry.sequence);
+      uplink.answered(entry.sequence, now);
       return;
     }
     if (entry.verdict === 'cancelled') return;
@@ -245,7 +247,7 @@ export class Session {
     if (isFromPlayer && entry.player !== player) this.options.onEvent({ kind: 'received', command: entry });
   }
 
-  private handleInOrder({ player, rules, uplink, input }: Match, entry: LogEntry): void {
+  private handleInOrder({ player, rules, uplink, input }: Match, entry: LogEntry, now: number): void {
     if (entry.player !== player) return;
     if (entry.type === JOIN && entry.sequence > 0) {
       // The player is back after a leave, which let go of the input.
@@ -256,7 +258,7 @@ export class Session {
     if (entry.type !== LEAVE || LEAVE_REASONS[entry.payload[0]] !== 'quit') return;
     this.own.dropAll();
     uplink.farewell = undefined;
-    uplink.sendAcknowledgement();
+    uplink.sendAcknowledgement(now);
     this.close(null);
   }
 

@@ -1,4 +1,3 @@
-import type { Channel } from '../command.ts';
 import {
   encodeClientUpdate,
   encodeSentCommand,
@@ -7,24 +6,40 @@ import {
   type SentCommand,
   type StepHash,
 } from '../protocol/client-packet.ts';
-import { eagerSpan, Outbox, repeatPause } from '../protocol/outbox.ts';
+import { Outbox } from '../protocol/outbox.ts';
+import { SendBudget, UNKNOWN_ROUND_TRIP } from '../protocol/send-budget.ts';
+import type { CommandRule } from '../rules.ts';
 import { type MatchSettings, stepLength } from '../settings.ts';
 import type { LogMirror } from './log-mirror.ts';
 import type { RelayClock } from './relay-clock.ts';
 
 const PING_PERIOD = { beforeStart: 45, playing: 195 } as const;
+const RIDES = 2;
+const QUICK_COPIES = 4;
+/** Commands that follow each other within this many ms are a burst, as after a freeze. */
+const BURST_GAP = 4;
+/** What a packet has left for new commands beside the longest acknowledgement, hashes and repeats. */
+const NEW_ROOM = 512;
 
-/** Puts together what a client sends: new commands at once, and all else at the next step. */
+interface Unsent {
+  readonly sequence: number;
+  readonly bytes: Uint8Array;
+  /** Undefined for a command that is sent only once. */
+  readonly urgentUntil: number | undefined;
+}
+
+/** Puts together what a client sends: new commands at once, and all else in their packets or at a step. */
 export class Uplink {
   /** The fingerprint, while the client is ready and waits for the start. */
   ready: number | undefined;
   /** The last hash rides with every request to leave, so it cannot be lost. */
   farewell: readonly StepHash[] | undefined;
   owesAcknowledgement = false;
-  private readonly outbox = new Outbox();
+  private readonly budget = new SendBudget();
+  private readonly outbox = new Outbox<Uint8Array>(this.budget, QUICK_COPIES);
+  private readonly unsent: Unsent[] = [];
   private readonly hashes: StepHash[] = [];
   private pingedAt = Number.NEGATIVE_INFINITY;
-  private repeatedAt = Number.NEGATIVE_INFINITY;
 
   constructor(
     private readonly settings: MatchSettings,
@@ -33,29 +48,47 @@ export class Uplink {
     private readonly send: (bytes: Uint8Array<ArrayBuffer>) => void,
   ) {}
 
-  /** An acknowledgement waits for the next step, so it takes that much longer than a probe. */
   get resendDelay(): number {
-    return this.clock.longRoundTrip + Math.min(stepLength(this.settings), 50) + 5;
+    return this.budget.resendDelay;
   }
 
   get hasUnanswered(): boolean {
-    return this.outbox.size > 0;
+    return this.outbox.size + this.unsent.length > 0;
+  }
+
+  /** An acknowledgement waits for the next step, so it takes that much longer than a probe. */
+  private get roundTrip(): number {
+    if (this.clock.answers === 0) return UNKNOWN_ROUND_TRIP;
+    return this.clock.longRoundTrip + this.tickLength + 5;
+  }
+
+  private get tickLength(): number {
+    return Math.min(stepLength(this.settings), 50);
   }
 
   /** False if, after this number, the relay would take the oldest unanswered command for a repeat. */
   hasRoomFor(sequence: number): boolean {
-    return sequence - (this.outbox.oldestId ?? sequence) < SEQUENCE_WINDOW;
+    return sequence - (this.outbox.oldestId ?? this.unsent[0]?.sequence ?? sequence) < SEQUENCE_WINDOW;
   }
 
-  sendCommand(command: SentCommand, channel: Channel, now: number): void {
-    const bytes = encodeSentCommand(command);
-    const eagerFor = channel === 'allCost' ? eagerSpan(this.settings.timeout) : 0;
-    if (channel !== 'stateUpdate') this.outbox.add(command.sequence, bytes, now, eagerFor);
-    this.sendUpdate([bytes], undefined);
+  /** `untilSealed` is how many ms the command's step stays open. */
+  sendCommand(command: SentCommand, { channel, late }: CommandRule, untilSealed: number, now: number): void {
+    const inTimeFor = untilSealed - this.clock.shortRoundTrip / 2;
+    // A command that will be deferred still runs the sooner, the sooner it arrives.
+    const urgentFor = late === 'cancel' ? inTimeFor : Math.max(inTimeFor, (QUICK_COPIES - 1) * this.tickLength);
+    const urgentUntil = { allCost: now + urgentFor, reliable: now, stateUpdate: undefined }[channel];
+    this.unsent.push({ sequence: command.sequence, bytes: encodeSentCommand(command), urgentUntil });
+    const waitsToShare = now - this.budget.sentAt < BURST_GAP && this.budget.spare(now, 0) <= 0;
+    if (!waitsToShare) this.sendUpdates(now, false, undefined);
   }
 
-  answered(sequence: number): void {
-    this.outbox.acknowledge((id) => id === sequence);
+  answered(sequence: number, now: number): void {
+    this.outbox.acknowledge(sequence + 1, (id) => id === sequence, now);
+  }
+
+  probeAnswered(now: number): void {
+    this.budget.setRoundTrip(this.roundTrip, now);
+    this.budget.answered(now);
   }
 
   /** Sent once. A desync shows again in the next one. */
@@ -63,26 +96,45 @@ export class Uplink {
     if (this.hashes.push(hash) >= MAX_HASHES_PER_PACKET) this.hashes.shift();
   }
 
-  tick(now: number, silence: number, hasStarted: boolean): void {
-    const mayRepeat = now - this.repeatedAt >= repeatPause(silence, this.resendDelay);
-    if (mayRepeat) this.repeatedAt = now;
-    const repeats = mayRepeat ? this.outbox.takeRepeats(now, this.resendDelay) : [];
+  tick(now: number, hasStarted: boolean): void {
+    const { budget, outbox } = this;
     const pings = now - this.pingedAt >= (hasStarted ? PING_PERIOD.playing : PING_PERIOD.beforeStart);
     if (pings) this.pingedAt = now;
-    const hasNews = this.owesAcknowledgement || this.hashes.length > 0 || (mayRepeat && this.farewell !== undefined);
-    if (pings || hasNews || repeats.length > 0) this.sendUpdate(repeats, pings ? this.clock.ping(now) : undefined);
+    const hasNews = this.owesAcknowledgement || this.hashes.length > 0 || this.farewell !== undefined;
+    const newsDueAt = budget.sentAt + (budget.isHoldingBack(now) ? outbox.probeGap : budget.lull);
+    const isDue = pings || this.unsent.length > 0 || (hasNews && now >= newsDueAt) || now >= outbox.dueAt(now);
+    if (isDue) this.sendUpdates(now, true, pings ? this.clock.ping(now) : undefined);
   }
 
-  sendAcknowledgement(): void {
-    this.sendUpdate([], undefined);
+  sendAcknowledgement(now: number): void {
+    this.sendUpdate([], undefined, now);
   }
 
-  private sendUpdate(commands: Uint8Array[], pingId: number | undefined): void {
+  private sendUpdates(now: number, isStep: boolean, pingId: number | undefined): void {
+    this.sendUpdate([...this.outbox.takeRepeats(now, isStep), ...this.takeUnsent(now)], pingId, now);
+    while (this.unsent.length > 0) this.sendUpdate(this.takeUnsent(now), undefined, now);
+  }
+
+  private takeUnsent(now: number): Uint8Array[] {
+    const commands: Uint8Array[] = [];
+    let room = NEW_ROOM;
+    for (const { sequence, bytes, urgentUntil } of this.unsent) {
+      room -= bytes.length;
+      if (room < 0) break;
+      commands.push(bytes);
+      if (urgentUntil === undefined) continue;
+      this.outbox.add({ id: sequence, item: bytes, bytes: bytes.length, rides: RIDES, urgentUntil }, now);
+    }
+    this.unsent.splice(0, commands.length);
+    return commands;
+  }
+
+  private sendUpdate(commands: Uint8Array[], pingId: number | undefined, now: number): void {
     const bytes = encodeClientUpdate({
       kind: 'update',
       logCount: this.log.count,
       ackMask: this.log.ackMask(),
-      ping: pingId === undefined ? undefined : { id: pingId, resendDelay: this.resendDelay },
+      ping: pingId === undefined ? undefined : { id: pingId, resendDelay: this.roundTrip },
       ready: this.ready,
       leaving: this.farewell !== undefined,
       hashes: this.farewell ? [...this.hashes, ...this.farewell] : this.hashes,
@@ -90,6 +142,7 @@ export class Uplink {
     });
     this.hashes.length = 0;
     this.owesAcknowledgement = false;
+    this.budget.spend(bytes.length, now);
     this.send(bytes);
   }
 }

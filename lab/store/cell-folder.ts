@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { gunzipSync, gzipSync } from 'node:zlib';
+import { PROTOCOL_VERSION } from '../../engine/internal.ts';
 import type { Recording } from '../../netem/index.ts';
 import { type Cell, type CellDetail, cellDetailSchema, cellSchema } from '../../reports/index.ts';
 import { InputError } from '../exit.ts';
@@ -29,7 +30,7 @@ export class CellFolder {
     mkdirSync(this.path, { recursive: true });
     if (!game) return;
     const code = this.share(`game-${game.digest}.mjs`, () => game.bundle);
-    const stored = { format: 1, plans: plans.map((plan) => ({ ...plan, game: code })) };
+    const stored = { format: 1, protocol: PROTOCOL_VERSION, plans: plans.map((plan) => ({ ...plan, game: code })) };
     const text = JSON.stringify(stored, (key, value) => (isRecording(key, value) ? this.shareRecording(value) : value));
     writeFileSync(this.file('plans.json.gz'), gzipSync(text));
   }
@@ -89,6 +90,11 @@ export class CellFolder {
       // Only a game on ZeroLag has its plans stored, and those of release 0.1 do not say so.
       return plans.map((plan) => ({ ...plan, kind: 'zerolag', game: this.input(plan.game) }));
     });
+  }
+
+  /** The version of the engine's protocol that the plans were played with. Release 0.1 does not say. */
+  protocol(): number {
+    return unpack(this.file('plans.json.gz'), (bytes) => JSON.parse(bytes.toString()).protocol) ?? 1;
   }
 
   private shareRecording(recording: Recording): string {

@@ -102,6 +102,10 @@ export class StoredRun {
     );
   }
 
+  protocol(id: string): number {
+    return this.folder(id).protocol();
+  }
+
   /** The shell command that runs one cell again. */
   reproduce(id: string): string {
     return reproduceCommand('results' in this.source ? this.source.results : this.source.manifest.header, { id });

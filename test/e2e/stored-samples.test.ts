@@ -30,8 +30,12 @@ describe('a run stored in format 1', () => {
   });
 
   it.each([
-    ['run-1', ['--cell', 'network-rtt-300ms_1779c9ce'], /copy 1 takes 150 ms.*It was cancelled/s],
-    ['run-1', ['--cell', 'network-trace-ping.txt_d3b8ac28'], /copy 1 takes.*It was on time/s],
+    ['run-1', ['--cell', 'network-rtt-300ms_1779c9ce'], /Command 7 of player 0.*cancels it.*It was cancelled/s],
+    [
+      'run-1',
+      ['--cell', 'network-trace-ping.txt_d3b8ac28'],
+      /Command 19 of player 0.*56.0 ms {2}player 1 receives it.*It was on time/s,
+    ],
     ['browser-run-1', [], /cannot follow single packets.*It was cancelled/s],
   ])('is explained: %s %j', async (run, choice, story) => {
     expect((await zerolag(SAMPLES, 'explain', run, '--command', 'dash', ...choice)).stdout).toMatch(story);

@@ -137,6 +137,20 @@ describe('loss', () => {
     },
   );
 
+  // Over 300 ms it goes at once, at the next three steps, and then once a lull, which is five steps here.
+  test.each([
+    [170, 3],
+    [210, 4],
+    [290, 5],
+  ])(
+    'on a long path under a timeout of %i ms, which holds %i tries, cancels about pⁿ of the shots',
+    (timeout, tries) => {
+      const share = lossy({ rtt: '300ms', up: 'delay 150ms loss 50%' }, timeout);
+      expect(share / 0.5 ** tries).toBeGreaterThan(0.7);
+      expect(share / 0.5 ** tries).toBeLessThan(1.4);
+    },
+  );
+
   test('cancels far more in outages that outlast the window', () => {
     expect(lossy({ loss: '10%' }, 200)).toBe(0);
     expect(lossy({ loss: '10%', burst: '600ms' }, 200)).toBeGreaterThan(0.03);

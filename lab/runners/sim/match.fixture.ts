@@ -54,3 +54,21 @@ export function play(options = {}) {
   const module = options.module ?? arena;
   return { plan, game: module.game, record: simulateMatch(plan, module) };
 }
+
+/** Links on which repeats can fill a data channel, each with its round trip in ms. */
+export const BAD_LINKS = [
+  { name: '300 ms with 10% loss', rtt: 300, network: { rtt: '300ms', loss: '10%' } },
+  { name: '480 ms with 1% loss', rtt: 480, network: { rtt: '480ms', loss: '1%' } },
+  { name: '480 ± 35 ms with 5% loss', rtt: 480, network: { rtt: '480ms', jitter: '35ms', loss: '5%' } },
+  { name: '3g', rtt: 400, network: '3g' },
+];
+
+/** How long each command that was issued between two match times took to reach another player. */
+export function deliveryTimes({ players }, from, to) {
+  const eventsOf = ({ events }, wanted) => events.filter(({ kind }) => kind === wanted);
+  const issuedAt = players.map((own) => new Map(eventsOf(own, 'issued').map(({ sequence, at }) => [sequence, at])));
+  return players
+    .flatMap((own) => eventsOf(own, 'received'))
+    .map(({ at, player, sequence }) => [issuedAt[player].get(sequence), at])
+    .flatMap(([sentAt, at]) => (sentAt >= from && sentAt < to ? [at - sentAt] : []));
+}

@@ -17,22 +17,32 @@ export interface CommandChoice {
 }
 
 /** Any cancelled command ranks above any deferred one, and so on down. */
-const GRAVITY = { unresolved: 4e9, cancelled: 3e9, deferred: 2e9, dropped: 1e9, onTime: 0 } as const;
+export const GRAVITY = { unresolved: 4e9, cancelled: 3e9, deferred: 2e9, dropped: 1e9, onTime: 0 } as const;
 
-function worstOf(commands: readonly Issued[], record: MatchRecord): Issued | undefined {
+/** A match's commands, and how badly each fared. */
+export interface Candidates {
+  readonly commands: readonly Issued[];
+  harmOf(id: string): number;
+}
+
+export function idOf({ player, sequence }: { player: number; sequence: number }): string {
+  return `${player} ${sequence}`;
+}
+
+export function candidatesInRecord(record: MatchRecord): Candidates {
+  const commands: Issued[] = [];
   const harm = new Map<string, number>();
-  const add = (player: number, sequence: number, amount: number): void => {
-    harm.set(`${player} ${sequence}`, (harm.get(`${player} ${sequence}`) ?? 0) + amount);
-  };
+  const add = (id: string, amount: number): void => void harm.set(id, (harm.get(id) ?? 0) + amount);
   for (const [player, { events }] of record.players.entries()) {
     for (const event of events) {
-      if (event.kind === 'verdict') add(player, event.sequence, GRAVITY[event.verdict]);
+      if (event.kind === 'issued') commands.push({ ...event, player });
+      else if (event.kind === 'verdict') add(idOf({ ...event, player }), GRAVITY[event.verdict]);
       else if (event.kind === 'dropped' || event.kind === 'unresolved')
-        add(player, event.sequence, GRAVITY[event.kind]);
-      else if (event.kind === 'rewind' && event.cause) add(event.cause.player, event.cause.sequence, event.depth);
+        add(idOf({ ...event, player }), GRAVITY[event.kind]);
+      else if (event.kind === 'rewind' && event.cause) add(idOf(event.cause), event.depth);
     }
   }
-  return greatest(commands, ({ player, sequence }) => harm.get(`${player} ${sequence}`) ?? 0);
+  return { commands, harmOf: (id) => harm.get(id) ?? 0 };
 }
 
 function narrow(commands: readonly Issued[], key: 'player' | 'command', wanted: string | number | undefined): Issued[] {
@@ -42,10 +52,7 @@ function narrow(commands: readonly Issued[], key: 'player' | 'command', wanted: 
   throw new InputError(`No command matches --${key} ${wanted}. This match has: ${known}.`);
 }
 
-export function chooseCommand(plan: MatchPlan, record: MatchRecord, choice: CommandChoice): Issued {
-  const all = record.players.flatMap(({ events }, player) =>
-    events.flatMap((event) => (event.kind === 'issued' ? [{ ...event, player }] : [])),
-  );
+export function chooseCommand(plan: MatchPlan, { commands: all, harmOf }: Candidates, choice: CommandChoice): Issued {
   if (all.length === 0) throw new InputError('No command was issued in this match, so there is nothing to explain.');
   const { sequence, at } = choice;
   if (sequence !== undefined && choice.player === undefined) {
@@ -61,13 +68,10 @@ export function chooseCommand(plan: MatchPlan, record: MatchRecord, choice: Comm
     );
   }
   const { from, to } = plan.players[0].client.measured;
-  if (at === undefined)
-    return (
-      worstOf(
-        commands.filter(({ scheduledAt }) => scheduledAt >= from),
-        record,
-      ) ?? commands[0]
-    );
+  if (at === undefined) {
+    const measured = commands.filter(({ scheduledAt }) => scheduledAt >= from);
+    return greatest(measured, (command) => harmOf(idOf(command))) ?? commands[0];
+  }
   if (from + at > to) throw new InputError(`--at is past the end of the match, which lasts ${(to - from) / 1000}s.`);
   return least(commands, ({ scheduledAt }) => Math.abs(scheduledAt - from - at)) ?? commands[0];
 }

@@ -1,5 +1,5 @@
 import type { ClientEvent } from '../../../clients/internal.ts';
-import { type AuthorityEvent, LEAVE, stepLength } from '../../../engine/internal.ts';
+import { LEAVE, type LogEntry, type MatchSettings, sealTime, stepLength } from '../../../engine/internal.ts';
 import { formatFigure } from '../../../reports/index.ts';
 import type { Outcome } from '../../measure/index.ts';
 import type { MatchPlan } from '../../plan/match-plan.ts';
@@ -8,8 +8,6 @@ import type { SimulatedPacket } from '../../runners/sim/index.ts';
 import type { Issued } from './choose-command.ts';
 import { linkLines, packetLines, type StoryLine } from './packet-lines.ts';
 
-type Logged = Extract<AuthorityEvent, { kind: 'logged' }>;
-
 /** One command's history. Times are in ms from the end of the warm-up, as in an experiment's events. */
 export interface Story {
   readonly player: number;
@@ -17,22 +15,25 @@ export interface Story {
   readonly command: string;
   readonly outcome: Outcome;
   readonly lines: readonly StoryLine[];
-  /** The shortest `engine.timeout`, in whole ms, under which it would have been on time. Null if it never arrived. */
+  /** The shortest `engine.timeout`, in whole ms, under which it would have been on time. Null if it never arrived, or the run did not keep when. */
   readonly neededTimeout: number | null;
   readonly conclusion: string;
 }
 
 const ms = (time: number): string => formatFigure(time, 'ms');
 
-function issueLine(command: Issued): StoryLine {
+export function issueLine(command: Issued): StoryLine {
   const wait = command.at - command.scheduledAt;
   const late = wait >= 5 ? `, ${ms(wait)} after it was scheduled` : '';
   return { at: command.at, text: `player ${command.player} issues ${command.command} for step ${command.step}${late}` };
 }
 
-function rulingLine({ at, entry }: Logged): StoryLine {
-  const rulings = { onTime: 'accepts it', deferred: `defers it to step ${entry.step}`, cancelled: 'cancels it' };
-  return { at, text: `the relay receives it and ${rulings[entry.verdict]}` };
+export function sealLine(settings: MatchSettings, { step }: Issued): StoryLine {
+  return { at: sealTime(settings, step), text: `the relay seals step ${step}` };
+}
+
+export function rulingOf({ verdict, step }: LogEntry): string {
+  return { onTime: 'accepts it', deferred: `defers it to step ${step}`, cancelled: 'cancels it' }[verdict];
 }
 
 function clientText(event: ClientEvent, player: number, command: Issued): string | false {
@@ -63,7 +64,7 @@ function clientLines(record: MatchRecord, command: Issued): StoryLine[] {
   );
 }
 
-function conclusionOf(outcome: Outcome, timeout: number, needed: number | null): string {
+export function conclusionOf(outcome: Outcome, timeout: number, needed: number | null): string {
   if (needed === null) {
     return outcome === 'dropped'
       ? 'It was dropped: a state update is sent once, and this one was lost or overtaken. No timeout would have saved it.'
@@ -96,20 +97,27 @@ export function storyOf(
     issueLine(command),
     ...(packets ? packetLines(packets, command) : linkLines(record, command)),
     ...clientLines(record, command),
-    { at: stepEnd + timeout, text: `the relay seals step ${command.step}` },
+    sealLine(plan.settings, command),
   ];
   // The sort is stable, and the ruling comes before the packets that it causes in the same instant.
-  if (logged) lines.splice(1, 0, rulingLine(logged));
-  const start = plan.players[player].client.measured.from;
-  return {
-    player,
-    sequence,
-    command: command.command,
+  if (logged) lines.splice(1, 0, { at: logged.at, text: `the relay receives it and ${rulingOf(logged.entry)}` });
+  return storyFrom(plan, command, {
     outcome,
-    lines: lines.sort((a, b) => a.at - b.at).map(({ at, text }) => ({ at: at - start, text })),
+    lines,
     neededTimeout,
     conclusion: conclusionOf(outcome, timeout, neededTimeout),
-  };
+  });
+}
+
+/** Puts the lines in order, and counts their times from the end of the warm-up. */
+export function storyFrom(
+  plan: MatchPlan,
+  { player, sequence, command }: Issued,
+  told: Omit<Story, 'player' | 'sequence' | 'command'>,
+): Story {
+  const start = plan.players[player].client.measured.from;
+  const lines = told.lines.toSorted((a, b) => a.at - b.at).map(({ at, text }) => ({ at: at - start, text }));
+  return { player, sequence, command, ...told, lines };
 }
 
 export function formatStory({ player, sequence, command, lines, conclusion }: Story): string {

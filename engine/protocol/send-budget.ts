@@ -1,0 +1,110 @@
+// A data channel queues what its congestion window has no room for, and does not say so. After a loss that window
+// is one or two packets a round trip. So each end keeps its own account, and spends less the longer the path is.
+
+/** Bytes a second on a long path. A shorter one gets more, by the square of the ratio. */
+const LONG_PATH = { rate: 2400, roundTrip: 320 } as const;
+/** SCTP's header of a message takes room in its window too. */
+const HEADER_BYTES = 16;
+/** Unspent budget is kept for this many ms. */
+const SAVED_FOR = 250;
+/** The lull grows from nothing at this round trip, by a third of the excess. */
+const LULL = { from: 120, longest: 100 } as const;
+/** On an idle link only probes call forth answers, so one may be this much later than a round trip. */
+const ANSWER_SLACK = 250;
+const WINDOW = { least: 1000, most: 32_000 } as const;
+/** The path's own round trip is taken to grow by at most this share of the time. A faster rise is a queue. */
+const PATH_DRIFT = 0.05;
+
+/** The round trip that is assumed until one is measured, in ms. */
+export const UNKNOWN_ROUND_TRIP = 500;
+
+/** What one end may send. All that it sends counts, but the first copy of a command is never refused. */
+export class SendBudget {
+  sentAt = Number.NEGATIVE_INFINITY;
+  /** How long an acknowledgement that goes at the next step can take. */
+  private roundTrip = UNKNOWN_ROUND_TRIP;
+  private unqueuedRoundTrip = UNKNOWN_ROUND_TRIP;
+  private measuredAt = Number.NEGATIVE_INFINITY;
+  private rate: number = LONG_PATH.rate;
+  /** The share of the savings that is spent, as of `sentAt`. */
+  private spent = 0;
+  private answeredAt = Number.POSITIVE_INFINITY;
+  private earnedWindow = 0;
+
+  /** A packet of fewer than `leastBytes` counts as one of that many. */
+  constructor(readonly leastBytes = 0) {}
+
+  /** What is in no hurry waits this long after the latest packet, for another to ride in. */
+  get lull(): number {
+    return Math.min(Math.max(0, this.roundTrip - LULL.from) / 3, LULL.longest);
+  }
+
+  /** An acknowledgement that takes longer is overdue. */
+  get resendDelay(): number {
+    return this.roundTrip + this.lull;
+  }
+
+  /** How many bytes of a backlog may be under way. */
+  get window(): number {
+    return Math.max(WINDOW.least, this.savings, this.earnedWindow);
+  }
+
+  private get savings(): number {
+    return (this.rate * SAVED_FOR) / 1000;
+  }
+
+  setRoundTrip(roundTrip: number, now: number): void {
+    this.roundTrip = roundTrip;
+    const shortness = Math.max(1, LONG_PATH.roundTrip / roundTrip);
+    this.rate = LONG_PATH.rate * shortness * shortness;
+    this.unqueuedRoundTrip = Math.min(roundTrip, this.unqueuedRoundTrip + (now - this.measuredAt) * PATH_DRIFT);
+    this.measuredAt = now;
+  }
+
+  /** The bytes that can be spent while keeping a share of the savings for better uses. It may be negative. */
+  spare(now: number, keptShare: number): number {
+    return (1 - keptShare - this.spentAt(now)) * this.savings;
+  }
+
+  spend(bytes: number, now: number): void {
+    // The debt is bounded, so that a burst does not silence the repeats for long after it.
+    this.spent = Math.min(1.5, this.spentAt(now) + (HEADER_BYTES + Math.max(bytes, this.leastBytes)) / this.savings);
+    this.sentAt = now;
+  }
+
+  /** Notes a sign that packets get through. */
+  answered(now: number): void {
+    this.answeredAt = now;
+  }
+
+  /** Nothing has been answered for so long that whatever is sent is lost, or only joins a queue. */
+  isHoldingBack(now: number): boolean {
+    return this.isOverdue(now - this.answeredAt);
+  }
+
+  /** While holding back, even what is in a hurry waits this long after the latest packet. */
+  heldPause(now: number): number {
+    return Math.max(3 * this.lull, Math.min((now - this.answeredAt) / 32, LULL.longest));
+  }
+
+  isOverdue(silence: number): boolean {
+    return silence > this.resendDelay + ANSWER_SLACK;
+  }
+
+  /** The window doubles in each round trip in which it is full and no queue shows, and halves in one that shows. */
+  acknowledged(bytes: number, took: number, wasWindowFull: boolean): void {
+    const isPrompt = took <= 1.25 * this.unqueuedRoundTrip + this.lull;
+    if (!isPrompt) this.earnedWindow = this.window - bytes / 2;
+    else if (wasWindowFull) this.earnedWindow = Math.min(WINDOW.most, this.window + bytes);
+  }
+
+  /** A new connection has earned nothing yet. */
+  startOver(now: number): void {
+    this.earnedWindow = 0;
+    this.answeredAt = now;
+  }
+
+  private spentAt(now: number): number {
+    return Math.max(0, this.spent - (now - this.sentAt) / SAVED_FOR);
+  }
+}
