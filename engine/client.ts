@@ -95,7 +95,14 @@ export class Client<State = unknown, Commands extends CommandDeclarations = Comm
     if (!settings || !view || session.phase === 'synchronising') return { quality: 'unplayable', cause: 'connecting' };
     const waveLag = (session.present - view.waveStep) * stepLength(settings);
     return judgeConnection(
-      { silence: session.silence(now), rtt: session.rtt, waveLag, lateShare, isCatchingUp: session.catchUp.isOn },
+      {
+        silence: session.silence(now),
+        rtt: session.rtt,
+        inputDelay: session.inputDelay,
+        waveLag,
+        lateShare,
+        isCatchingUp: session.catchUp.isOn,
+      },
       settings,
     );
   }

@@ -10,6 +10,8 @@ export interface MatchSettings {
   readonly timeout: number;
   /** Steps between issuing a command and running it. */
   readonly inputDelay: number;
+  /** Under `inputDelay: 'auto'`: each player raises that to what their own link needs, up to this many steps. */
+  readonly autoInputDelay?: number;
   /** Where a late `executeLater` command goes: the oldest open step, or the relay's present. */
   readonly deferTo: 'oldest' | 'present';
   /** The last state of the match; null if it goes on until the game or the players end it. */
@@ -25,6 +27,13 @@ export interface MatchSettings {
   readonly historySteps: number;
   /** Commands a second that the relay takes from a player, beyond a burst. */
   readonly commandRate: number;
+}
+
+/** Settings as they are asked for. What is left out has its default. */
+export interface ChosenSettings extends Partial<Omit<MatchSettings, 'inputDelay'>> {
+  readonly inputDelay?: number | 'auto';
+  /** The most steps that `auto` gives a player. A fixed delay ignores it. */
+  readonly maxInputDelay?: number;
 }
 
 export const MAX_PLAYERS = 16;
@@ -47,13 +56,17 @@ const DEFAULTS: MatchSettings = {
   commandRate: 500,
 };
 
+const MAX_INPUT_DELAY = 12;
+
 type Range = readonly [min: number, max: number, kind: 'whole number' | 'number'];
-const RANGES: Partial<Record<keyof MatchSettings, Range>> = {
+const RANGES: Partial<Record<keyof ChosenSettings, Range>> = {
   players: [1, MAX_PLAYERS, 'whole number'],
   seed: [0, 2 ** 32 - 1, 'whole number'],
   stepRate: [1, 1000, 'number'],
   timeout: [0, 60_000, 'number'],
   inputDelay: [0, 600, 'whole number'],
+  maxInputDelay: [0, 600, 'whole number'],
+  autoInputDelay: [0, 600, 'whole number'],
   endStep: [1, MAX_STEP, 'whole number'],
   hashEvery: [1, 10_000, 'whole number'],
   startLead: [0, 60_000, 'number'],
@@ -64,14 +77,32 @@ const RANGES: Partial<Record<keyof MatchSettings, Range>> = {
 };
 
 /** Fills in the defaults. Throws `RangeError`, naming the setting, on one that is unknown or out of range. */
-export function matchSettings(chosen: Partial<MatchSettings> = {}): MatchSettings {
+export function matchSettings(chosen: ChosenSettings = {}): MatchSettings {
   const given = Object.entries(chosen).filter(([, value]) => value !== undefined);
-  for (const [name, value] of given) checkSetting(name as keyof MatchSettings, value);
-  return { ...DEFAULTS, ...Object.fromEntries(given) };
+  for (const [name, value] of given) checkSetting(name as keyof ChosenSettings, value);
+  const { maxInputDelay = MAX_INPUT_DELAY, ...settings } = {
+    ...DEFAULTS,
+    ...Object.fromEntries(given),
+  } as MatchSettings & ChosenSettings;
+  return chosen.inputDelay === 'auto' ? { ...settings, inputDelay: 0, autoInputDelay: maxInputDelay } : settings;
 }
 
-function checkSetting(name: keyof MatchSettings, value: unknown): void {
-  if (!Object.hasOwn(DEFAULTS, name)) throw new RangeError(`${name} is not a match setting`);
+/** The reverse of `matchSettings`, for showing settings as a user would write them. */
+export function asChosen({
+  autoInputDelay,
+  ...settings
+}: MatchSettings): Omit<MatchSettings, 'inputDelay' | 'autoInputDelay'> & { inputDelay: number | 'auto' } {
+  const auto = { inputDelay: 'auto', maxInputDelay: autoInputDelay } as const;
+  return autoInputDelay === undefined ? settings : { ...settings, ...auto };
+}
+
+export function longestInputDelay({ inputDelay, autoInputDelay = 0 }: MatchSettings): number {
+  return Math.max(inputDelay, autoInputDelay);
+}
+
+function checkSetting(name: keyof ChosenSettings, value: unknown): void {
+  if (!Object.hasOwn(DEFAULTS, name) && !Object.hasOwn(RANGES, name))
+    throw new RangeError(`${name} is not a match setting`);
   if (name === 'deferTo' && value !== 'oldest' && value !== 'present') {
     throw new RangeError('deferTo must be oldest or present');
   }
@@ -79,11 +110,12 @@ function checkSetting(name: keyof MatchSettings, value: unknown): void {
     throw new RangeError('options must be an object');
   }
   const range = RANGES[name];
-  if (!range || (name === 'endStep' && value === null)) return;
+  if (!range || (name === 'endStep' && value === null) || (name === 'inputDelay' && value === 'auto')) return;
   const [min, max, kind] = range;
   const fits = typeof value === 'number' && value >= min && value <= max;
   if (!fits || (kind === 'whole number' && !Number.isInteger(value))) {
-    throw new RangeError(`${name} must be a ${kind} from ${min} to ${max}, not ${String(value)}`);
+    const other = name === 'inputDelay' ? ' or auto' : '';
+    throw new RangeError(`${name} must be a ${kind} from ${min} to ${max}${other}, not ${String(value)}`);
   }
 }
 
@@ -104,7 +136,8 @@ export function sealTime(settings: MatchSettings, step: number): number {
 /** The match time at which the last step that a command can be stamped with is sealed. */
 export function lastSealTime(settings: MatchSettings): number {
   return (
-    ((settings.endStep ?? Number.POSITIVE_INFINITY) + settings.inputDelay) * stepLength(settings) + settings.timeout
+    ((settings.endStep ?? Number.POSITIVE_INFINITY) + longestInputDelay(settings)) * stepLength(settings) +
+    settings.timeout
   );
 }
 

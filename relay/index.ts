@@ -1,6 +1,7 @@
 /** The relay, for a studio's own server process, and the client of its gRPC control, for a matchmaker. */
 export {
   type AuthorityEvent,
+  type ChosenSettings,
   type MatchRules,
   matchRules,
   matchSettings,

@@ -36,6 +36,8 @@ export interface Match<State, Commands extends CommandDeclarations> {
   readonly status: ConnectionStatus;
   /** The smoothed round trip to the relay, in ms. */
   readonly rtt: number;
+  /** The steps between issuing a command and running it. With `auto` it follows the link. */
+  readonly inputDelay: number;
   /** What the player is connected by, or last was. With `auto` it can change. */
   readonly transport: Route['name'];
   /** Sends a command, and shows it on the next frame. False if the match is not on. */
@@ -154,6 +156,9 @@ function matchOf<State, Commands extends CommandDeclarations>({
     },
     get rtt() {
       return session.rtt;
+    },
+    get inputDelay() {
+      return session.inputDelay;
     },
     get transport() {
       return driver.line.route.name;

@@ -13,7 +13,17 @@ export interface SimulatorWork {
  */
 export type ClientEvent =
   // The ledger, by author. Each `issued` gets exactly one `verdict`, `dropped` or `unresolved`.
-  | { kind: 'issued'; at: number; sequence: number; command: string; late: WhenLate; step: number; scheduledAt: number }
+  | {
+      kind: 'issued';
+      at: number;
+      sequence: number;
+      command: string;
+      late: WhenLate;
+      step: number;
+      scheduledAt: number;
+      /** The input delay, in steps. Stored records of release 0.1 lack it. */
+      delay?: number;
+    }
   | { kind: 'verdict'; at: number; sequence: number; verdict: Verdict; step: number }
   | { kind: 'dropped'; at: number; sequence: number }
   | { kind: 'unresolved'; at: number; sequence: number }

@@ -217,7 +217,8 @@ export class LabPlayer {
     const { sequence, step } = issued;
     const { late } = this.module.game.commands[command];
     this.recorder.issued(issued);
-    this.host.emit({ kind: 'issued', at: this.at, sequence, command, late, step, scheduledAt });
+    const delay = this.client.session.inputDelay;
+    this.host.emit({ kind: 'issued', at: this.at, sequence, command, late, step, scheduledAt, delay });
     return true;
   }
 

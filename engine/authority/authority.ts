@@ -53,7 +53,7 @@ export class Authority {
     private readonly createdAt: number,
   ) {
     const { settings, reference, send } = options;
-    if (encodeWelcome(0, 2 ** 32, settings).length > MAX_PACKET_BYTES) {
+    if (encodeWelcome(0, 2 ** 32, settings, PROTOCOL_VERSION).length > MAX_PACKET_BYTES) {
       throw new RangeError(`the settings and game options must fit a packet of ${MAX_PACKET_BYTES} bytes`);
     }
     this.settings = settings;
@@ -131,7 +131,8 @@ export class Authority {
       this.options.onEvent({ kind: 'connected', at: this.now, player: peer.player });
     }
     // A client that has some of the log was welcomed before, and the hellos of an outage come all at once.
-    if (logCount === 0) peer.send(encodeWelcome(peer.player, peer.intake.nextSequence, this.settings), this.now);
+    if (logCount === 0)
+      peer.send(encodeWelcome(peer.player, peer.intake.nextSequence, this.settings, version), this.now);
   }
 
   private handleUpdate(peer: Peer, update: ClientUpdate): void {

@@ -1,6 +1,6 @@
 import type { Verdict } from '../protocol/log-entry.ts';
 import type { CommandRule } from '../rules.ts';
-import { type MatchSettings, stepAt } from '../settings.ts';
+import { longestInputDelay, type MatchSettings, stepAt } from '../settings.ts';
 
 /** A client's clock may be this far ahead of the relay's, in ms, before its commands are refused. */
 const CLOCK_LEEWAY = 1000;
@@ -11,7 +11,7 @@ export function oldestOpenStep(settings: MatchSettings, matchTime: number): numb
 }
 
 export function isTooFarAhead(settings: MatchSettings, step: number, matchTime: number): boolean {
-  return step > stepAt(settings, matchTime + CLOCK_LEEWAY) + settings.inputDelay;
+  return step > stepAt(settings, matchTime + CLOCK_LEEWAY) + longestInputDelay(settings);
 }
 
 /** The verdict on a command that reaches the relay now, and the step it gets. */

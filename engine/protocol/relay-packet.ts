@@ -47,11 +47,17 @@ const TICKS_PER_MS = 1000;
 
 const writer = new ByteWriter(MAX_PACKET_BYTES);
 
-export function encodeWelcome(player: number, nextSequence: number, settings: MatchSettings): Uint8Array<ArrayBuffer> {
+export function encodeWelcome(
+  player: number,
+  nextSequence: number,
+  settings: MatchSettings,
+  version: number,
+): Uint8Array<ArrayBuffer> {
   writer.u8(WELCOME);
   writer.u8(player);
   writer.varint(nextSequence);
-  writer.text(JSON.stringify(settings));
+  // A client of protocol 1 refuses a setting that it does not know. Under `auto` it plays without a delay.
+  writer.text(JSON.stringify(version === 1 ? { ...settings, autoInputDelay: undefined } : settings));
   return writer.take();
 }
 

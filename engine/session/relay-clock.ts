@@ -35,6 +35,11 @@ export class RelayClock {
     return Math.min(this.probes[0]?.rtt ?? 0, this.rtt);
   }
 
+  /** What a local time is on the relay's clock, by the best probe so far. */
+  estimate(time: number): number {
+    return time + this.target;
+  }
+
   /** Returns the id of a probe that is sent now. */
   ping(now: number): number {
     const id = this.nextId++ % PING_IDS;

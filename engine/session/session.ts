@@ -7,6 +7,7 @@ import { type MatchSettings, nextTickTime, sealTime, stepAt } from '../settings.
 import type { FromSimulator, ToSimulator } from '../waves/messages.ts';
 import { CatchUp } from './catch-up.ts';
 import type { SessionEvent } from './events.ts';
+import { InputDelay, OUTAGE } from './input-delay.ts';
 import { LogMirror } from './log-mirror.ts';
 import { OwnCommands } from './own-commands.ts';
 import { OwnInput } from './own-input.ts';
@@ -35,6 +36,7 @@ interface Match {
   readonly rules: MatchRules;
   readonly uplink: Uplink;
   readonly input: OwnInput | undefined;
+  readonly delay: InputDelay;
 }
 
 /** A client's half of the protocol: channels, clock and issuing. It runs no game code, so a slow CPU cannot delay it. */
@@ -51,7 +53,7 @@ export class Session {
   private match: Match | undefined;
   private startTime = 0;
   private nextSequence = 0;
-  /** No command is stamped with a step before this. */
+  /** No command is stamped with a step before this, so a falling delay does not reorder them. */
   private earliestStep = 0;
   private isLoaded = false;
   private lastHashes: StepHash[] = [];
@@ -67,6 +69,11 @@ export class Session {
   /** Smoothed, in ms. */
   get rtt(): number {
     return this.clock.rtt;
+  }
+
+  /** The steps between issuing a command and running it. */
+  get inputDelay(): number {
+    return this.match?.delay.steps ?? 0;
   }
 
   /** Own commands that have neither a verdict nor been dropped. */
@@ -111,6 +118,7 @@ export class Session {
   handlePacket(bytes: Uint8Array, now: number): void {
     const packet = decodeOrIgnore(bytes);
     if (!packet) return;
+    if (this.silence(now) > OUTAGE) this.match?.delay.handleOutageEnd(now);
     this.heardAt = now;
     if (packet.kind === 'rejection') this.close(packet.reason);
     else if (packet.kind === 'welcome') this.handleWelcome(packet);
@@ -151,7 +159,8 @@ export class Session {
     if (this.phase !== 'playing') return undefined;
     if (this.own.count >= SEQUENCE_WINDOW || !uplink.hasRoomFor(this.nextSequence)) return undefined;
     const matchTime = this.clock.read(now) - this.startTime;
-    const step = Math.max(this.earliestStep, stepAt(settings, matchTime) + settings.inputDelay);
+    const step = Math.max(this.earliestStep, stepAt(settings, matchTime) + this.inputDelay);
+    this.earliestStep = step;
     const command = { player, sequence: this.nextSequence++, step, type, payload };
     this.issuedAt = now;
     this.own.add(command, this.log.sealedStep);
@@ -189,7 +198,7 @@ export class Session {
     const input = rules.input && new OwnInput(rules.input);
     // The page before a reload may have left a key down.
     if (nextSequence > 0) input?.tellAgain();
-    this.match = { player, settings, rules, uplink, input };
+    this.match = { player, settings, rules, uplink, input, delay: new InputDelay(settings) };
     this.nextSequence = nextSequence;
     this.phase = 'synchronising';
     this.options.onEvent({ kind: 'welcomed', player, settings });
@@ -203,11 +212,7 @@ export class Session {
       return;
     }
     if (startTime !== undefined && match.uplink.ready !== undefined) this.start(match, startTime, now);
-    const rtt = pong && this.clock.pong(pong.id, pong.relayTime, now);
-    if (rtt !== undefined) {
-      match.uplink.probeAnswered(now);
-      this.options.onEvent({ kind: 'probe', rtt });
-    }
+    if (pong) this.handlePong(match, pong, now);
     if (agreedStep !== undefined) this.options.toSimulator({ kind: 'agreed', step: agreedStep });
     if (desyncStep !== undefined) this.handleDesync(desyncStep);
     if (entries.length > 0) match.uplink.owesAcknowledgement = true;
@@ -219,6 +224,14 @@ export class Session {
     if (!sealsMore) return;
     this.own.withdrawBefore(this.log.sealedStep);
     this.options.toSimulator({ kind: 'seal', step: this.log.sealedStep });
+  }
+
+  private handlePong({ uplink, delay }: Match, { id, relayTime }: NonNullable<RelayUpdate['pong']>, now: number): void {
+    const rtt = this.clock.pong(id, relayTime, now);
+    if (rtt === undefined) return;
+    uplink.probeAnswered(now);
+    delay.handleProbe(relayTime - this.clock.estimate(now - rtt), now - rtt, now);
+    this.options.onEvent({ kind: 'probe', rtt });
   }
 
   private start({ uplink }: Match, startTime: number, now: number): void {

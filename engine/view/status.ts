@@ -11,6 +11,8 @@ export interface Vitals {
   readonly silence: number;
   readonly rtt: number;
   readonly waveLag: number;
+  /** The player's own, in steps. */
+  readonly inputDelay: number;
   /** Of the latest commands. */
   readonly lateShare: number;
   readonly isCatchingUp: boolean;
@@ -19,7 +21,7 @@ export interface Vitals {
 /** Each cause with its measure, and the levels at which play is poor and unplayable. */
 export function judgeConnection(vitals: Vitals, settings: MatchSettings): ConnectionStatus {
   const step = stepLength(settings);
-  const longestRtt = 2 * (settings.timeout + (settings.inputDelay + 1) * step);
+  const longestRtt = 2 * (settings.timeout + (vitals.inputDelay + 1) * step);
   const levels: [StatusCause, number, number, number][] = [
     ['relay silent', vitals.silence, 400, 1000],
     ['catching up', Number(vitals.isCatchingUp), 0, 0],

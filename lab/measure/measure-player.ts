@@ -1,7 +1,7 @@
 import type { Span } from '../../clients/internal.ts';
 import { LEAVE, stepLength } from '../../engine/internal.ts';
 import type { LinkAchieved } from '../../netem/index.ts';
-import type { Timeline } from '../../reports/index.ts';
+import { histogramOf, type Timeline } from '../../reports/index.ts';
 import type { MatchPlan, RunnerName } from '../plan/match-plan.ts';
 import type { MatchRecord } from '../runners/runner.ts';
 import { type Ledger, ledgerOf, ledgerScalars, type Placement } from './ledger.ts';
@@ -91,11 +91,14 @@ export function measurePlayer(match: PlayedMatch, player: number, hashChecks: nu
   const link = record.players[player]?.link ?? null;
   const reported = reportedSpan(events, measured);
   const staleness = reported && device.frameRate > 0 ? stalenessSamples(events, reported) : null;
+  const delays = Array.from(ledger.issued.values(), ({ delay }) => delay ?? plan.settings.inputDelay);
   const parts = [
     simulatorTally(events, measured, plan.settings.stepRate, runner !== 'sim'),
     sessionTally(events, measured),
     staleness ? viewTally({ player, events, measured, staleness }, ledgers) : NOTHING_MEASURED,
-    reported ? { scalars: ledgerScalars(ledger, measured), histograms: {} } : NOTHING_MEASURED,
+    reported
+      ? { scalars: ledgerScalars(ledger, measured), histograms: { inputDelay: histogramOf(delays) } }
+      : NOTHING_MEASURED,
   ];
   const playedShare = reported
     ? [secondsOf(measured), secondsOf(match.asked.players[player].client.measured)]

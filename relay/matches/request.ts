@@ -1,9 +1,16 @@
 import { z } from 'zod';
-import { type Game, type MatchRules, type MatchSettings, matchRules, matchSettings } from '../../engine/internal.ts';
+import {
+  type ChosenSettings,
+  type Game,
+  type MatchRules,
+  type MatchSettings,
+  matchRules,
+  matchSettings,
+} from '../../engine/internal.ts';
 import { checkSimulation, type Simulation } from '../options.ts';
 
 export interface MatchRequest {
-  readonly settings?: Partial<MatchSettings>;
+  readonly settings?: ChosenSettings;
   /** From `matchRules`: enough for a relay that only forwards. */
   readonly rules?: MatchRules;
   /** The name of a game that the relay has loaded. Simulating needs it. */

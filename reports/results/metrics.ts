@@ -49,6 +49,7 @@ const MATCH_ROWS = [
   ['unshownRate', 'Never shown', 'share', 'lower', 0.005, "Commands that a player's screen never showed ÷ all players' commands that ran."],
   ['deliveryLatency*', 'Delivery latency', 'ms', 'lower', 4, "From a command's scheduled time to another player's view."],
   ['inputLatency*', 'Input latency', 'ms', 'lower', 4, "From a command's scheduled time to its author's view."],
+  ['inputDelay*', 'Input delay', 'steps', 'neither', 1, "The delay that a player's commands had. It varies only under `inputDelay: auto`."],
   ['correction*', 'Correction', 'units', 'lower', 0.01, 'Distance between the old and the new prediction of an entity at the same moment, for each entity that a rollback moved.'],
   ['revokedEffects', 'Revoked effects', 'count', 'lower', 2, 'Predicted effects (hits, kills) that were taken back.'],
   ['cpuMsPerSecond', 'CPU cost', 'ms/s', 'lower', 0.05, "The device's simulation time per match second: work plus the throttle's waiting. Modelled in `sim`."],

@@ -1,5 +1,6 @@
 import type { GameModule } from '../../../clients/internal.ts';
 import {
+  type ChosenSettings,
   checkStateSize,
   type Game,
   GameError,
@@ -66,7 +67,7 @@ function refusing<T>(path: Path, run: () => T): T {
 
 const DURATIONS = ['timeout', 'silenceLimit', 'predictionLimit'];
 
-function engineOf({ engine }: CellSettings): Partial<MatchSettings> {
+function engineOf({ engine }: CellSettings): ChosenSettings {
   const entries = Object.entries(engine).map(([name, written]) => {
     const value = DURATIONS.includes(name) ? at(['engine', name], () => parseDuration(written)) : written;
     refusing(['engine', name], () => matchSettings({ [name]: value }));

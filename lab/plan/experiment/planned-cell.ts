@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { PATIENCE } from '../../../clients/internal.ts';
 import type { MatchSettings } from '../../../engine/internal.ts';
+import { asChosen } from '../../../engine/internal.ts';
 import { describeLink, SettingError } from '../../../netem/index.ts';
 import { type Cell, type Condition, type Conditions, type Params, seatOf } from '../../../reports/index.ts';
 import { InputError } from '../../exit.ts';
@@ -95,7 +96,7 @@ export class PlannedCell {
 
   /** `hostScore` is that of the runner's CPU; `sim` has none. */
   asked(hostScore?: number): Asked {
-    const { players, seed, options, endStep, ...engine } = this.settings;
+    const { players, seed, options, endStep, ...engine } = asChosen(this.settings);
     const { runner, transport, relay } = this.written;
     const warnings = (this.drawn?.examples ?? this.players).flatMap((player) => [
       ...player.warnings,

@@ -42,10 +42,16 @@ const script = z
   );
 export type ScriptSetting = z.infer<typeof script>;
 
+const stepsOrAuto = { error: 'Write a whole number of steps, with no unit or quotes, or auto.' };
 const engine = map({
   stepRate: z.number().describe('Steps a second (60)'),
   timeout: duration.describe('How long after its end a step can still change (200ms)'),
-  inputDelay: z.int().describe('Steps between issuing a command and running it (0)'),
+  inputDelay: z
+    .union([z.int(), z.literal('auto', stepsOrAuto)], stepsOrAuto)
+    .describe(
+      "Steps between issuing a command and running it, or auto for the fewest that each player's link needs (0)",
+    ),
+  maxInputDelay: z.int().describe('The most steps that inputDelay: auto gives a player (12)'),
   deferTo: z.enum(['oldest', 'present']).describe('Where a late executeLater command goes (oldest)'),
   hashEvery: z.int().describe('Steps between hash checks (10)'),
   silenceLimit: duration.describe('A player who is silent for this long is dropped (60s)'),

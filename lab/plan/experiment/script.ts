@@ -1,7 +1,14 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import type { GameModule, PlayerPlan, ScriptLine } from '../../../clients/internal.ts';
-import { CommandCodecs, decodeReplay, type MatchSettings, matchRules, type Replay } from '../../../engine/internal.ts';
+import {
+  CommandCodecs,
+  decodeReplay,
+  type MatchSettings,
+  matchRules,
+  type Replay,
+  stepAt,
+} from '../../../engine/internal.ts';
 import { formatDuration, parseDuration, SettingError } from '../../../netem/index.ts';
 import { digestOf } from './digest.ts';
 import { LIMITS } from './limits.ts';
@@ -133,21 +140,24 @@ function replayedLines(replay: Replay, player: number, { module: { game }, timin
 /** A player's commands at the match times at which they were issued, whatever became of them. */
 export function issuedLines(replay: Replay, player: number, game: GameModule['game'], warmup: number): ScriptLine[] {
   const codecs = new CommandCodecs(game);
-  const sighted = replay.players[player]?.sightings.map(({ command }) => command) ?? [];
+  const sighted = replay.players[player]?.sightings.map(({ at, command }) => ({ ...command, at })) ?? [];
   const lines = new Map<number, ScriptLine>();
   // The author's sightings have the step it asked for, and the commands that were lost. A relay's replay has only the log.
   for (const encoded of [...sighted, ...replay.log]) {
     const command = encoded.player === player ? codecs.decode(encoded) : undefined;
     if (!command || !Object.hasOwn(game.commands, command.type) || lines.has(command.sequence)) continue;
-    const start = issueTime(command.step, replay.settings) - warmup;
+    const start = issueTime(encoded, replay.settings) - warmup;
     lines.set(command.sequence, { command: command.type, at: start, args: command.args });
   }
   return [...lines].sort(([one], [other]) => one - other).map(([, line]) => line);
 }
 
 /** The middle of the step, which a small error of the clock does not move into the next. */
-function issueTime(step: number, { inputDelay, stepRate }: MatchSettings): number {
-  return (Math.max(0, step - inputDelay + 0.5) * 1000) / stepRate;
+function issueTime({ step, at }: { step: number; at?: number }, settings: MatchSettings): number {
+  // Under `auto` the step does not say how long the delay was.
+  const issuedIn =
+    settings.autoInputDelay === undefined || at === undefined ? step - settings.inputDelay : stepAt(settings, at);
+  return (Math.max(0, issuedIn + 0.5) * 1000) / settings.stepRate;
 }
 
 function hasDeclarationsOf(replay: Replay, game: GameModule['game']): boolean {

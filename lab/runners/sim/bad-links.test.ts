@@ -36,6 +36,24 @@ test('over UDP at 300 ms, a lost entry comes with the next packet and not a roun
   expect(metrics['deliveryLatency.p95']).toBeLessThanOrEqual(400);
 });
 
+test.each(LOSSY.filter(({ rtt }) => rtt === 480))(
+  'with an automatic delay a player on $name keeps the shots',
+  ({ network }) => {
+    const script = [{ command: 'shoot', every: 100, spread: 50 }];
+    const players = [{ network: { rtt: '40ms' } }, { network, script }];
+    const [near, far] = duel({
+      seconds: 30,
+      players,
+      device: { frameRate: 0 },
+      engine: { inputDelay: 'auto' },
+    }).players;
+    expect(near.metrics['inputDelay.max']).toBe(0);
+    expect(far.metrics.cancelRate).toBeLessThan(0.01);
+    expect(far.metrics['inputDelay.p50']).toBeGreaterThanOrEqual(3);
+    expect(far.metrics['inputDelay.max']).toBeLessThanOrEqual(6);
+  },
+);
+
 test('eight players keep to the budget by sharing packets', () => {
   const players = Array.from({ length: 8 }, () => ({}));
   const network = { rtt: '300ms', loss: '10%' };

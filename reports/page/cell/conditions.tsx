@@ -46,7 +46,7 @@ export function Conditions({ closeUp: { conditions, settings, players, seeds } }
         ])
       : [],
   );
-  const { stepRate, timeout, inputDelay, deferTo } = settings.engine;
+  const { stepRate, timeout, inputDelay, maxInputDelay, deferTo } = settings.engine;
   const length = `${conditions.duration / 1000} s after a warm-up of ${conditions.warmup / 1000} s`;
   return (
     <Panel
@@ -66,7 +66,7 @@ export function Conditions({ closeUp: { conditions, settings, players, seeds } }
             'Engine',
             stepRate === undefined
               ? "The game's own netcode"
-              : `${stepRate} steps/s, timeout ${timeout} ms, input delay ${inputDelay} steps, deferring to the ${deferTo} step`,
+              : `${stepRate} steps/s, timeout ${timeout} ms, input delay ${inputDelay === 'auto' ? `auto, up to ${maxInputDelay}` : inputDelay} steps, deferring to the ${deferTo} step`,
           ],
           [
             'Played',
