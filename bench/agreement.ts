@@ -51,7 +51,9 @@ const settings = { gameOptions: { entities: ENTITIES }, warmup: '2s', duration: 
 
 async function calibrate(): Promise<MeasuredCosts> {
   const set = [`gameOptions.entities=${ENTITIES}`, 'duration=7s', 'repeats=2'];
-  const [{ at, ...costs }] = (await measureCosts({ game: 'arena', set })).samples;
+  const { samples, disturbance } = await measureCosts({ game: 'arena', set });
+  if (disturbance) throw new Error(disturbance);
+  const [{ at, ...costs }] = samples;
   return costs;
 }
 

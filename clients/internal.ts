@@ -8,6 +8,7 @@ export { LabPlayer, type LabPlayerHost } from './instrumented/lab-player.ts';
 export { type FromLabSimulator, LabSimulator, PHASE_OF } from './instrumented/lab-simulator.ts';
 export type { PageLog, WatchedWindow } from './instrumented/page/foreign-page.ts';
 export type * from './instrumented/page/messages.ts';
+export { ScoreLoop } from './instrumented/page/score.ts';
 export type * from './instrumented/play/messages.ts';
 export * from './instrumented/player-plan.ts';
 export { type ScriptedCommand, scheduleScript } from './instrumented/script.ts';

@@ -18,3 +18,18 @@ export function worstExitCode(codes: readonly ExitCode[]): ExitCode {
 export class InputError extends Error {
   override name = 'InputError';
 }
+
+/** The machine failed under the lab: a full disk, or a program that died. It is shown as one line, and is no verdict. */
+export class MachineError extends Error {
+  override name = 'MachineError';
+
+  /** For `catch`. It says `what` happened, with the line of the error that gives the cause. Bad input stays as it is. */
+  static saying(what: string): (cause: Error) => never {
+    return (cause) => {
+      if (cause instanceof InputError || cause instanceof MachineError) throw cause;
+      // A program that died has printed its source line and its stack around the message.
+      const lines = cause.message.split('\n');
+      throw new MachineError(`${what}: ${lines.find((line) => /^\w*Error\b/.test(line)) ?? lines[0]}`, { cause });
+    };
+  }
+}

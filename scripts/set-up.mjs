@@ -46,18 +46,23 @@ function installSystemChromium() {
   return run('apt-get', ['install', '-qq', '--no-install-recommends', 'chromium'], options) === 0;
 }
 
-/** Whether there is a browser, after trying to install one if there was none. */
+/** Whether a browser starts, after trying to install one if none did. */
 export async function provideBrowser() {
-  const { findBrowser } = await import('../dist/lab/host/browser.js');
-  try {
-    if (findBrowser()) return true;
-  } catch (error) {
-    console.error(error.message);
-    process.exit(2);
+  const { launchBrowser } = await import('../dist/lab/host/browser.js');
+  async function starts() {
+    try {
+      await (await launchBrowser()).close();
+      return true;
+    } catch (error) {
+      if (!process.env.CHROME_PATH) return false;
+      console.error(error.message);
+      process.exit(2);
+    }
   }
-  console.error('No Chrome, Chromium or Edge was found: installing Chromium.');
+  if (await starts()) return true;
+  console.error('No Chrome, Chromium or Edge was found that starts: installing Chromium.');
   // The system's package comes first where it can be had, since it brings the libraries that the browser needs.
-  if (installSystemChromium() && findBrowser()) return true;
+  if (installSystemChromium() && (await starts())) return true;
   runNode('node_modules/playwright-core/cli.js', 'install', '--no-shell', 'chromium');
-  return findBrowser() !== undefined;
+  return starts();
 }

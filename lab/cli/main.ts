@@ -5,6 +5,7 @@ import { ExitCode, InputError } from '../exit.ts';
 import { notices } from '../host/notices.ts';
 import { packagePath } from '../package-root.ts';
 import { COMMANDS } from './command-list.ts';
+import { describeFailure, gatherTemporaryFiles, guardOutput } from './machine.ts';
 
 const { version } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string };
 const program = new Command('zerolag')
@@ -20,6 +21,13 @@ for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
 }
 
 notices.on('notice', console.error);
+guardOutput();
+gatherTemporaryFiles();
+// Node's own exit code would say that a threshold failed.
+process.on('uncaughtException', (error) => {
+  console.error(describeFailure(error));
+  process.exit(ExitCode.noVerdict);
+});
 try {
   await program.parseAsync();
 } catch (error) {
@@ -29,7 +37,7 @@ try {
     console.error(error.message);
     process.exitCode = ExitCode.badInput;
   } else {
-    console.error(error);
+    console.error(describeFailure(error));
     process.exitCode = ExitCode.noVerdict;
   }
 }

@@ -32,11 +32,8 @@ export async function interruptibly<T>(work: (signal: AbortSignal) => Promise<T>
     firstAt = performance.now();
     controller.abort();
   };
-  const ignore = (): void => {};
   const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
   for (const name of signals) process.on(name, interrupt);
-  // With no listener, a limit on file size would kill the process instead of failing the write.
-  process.on('SIGXFSZ', ignore);
   try {
     return await work(controller.signal);
   } catch (error) {
@@ -45,7 +42,6 @@ export async function interruptibly<T>(work: (signal: AbortSignal) => Promise<T>
     throw new InputError(`Interrupted before it could finish (${(error as Error).message.split('\n')[0]}).`);
   } finally {
     for (const name of signals) process.off(name, interrupt);
-    process.off('SIGXFSZ', ignore);
   }
 }
 

@@ -1,6 +1,7 @@
-import { homedir } from 'node:os';
+import { createRequire } from 'node:module';
+import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Browser, chromium } from 'playwright-core';
+import type { Browser, BrowserType } from 'playwright-core';
 import { InputError } from '../exit.ts';
 import { firstProgram, programNamedBy } from './program.ts';
 
@@ -10,6 +11,12 @@ const REMEDY =
 
 /** Playwright itself turns off background networking, updates, sync and the throttling of background pages. */
 const FLAGS = ['--allow-loopback-in-peer-connection', '--disable-quic', '--disable-gpu'];
+
+/** Chromium on Linux puts a socket there, whose path may have 107 bytes. */
+const LONGEST_TMPDIR = 60;
+
+/** Loaded when needed, since that takes most of a second. */
+const chromium = (): BrowserType => createRequire(import.meta.url)('playwright-core').chromium;
 
 function usualPlaces(): string[] {
   if (process.platform === 'darwin') {
@@ -28,22 +35,42 @@ function usualPlaces(): string[] {
   return ['google-chrome', 'google-chrome-stable', 'chromium', 'chromium-browser', 'microsoft-edge'];
 }
 
-/** `CHROME_PATH`, else an installed Chrome, Chromium or Edge, else the Chromium that Playwright downloaded. */
-export function findBrowser(): string | undefined {
-  return programNamedBy('CHROME_PATH') ?? firstProgram([...usualPlaces(), chromium.executablePath()]);
+/** `CHROME_PATH`, else each installed Chrome, Chromium and Edge, and the Chromium that Playwright downloaded. */
+function findBrowsers(): string[] {
+  const named = programNamedBy('CHROME_PATH');
+  return named
+    ? [named]
+    : [...usualPlaces(), chromium().executablePath()].flatMap((place) => firstProgram([place]) ?? []);
 }
 
-/** Starts the browser headless, with `flags` added to the lab's own. The caller closes it. */
-export async function launchBrowser(flags: readonly string[] = []): Promise<Browser> {
-  const executablePath = findBrowser();
-  if (!executablePath) throw new InputError(`No browser was found. ${REMEDY}`);
-  try {
-    // Playwright's own signal handlers would end the process before the caller has stored its results and cleaned up.
-    // The browser still ends with this process, when its control pipe closes.
-    const signals = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
-    return await chromium.launch({ executablePath, args: [...FLAGS, ...flags], ...signals });
-  } catch (error) {
-    const [cause] = (error as Error).message.split('\n');
-    throw new InputError(`The browser ${executablePath} did not start: ${cause}\n${REMEDY}`, { cause: error });
-  }
+/** The first that would be tried. */
+export function findBrowser(): string | undefined {
+  return findBrowsers()[0];
 }
+
+/** Starts the first browser that does start, headless: Ubuntu's `chromium` may be a stub that only asks for a snap. */
+export async function startBrowser(flags: readonly string[] = []): Promise<{ browser: Browser; path: string }> {
+  // Playwright's own signal handlers would end the process before the caller has stored its results and cleaned up.
+  // The browser still ends with this process, when its control pipe closes.
+  const signals = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
+  const env = { ...process.env, ...(tmpdir().length > LONGEST_TMPDIR && { TMPDIR: '/tmp' }) };
+  const failures: string[] = [];
+  for (const path of findBrowsers()) {
+    try {
+      return {
+        path,
+        browser: await chromium().launch({ executablePath: path, args: [...FLAGS, ...flags], env, ...signals }),
+      };
+    } catch (error) {
+      failures.push(`The browser ${path} did not start: ${(error as Error).message.split('\n')[0]}\n`);
+    }
+  }
+  throw new InputError(`${failures.join('') || 'No browser was found. '}${REMEDY}`);
+}
+
+/** With `flags` added to the lab's own. Throws `InputError` if none starts. The caller closes it. */
+export async function launchBrowser(flags?: readonly string[]): Promise<Browser> {
+  return (await startBrowser(flags)).browser;
+}
+
+export const nameOf = (browser: Browser): string => `Chromium ${browser.version()}`;

@@ -1,6 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { MachineError } from '../exit.ts';
 import { notify } from './notices.ts';
 import { within } from './waiting.ts';
 
@@ -55,7 +56,9 @@ export class Cleanup {
 
   /** A new temporary folder, which is removed in the end. */
   async folder(): Promise<string> {
-    const folder = await mkdtemp(join(tmpdir(), 'zerolag-'));
+    const folder = await mkdtemp(join(tmpdir(), 'zerolag-')).catch(
+      MachineError.saying(`The temporary folder ${tmpdir()} cannot be used. Set TMPDIR to another`),
+    );
     this.defer(folder, () => rm(folder, { recursive: true, force: true, maxRetries: 5 }));
     return folder;
   }

@@ -77,7 +77,7 @@ export function measureMatch(
     status,
     reasons: reasons.filter((reason) => reason !== null),
     disturbed: status === 'invalid' && record.disturbances.length > 0,
-    warnings: findings.warnings,
+    warnings: [...findings.warnings, ...(record.warnings ?? [])],
     modelled: modelledIn(match),
     finalHash,
     desync,

@@ -2,6 +2,7 @@ import { cpSync, existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../exit.ts';
+import { Cleanup } from '../host/cleanup.ts';
 import { CellFolder } from '../store/cell-folder.ts';
 import { claimFolder } from '../store/claim-folder.ts';
 import { MANIFEST, type Manifest, readManifest, writeManifest } from '../store/manifest.ts';
@@ -97,14 +98,16 @@ export async function mergeShards(dirs: readonly string[], out: string, overwrit
   if (parts.some(({ dir }) => resolve(dir) === resolve(out))) {
     throw new InputError(`--out ${out} is one of the shards. Name a new folder.`);
   }
-  claimFolder(out, overwrite);
   const manifest = joined(parts);
-  return StorageError.around(out, async () => {
-    writeManifest(out, manifest);
-    for (const name of ['inputs', 'cells']) {
-      const sources = parts.map(({ dir }) => join(dir, name)).filter((path) => existsSync(path));
-      for (const source of sources) cpSync(source, join(out, name), { recursive: true });
-    }
-    return conclude(out, manifest);
+  return Cleanup.after((cleanup) => {
+    claimFolder(out, overwrite, cleanup);
+    return StorageError.around(out, async () => {
+      writeManifest(out, manifest);
+      for (const name of ['inputs', 'cells']) {
+        const sources = parts.map(({ dir }) => join(dir, name)).filter((path) => existsSync(path));
+        for (const source of sources) cpSync(source, join(out, name), { recursive: true });
+      }
+      return conclude(out, manifest);
+    });
   });
 }

@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path';
 import { RESULTS_FORMAT } from '../../reports/index.ts';
 import { InputError } from '../exit.ts';
+import { Cleanup } from '../host/cleanup.ts';
 import type { MeasuringRunner } from '../measure/played-match.ts';
 import { digestOf } from '../plan/experiment/digest.ts';
 import { type CellEntry, type Experiment, type LoadOptions, loadExperiment } from '../plan/experiment/experiment.ts';
@@ -8,7 +9,7 @@ import type { ExperimentSettings } from '../plan/experiment/schema.ts';
 import { appliesTo } from '../plan/experiment/threshold.ts';
 import type { RunnerName } from '../plan/match-plan.ts';
 import { CellFolder } from '../store/cell-folder.ts';
-import { checkFolder, claimFolder, freshFolder } from '../store/claim-folder.ts';
+import { checkFolder, claimFolder, freshFolder, holdFolder } from '../store/claim-folder.ts';
 import { type Manifest, writeManifest } from '../store/manifest.ts';
 import { commitOf, describeHost, labVersion } from '../store/results-file.ts';
 import { dropConclusions, findEarlier, isSettled } from '../store/resume.ts';
@@ -20,7 +21,7 @@ import { checkWorkers, type RunnerOptions, withRunners } from './runners.ts';
 import { Scheduler } from './scheduler.ts';
 import { parseShard, type Shard, selectCells } from './selection.ts';
 
-export interface RunOptions extends Omit<LoadOptions, 'varied'>, RunnerOptions {
+export interface RunOptions extends Omit<LoadOptions, 'varied' | 'unthrottled'>, RunnerOptions {
   /** The run's folder; by default a new one under `runs/`. */
   readonly out?: string;
   /** Names the run in a trend. */
@@ -131,7 +132,15 @@ function checkOptions(cells: readonly CellEntry[], { resume, overwrite, profile,
 }
 
 /** Throws `InputError` before anything has run, and `StorageError` if the disk takes no more. */
-export async function runExperiment(from: string | ExperimentSettings, options: RunOptions = {}): Promise<Conclusion> {
+export function runExperiment(from: string | ExperimentSettings, options: RunOptions = {}): Promise<Conclusion> {
+  return Cleanup.after((cleanup) => runInFolder(from, options, cleanup));
+}
+
+async function runInFolder(
+  from: string | ExperimentSettings,
+  options: RunOptions,
+  cleanup: Cleanup,
+): Promise<Conclusion> {
   const began = performance.now();
   const shard = options.shard === undefined ? null : parseShard(options.shard);
   const experiment = await loadExperiment(from, options);
@@ -140,7 +149,8 @@ export async function runExperiment(from: string | ExperimentSettings, options: 
   const manifest = manifestOf(experiment, cells, shard);
   const { header } = manifest;
   const earlier = options.resume ? findEarlier(options.out, manifest) : undefined;
-  if (!earlier && options.out !== undefined) checkFolder(options.out, options.overwrite ?? false);
+  if (earlier) holdFolder(earlier.dir, cleanup);
+  else if (options.out !== undefined) checkFolder(options.out, options.overwrite ?? false);
   const pending = earlier ? cells.filter(({ id }) => !isSettled(earlier.dir, id)) : cells;
   if (earlier) header.timing = earlier.stored.header.timing;
   header.label = options.label ?? earlier?.stored.header.label ?? null;
@@ -149,7 +159,9 @@ export async function runExperiment(from: string | ExperimentSettings, options: 
   const dir = await withRunners(experiment, pending, options, async (runners) => {
     const dir = earlier?.dir ?? options.out ?? freshFolder(experiment.name);
     if (earlier) dropConclusions(dir);
-    else claimFolder(dir, options.overwrite ?? false);
+    else claimFolder(dir, options.overwrite ?? false, cleanup);
+    const browsers = [...runners.values()].flatMap(({ browser }) => browser ?? []);
+    header.host.browser = browsers.join(', ') || (earlier?.stored.header.host.browser ?? null);
     await StorageError.around(dir, async () => {
       const isFile = typeof from === 'string';
       const file = isFile ? from : join(dir, OBJECT_FILE);

@@ -9,6 +9,8 @@ export interface MatchRecord {
   readonly failure: string | null;
   /** Sentences on how the host disturbed the match, such as late timers. Any makes it invalid. */
   readonly disturbances: readonly string[];
+  /** Sentences on what could not be cleaned up after it. */
+  readonly warnings?: readonly string[];
   /** With times turned into match time, as in the clients' events. */
   readonly relay: readonly AuthorityEvent[];
   readonly players: readonly {
@@ -27,6 +29,8 @@ export interface Runner<Played extends Plan = MatchPlan, Result = MatchRecord> {
   readonly capacity: number;
   /** The speed of its CPU, which device profiles are slowed from. `sim` has none. */
   readonly score?: number;
+  /** The name and version of the browser that it plays in, if any. */
+  readonly browser?: string;
   /** Ends by a deadline, and reports a crash in the record and not by throwing. */
   play(plan: Played, signal?: AbortSignal): Promise<Result>;
   close(): Promise<void>;

@@ -1,7 +1,9 @@
+import { MachineError } from '../exit.ts';
+
 const REFUSALS = ['ENOSPC', 'EDQUOT', 'EFBIG', 'EROFS', 'EIO'];
 
 /** The disk took no more of a run. What was finished before is safe. */
-export class StorageError extends Error {
+export class StorageError extends MachineError {
   override name = 'StorageError';
 
   static async around<T>(dir: string, write: () => Promise<T>): Promise<T> {

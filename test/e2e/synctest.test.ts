@@ -1,4 +1,7 @@
-import { expect, test } from 'vitest';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { packagePath } from '../../lab/package-root.ts';
 import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
 import { driftGame } from './determinism.fixture.ts';
 import { zerolag } from './zerolag.fixture.ts';
@@ -52,4 +55,23 @@ test('names the line that uses an item after its removal', async () => {
 test('refuses a game that is not there', async () => {
   const { exitCode, stderr } = await zerolag(folderWith({}), 'synctest', 'gone.ts');
   expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/there is no game at .*gone\.ts/)]);
+});
+
+test('takes as many players as the game needs, and needs no costs for slow devices', async () => {
+  const arena = JSON.stringify(packagePath('dist/clients/arena/index.js'));
+  const folder = folderWith({
+    'four.ts': `import arena from ${arena}; export default { ...arena, costs: undefined, players: { min: 4, max: 4 } };`,
+    'experiment.yaml': 'game: four.ts\nduration: 1s\nwarmup: 0\ndevice: old-phone\ngameOptions: { entities: 0 }',
+  });
+  expect(await zerolag(folder, 'synctest')).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/^ok/) });
+});
+
+test('--browsers uses the browser that there is, and says which it left out', async () => {
+  const folder = folderWith({ 'experiment.yaml': 'duration: 1s\nwarmup: 0\ngameOptions: { entities: 0 }' });
+  writeFileSync(join(folder, 'firefox'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
+  onTestFinished(() => void vi.unstubAllEnvs());
+  vi.stubEnv('PATH', `${folder}:${process.env.PATH}`).stubEnv('FIREFOX_PATH', '');
+  const { exitCode, stdout, stderr } = await zerolag(folder, 'synctest', '--browsers');
+  expect([exitCode, stderr]).toEqual([0, expect.stringMatching(/^Firefox is not compared/)]);
+  expect(stdout).toMatch(/^ok .*Chromium [\d.]+ computes every state/m);
 });

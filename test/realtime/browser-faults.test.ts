@@ -16,7 +16,7 @@ afterAll(() => place.close());
 /** Plays on the shared place, with some parts replaced. */
 async function play(options, parts = {}, signal = undefined) {
   const plan = await stagedPlan({ seconds: 1, warmup: 500, ...options });
-  const players = { ...place.players, score: async () => 0 };
+  const players = { ...place.players, describe: async () => ({ score: 0 }) };
   const runner = await zeroLagRunner('browser', { ...place, players, ...parts }, [plan]);
   return measured(plan, await runner.play(plan, signal));
 }

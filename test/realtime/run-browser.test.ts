@@ -43,6 +43,7 @@ it('leaves a partial report and no process after Ctrl-C in a browser run', async
   process.kill(-child.pid, 'SIGINT');
   expect((await child).exitCode).toBe(3);
   expect(resultsIn(dir, 'run')).toMatchObject({ plannedCells: 2, cells: [{ id: 'duration-1s', runner: 'browser' }] });
+  expect(resultsIn(dir, 'run').host.browser).toMatch(/^Chromium \d+\./);
   for (const name of [
     'report.html',
     'cells/duration-1s/match-0.record',

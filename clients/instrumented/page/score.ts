@@ -33,6 +33,13 @@ export class ScoreLoop {
     for (let done = 0; done < rounds; done++) round(this.state, this.snapshot);
   }
 
+  /** The score of this many rounds, by a clock in ms other than the wall's. */
+  scoreBy(clock: () => number, rounds: number): number {
+    const start = clock();
+    this.run(rounds);
+    return (SCORE_PER_ROUND_RATE * rounds) / (clock() - start);
+  }
+
   /** The calling thread's score over batches of this many rounds, for at least `duration` ms. */
   score(batch: number, duration = 0): number {
     const start = performance.now();

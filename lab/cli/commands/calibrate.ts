@@ -26,6 +26,10 @@ interface Options extends Pick<CostRequest, 'vary' | 'set'> {
 const MAX_VALUES = 12;
 const KINDS = ['step', 'copy', 'hash', 'wave', 'view', 'network'] as const;
 
+const IN_NODE =
+  'So these costs are CPU time in Node, which leaves out drawing, packets and cold caches, and reads too low. ' +
+  'Calibrate again on an idle machine before you rely on CPU figures from sim.';
+
 const HELP = `
 Examples:
   zerolag calibrate game.ts --vary entities=50,500,2000    writes game.costs.json, which sim then uses
@@ -65,11 +69,15 @@ async function calibrateGame(game: string, options: Options, signal: AbortSignal
   const { name } = (await loadGame(path)).game;
   const onMatch = (played: number, matches: number): void => console.error(`Playing match ${played + 1} of ${matches}`);
   try {
-    const { score, samples } = await measureCosts({ ...options, game, signal, onMatch });
+    const { score, samples, disturbance } = await measureCosts({ ...options, game, signal, onMatch });
     const costs = { game: name, option: options.vary?.option ?? null, samples };
     const host = options.name || cpus()[0]?.model.trim() || 'host';
-    await writeFileAtomic(out, calibrationText(host, { score, frameRate: 60 }, costs));
+    await writeFileAtomic(
+      out,
+      calibrationText(disturbance ? `${host} (CPU time in Node)` : host, { score, frameRate: 60 }, costs),
+    );
     console.log(`This host scores ${score}. Costs in ms, on a desktop of score ${REFERENCE_SCORE}:\n${tableOf(costs)}`);
+    if (disturbance) console.error(`Warning: In the browser, ${disturbance}. ${IN_NODE}`);
     const isUsed = resolve(out) === costsPathOf(path);
     console.log(
       `Wrote ${out}. ${isUsed ? 'sim now uses it.' : 'sim uses such a file as GAME.costs.json, beside GAME.ts.'}`,

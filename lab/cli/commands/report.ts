@@ -12,7 +12,7 @@ interface Options {
 }
 
 function refuseFolder(dir: string, error: NodeJS.ErrnoException): never {
-  if (error.syscall === undefined) throw error;
+  if (!['EACCES', 'EPERM', 'EROFS', 'EISDIR'].includes(error.code ?? '')) throw error;
   throw new InputError(
     `The report was not written into ${dir} (${error.message}). Copy the run to a folder that you can write to.`,
   );

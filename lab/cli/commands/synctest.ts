@@ -9,7 +9,7 @@ Examples:
   zerolag synctest experiment.yaml --set duration=2min --set players=4
   zerolag synctest arena --browsers
 
-Exit: 0 deterministic; 1 not, or the game threw; 2 bad input or a missing browser.`;
+Exit: 0 deterministic; 1 not, or the game threw; 2 bad input or no browser.`;
 
 const LABELS = { ok: 'ok  ', warning: 'warning', failed: 'FAIL' };
 
@@ -23,7 +23,7 @@ export function define(command: Command): void {
       'how far each rollback goes (default: as far as the timeout allows)',
       wholeNumber(1, 512),
     )
-    .option('--browsers', 'also compares Node with Chromium and Firefox')
+    .option('--browsers', 'also compares Node with Chromium and Firefox, or the one that is installed')
     .addHelpText('after', HELP)
     .action(async (target: string, options: SyncTestOptions) => {
       for await (const { outcome, text } of checkDeterminism(target, options)) {

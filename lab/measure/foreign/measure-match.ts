@@ -13,7 +13,8 @@ import { measureForeignPlayer } from './measure-player.ts';
 
 /** Turns a match of a game on another netcode into metrics and a status. */
 export function measureForeignMatch(plan: ForeignPlan, record: ForeignRecord): MatchMeasurement {
-  if ('failure' in record) return failedMatch(plan, record.failure);
+  const { warnings = [] } = record;
+  if ('failure' in record) return { ...failedMatch(plan, record.failure), warnings };
   const { measured } = plan.players[0].client;
   const pages = record.players.map(({ page }) => page);
   const { byPlayer, reused } = followCommands(pages, measured);
@@ -56,7 +57,7 @@ export function measureForeignMatch(plan: ForeignPlan, record: ForeignRecord): M
     reasons: [...(desync ? [describeDesync(desync)] : []), ...invalid],
     // The browser's throttle needs a core of its own, so it too misses when the host is busy.
     disturbed: !desync && (disturbances.length > 0 || missedSlowdown),
-    warnings: ofEachPlayer((player) => warningsOf(record.players[player], byPlayer[player].unshown)),
+    warnings: ofEachPlayer((player) => warningsOf(record.players[player], byPlayer[player].unshown)).concat(warnings),
     modelled: [...new Set(record.players.flatMap(({ link }) => link.approximations))],
     finalHash: null,
     desync: desync && { player: desync.player, step: desync.step, fields: [] },

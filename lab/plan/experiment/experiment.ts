@@ -19,6 +19,8 @@ import { checkThresholds } from './threshold-check.ts';
 export interface LoadOptions extends Overrides {
   /** Where relative paths start: by default the file's folder, or for an object the current one. */
   readonly baseDir?: string;
+  /** Leaves every device at full speed, for a tool that wants only the game's work. Then no costs are needed. */
+  readonly unthrottled?: boolean;
 }
 
 /** What is known of each cell without planning it again. */
@@ -79,6 +81,9 @@ async function planCell(
     const { game } = data;
     if (typeof game !== 'string') checkForeignCell(game, data, tree);
     const loaded = typeof game === 'string' ? await inputs.game(game) : null;
+    const range = loaded?.module.players;
+    if (range && tree.players === undefined)
+      data.players = Math.min(Math.max(Number(data.players), range.min), range.max);
     return new PlannedCell(outline.matrix.params(index), data, loaded, inputs);
   } catch (error) {
     throw error instanceof SettingError ? refusal([error]) : error;
@@ -118,7 +123,7 @@ export async function loadExperiment(
   const isFile = typeof from === 'string';
   const source = isFile ? readSource(from, options.baseDir) : sourceOfObject(from, options.baseDir ?? '.');
   const outline = new Outline(source, options);
-  const inputs = new Inputs(source.baseDir);
+  const inputs = new Inputs(source.baseDir, options.unthrottled);
   const surveyed = await survey(outline, inputs);
   const leftOut: string[] = [];
   const thresholds = outline.refusing(() => checkThresholds(outline, surveyed.cells, (text) => leftOut.push(text)));

@@ -32,7 +32,10 @@ export class Inputs {
   private readonly sessions = new Map<string, Population | SettingError>();
   private readonly remembered = new Map<string, unknown>();
 
-  constructor(readonly baseDir: string) {}
+  constructor(
+    readonly baseDir: string,
+    private readonly unthrottled = false,
+  ) {}
 
   async game(name: string): Promise<LoadedGame> {
     const known = this.games.get(name);
@@ -57,7 +60,9 @@ export class Inputs {
   }
 
   device(setting: DeviceSetting | undefined): DeviceProfile {
-    return this.once(['device', setting], () => resolveDevice(setting, { baseDir: this.baseDir }));
+    return this.once(['device', setting], () =>
+      resolveDevice(this.unthrottled ? undefined : setting, { baseDir: this.baseDir }),
+    );
   }
 
   population(setting: PopulationSetting): Population {

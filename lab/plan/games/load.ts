@@ -1,10 +1,10 @@
-import { mkdtemp, readFile, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
 import type { Game, GameModule } from '../../../engine/internal.ts';
 import { InputError } from '../../exit.ts';
+import { Cleanup } from '../../host/cleanup.ts';
 import { bundleGameTo } from './bundle.ts';
 import { describeGameError } from './game-error.ts';
 
@@ -71,18 +71,15 @@ export async function loadBareGame(path: string): Promise<Game> {
   return game;
 }
 
-async function exportsOf(path: string, cache: Map<string, Exports>): Promise<Exports> {
-  const folder = await mkdtemp(join(tmpdir(), 'zerolag-game-'));
-  try {
-    const file = join(folder, 'game.mjs');
+function exportsOf(path: string, cache: Map<string, Exports>): Promise<Exports> {
+  return Cleanup.after(async (cleanup) => {
+    const file = join(await cleanup.folder(), 'game.mjs');
     await bundleGameTo(path, file);
     const text = await readFile(file, 'utf8');
     const exported = cache.get(text) ?? (await loading<Exports>(path, () => import(pathToFileURL(file).href)));
     cache.set(text, exported);
     return exported;
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  });
 }
 
 async function loading<Result>(path: string, run: () => Promise<Result>): Promise<Result> {

@@ -38,7 +38,11 @@ export class Conductor {
   private readonly serverCleanup: Cleanup;
   private readonly playerCleanups: Cleanup[] = [];
 
-  constructor(private readonly place: Pick<Place, 'links' | 'patience'>) {
+  /** `warn` hears of what could not be closed. */
+  constructor(
+    private readonly place: Pick<Place, 'links' | 'patience'>,
+    private readonly warn?: (text: string) => void,
+  ) {
     this.serverCleanup = this.newCleanup();
   }
 
@@ -96,7 +100,7 @@ export class Conductor {
   }
 
   private newCleanup(): Cleanup {
-    return new Cleanup(this.place.patience * LIMIT.close);
+    return new Cleanup(this.place.patience * LIMIT.close, this.warn);
   }
 
   private wait<T>(limit: number, what: string, work: Promise<T>): Promise<T> {
@@ -137,6 +141,8 @@ export interface Lineup<Hosted extends Server, PlayerReport> {
 export interface Reports<ServerReport, PlayerReport> {
   /** Why the match did not run to its end; null if it did. */
   readonly failure: string | null;
+  /** What could not be closed. */
+  readonly warnings: readonly string[];
   readonly server: ServerReport | null;
   readonly players: readonly (
     | { readonly report: PlayerReport | null; readonly link: LinkAchieved | null }
@@ -150,7 +156,8 @@ export async function conduct<ServerReport, Hosted extends Server, PlayerReport>
   lineup: Lineup<Hosted & Server<ServerReport>, PlayerReport>,
   signal?: AbortSignal,
 ): Promise<Reports<ServerReport, PlayerReport>> {
-  const conductor = new Conductor(place);
+  const warnings: string[] = [];
+  const conductor = new Conductor(place, (text) => warnings.push(text));
   const over = new AbortController();
   const participants: Participant<PlayerReport>[] = [];
   const problems: string[] = [];
@@ -184,7 +191,8 @@ export async function conduct<ServerReport, Hosted extends Server, PlayerReport>
       conductor.failure.report(error);
       problems.push(error.message);
     });
-    if (problems.length > 0 && !lineup.reportsFailures) return { failure: problems[0], server: null, players: [] };
+    if (problems.length > 0 && !lineup.reportsFailures)
+      return { failure: problems[0], warnings, server: null, players: [] };
     const players = await Promise.all(
       participants.map(async ({ player, link }, index) => ({
         report: await take(`player ${index}'s record`, player.report()),
@@ -193,7 +201,7 @@ export async function conduct<ServerReport, Hosted extends Server, PlayerReport>
     );
     // The server comes last, so that its record holds all that the players have seen.
     const served = await take<ServerReport>("the server's record", server?.report() ?? null);
-    return { failure: problems[0] ?? null, server: served, players };
+    return { failure: problems[0] ?? null, warnings, server: served, players };
   } finally {
     signal?.removeEventListener('abort', interrupt);
     over.abort();

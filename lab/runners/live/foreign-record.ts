@@ -1,6 +1,8 @@
 // What a match of a game on another netcode leaves behind.
+
 import type { PageLog, Span } from '../../../clients/internal.ts';
 import type { LinkAchieved } from '../../../netem/index.ts';
+import type { MatchRecord } from '../runner.ts';
 
 /** In ms: for the game to show what has reached it. */
 export const TIME_TO_SHOW = 250;
@@ -41,4 +43,5 @@ export interface ForeignPlayerRecord {
   readonly link: LinkAchieved;
 }
 
-export type ForeignRecord = { readonly failure: string } | { readonly players: readonly ForeignPlayerRecord[] };
+export type ForeignRecord = Pick<MatchRecord, 'warnings'> &
+  ({ readonly failure: string } | { readonly players: readonly ForeignPlayerRecord[] });

@@ -56,9 +56,10 @@ function lineupOf(place: ForeignPlace, plan: ForeignPlan): Lineup<Server<Gateway
 /** Plays one match at a time, since the server's port may be fixed. It closes the place, also if it cannot open. */
 export function foreignRunner(name: RunnerName, place: ForeignPlace): Promise<Runner<ForeignPlan, ForeignRecord>> {
   async function play(plan: ForeignPlan, signal?: AbortSignal): Promise<ForeignRecord> {
-    const { failure, server, players } = await conduct(place, lineupOf(place, plan), signal);
-    if (failure !== null) return { failure };
+    const { failure, warnings, server, players } = await conduct(place, lineupOf(place, plan), signal);
+    if (failure !== null) return { failure, warnings };
     return {
+      warnings,
       players: players.flatMap((own, player) =>
         server && own?.report && own.link ? { page: own.report, gateway: server[player], link: own.link } : [],
       ),
@@ -67,6 +68,6 @@ export function foreignRunner(name: RunnerName, place: ForeignPlace): Promise<Ru
 
   return Cleanup.onFailure(async (cleanup) => {
     cleanup.keep('the runner', place);
-    return { name, capacity: 1, score: await place.players.score(), play, close: cleanup.close };
+    return { name, capacity: 1, ...(await place.players.describe()), play, close: cleanup.close };
   });
 }

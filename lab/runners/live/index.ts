@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { InputError } from '../../exit.ts';
+import { InputError, MachineError } from '../../exit.ts';
 import type { ForeignPlan, MatchPlan, Plan, RunnerName } from '../../plan/match-plan.ts';
 import type { Runner } from '../runner.ts';
 import { inContainers } from './docker/place.ts';
@@ -18,6 +18,8 @@ const MAX_CAPACITY = 8;
 export function capacityFor(cores: number, players: number): number {
   return Math.max(1, Math.min(Math.floor((cores - 1) / players), MAX_CAPACITY));
 }
+
+export const startFailure = (name: LiveRunnerName) => MachineError.saying(`The ${name} runner could not start`);
 
 function mostPlayers(plans: readonly Plan[]): number {
   return plans.reduce((most, plan) => Math.max(most, plan.players.length), 1);
@@ -38,15 +40,18 @@ export async function openRunner(
   const players = mostPlayers(plans);
   // A hop carries one link.
   const capacity = name === 'docker' ? 1 : (options.capacity ?? capacityFor(availableParallelism(), players));
-  const place = await PLACES[name]({ ...(await zeroLagPlace(plans)), count: capacity * players, signal });
-  return zeroLagRunner(name, place, plans, { ...options, capacity });
+  return PLACES[name]({ ...(await zeroLagPlace(plans)), count: capacity * players, signal })
+    .then((place) => zeroLagRunner(name, place, plans, { ...options, capacity }))
+    .catch(startFailure(name));
 }
 
 /** The same for a game on another netcode. */
-export async function openForeignRunner(
+export function openForeignRunner(
   name: LiveRunnerName,
   plans: readonly ForeignPlan[],
   signal?: AbortSignal,
 ): Promise<Runner<ForeignPlan, ForeignRecord>> {
-  return foreignRunner(name, await PLACES[name]({ ...foreignPlace(plans), count: mostPlayers(plans), signal }));
+  return PLACES[name]({ ...foreignPlace(plans), count: mostPlayers(plans), signal })
+    .then((place) => foreignRunner(name, place))
+    .catch(startFailure(name));
 }

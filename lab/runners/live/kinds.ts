@@ -54,7 +54,7 @@ export const KINDS = {
 
   scriptedPlayers: async (): Promise<ScriptedPlayers> => ({
     ...processPerMatch("the scripts' process", 'players/scripted/process.js'),
-    score: () => chromium().then((pages) => pages.score().finally(pages.close)),
+    describe: () => chromium().then((pages) => pages.describe().finally(pages.close)),
   }),
 
   /** Takes the hop's own address on each side. */

@@ -38,6 +38,32 @@ test.each([
   expect(disturbances(signs)).toEqual([expect.stringMatching(sentence)]);
 });
 
+/** The game's round trip on a link that should take 40 ms, with frames that each take `drawing` ms. */
+function disturbancesAt(rtt, { network = {}, lost = 0, drawing = 0 } = {}) {
+  const direction = { lateness: null, lost, delay: { expectedP50: 20 } };
+  const events = [
+    ...[2000, 3000, 4000].map((at) => ({ kind: 'probe', at, rtt })),
+    { kind: 'frame', at: 2000 },
+    { kind: 'sessionWindow', from: 2000, to: 3000, work: { view: drawing } },
+  ];
+  const plan = planOf({ network: { rtt: '40ms', ...network } });
+  return disturbancesOf(plan, [{ events, page: null, link: { up: direction, down: direction } }]);
+}
+
+test('small delays that add up to a long round trip are a disturbance', () => {
+  expect(disturbancesAt(51)).toEqual([expect.stringMatching('its round trip took 51 ms on a link of 40 ms')]);
+  expect([48, 48.5].map((rtt) => disturbancesAt(rtt).length)).toEqual([0, 1]);
+});
+
+test.each([
+  ["the game's own slow frames", 51, { drawing: 6 }],
+  ['resending', 51, { lost: 1 }],
+  ['jitter', 51, { network: { jitter: '10ms' } }],
+  ['a queue in the transport', 300, {}],
+])('a round trip that is long because of %s is not blamed on the host', (_, rtt, cause) => {
+  expect(disturbancesAt(rtt, cause)).toEqual([]);
+});
+
 test('matches at once follow the cores', () => {
   expect([1, 2, 4, 8, 16, 128].map((cores) => capacityFor(cores, 2))).toEqual([1, 1, 1, 3, 7, 8]);
 });

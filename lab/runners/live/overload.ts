@@ -1,6 +1,6 @@
-import { sum } from 'd3-array';
+import { median, sum } from 'd3-array';
 import type { ClientEvent, Lateness, Span } from '../../../clients/internal.ts';
-import type { LinkAchieved } from '../../../netem/index.ts';
+import type { LinkAchieved, LinkPlan } from '../../../netem/index.ts';
 import type { MatchPlan } from '../../plan/match-plan.ts';
 import type { WatchedPage } from './players/page.ts';
 
@@ -14,6 +14,12 @@ export interface ObservedPlayer {
 const TOLERATED = { often: 8, frames: 17, proxy: 25, once: 150 } as const;
 /** Work that is timed by the clock reads too long by the time that its thread was kept off the CPU. */
 const TOLERATED_INFLATION = { share: 0.2, msPerSecond: 5 } as const;
+
+/**
+ * What the game's round trip may have over the link's, in ms: the transport's own time, and the link's tolerance. Far
+ * more than that is a queue in the transport, since a host that late shows in the other signs.
+ */
+const TOLERATED_EXCESS = { transport: 3, least: 5, share: 0.1, queue: 50 } as const;
 
 const ms = (time: number): string => `${time.toFixed(time < 10 ? 1 : 0)} ms`;
 
@@ -48,6 +54,35 @@ function inflatedWork(measured: Span, { events, page }: ObservedPlayer): string 
   return `its simulator had to share a core, so its work reads ${Math.round((100 * excess) / running)}% too long`;
 }
 
+/** Lateness that is tolerated in each thread adds up over all that a packet passes. Only a steady link can show it. */
+function longRoundTrip(
+  { client, link: plan }: MatchPlan['players'][number],
+  { events, link }: ObservedPlayer,
+): string | null {
+  if (!link?.up.delay || !link.down.delay || link.up.lost + link.down.lost > 0 || !isSteady(plan)) return null;
+  const { from, to } = client.measured;
+  const measured = events.filter((event) =>
+    'at' in event ? event.at >= from && event.at < to : event.from >= from && event.to <= to,
+  );
+  const achieved = median(measured, (event) => (event.kind === 'probe' ? event.rtt : undefined));
+  if (achieved === undefined) return null;
+  // An answer may have to wait for the page's own frame.
+  const drawing = sum(measured, (event) => (event.kind === 'sessionWindow' ? event.work?.view : 0));
+  const frame = drawing / Math.max(1, measured.filter(({ kind }) => kind === 'frame').length);
+  const expected = link.up.delay.expectedP50 + link.down.delay.expectedP50;
+  const { transport, least, share, queue } = TOLERATED_EXCESS;
+  const excess = achieved - expected - frame - transport;
+  if (excess <= Math.max(least, share * expected) || excess > queue) return null;
+  return `its round trip took ${ms(achieved)} on a link of ${ms(expected)}`;
+}
+
+function isSteady({ base, changes }: LinkPlan): boolean {
+  const varies = [base.up, base.down].some(
+    ({ jitter, rate, slot, replay, reorder }) => jitter || rate || slot || replay || reorder.share,
+  );
+  return changes.length === 0 && !varies;
+}
+
 /** How the host disturbed a match: one sentence for each player whose timing suffered. */
 export function disturbancesOf(plan: MatchPlan, players: readonly ObservedPlayer[]): string[] {
   return players.flatMap((player, index) => {
@@ -57,6 +92,7 @@ export function disturbancesOf(plan: MatchPlan, players: readonly ObservedPlayer
       lateThread('its frames', lateness?.frames ?? null, TOLERATED.frames),
       lateThread('its simulator', lateness?.simulator ?? null, TOLERATED.often),
       lateProxy(player.link),
+      longRoundTrip(plan.players[index], player),
       inflatedWork(plan.players[index].client.measured, player),
     ].filter((sign) => sign !== null);
     return signs.length > 0 ? [`the host was too busy for player ${index}: ${signs.join('; ')}`] : [];

@@ -52,8 +52,8 @@ export interface Supplier<Request = never, Opened = unknown> {
 }
 
 export interface PlayerSupplier<Request = never, Opened = unknown> extends Supplier<Request, Opened> {
-  /** The speed of the CPU that its players get, on the scale of device profiles. */
-  score(): Promise<number>;
+  /** `score` is the speed of the CPU that its players get, on the scale of device profiles. */
+  describe(): Promise<{ readonly score: number; readonly browser?: string }>;
 }
 
 export type LinkSupplier = Pick<Supplier<LinkRequest, Link>, 'open'>;

@@ -102,7 +102,11 @@ export function zeroLagRunner(
     const game = await prepared(plan.game);
     const { concurrency } = turns;
     const batches = plan.players.map((): ClientEvent[][] => []);
-    const { failure, server, players } = await conduct(place, lineupOf(place, plan, game, profile, batches), signal);
+    const { failure, warnings, server, players } = await conduct(
+      place,
+      lineupOf(place, plan, game, profile, batches),
+      signal,
+    );
     const parts = batches.map((sent, index) => {
       const { report: page = null, link = null } = players[index] ?? {};
       return { events: [...sent, page?.events ?? []].flat(), page, link };
@@ -113,6 +117,7 @@ export function zeroLagRunner(
     return {
       failure: failure && game.explain(failure),
       disturbances,
+      warnings,
       relay: server ?? [],
       players: parts.map(({ events, page, link }) => ({
         events,
@@ -128,7 +133,7 @@ export function zeroLagRunner(
   return Cleanup.onFailure(async (cleanup) => {
     cleanup.keep('the runner', place);
     await Promise.all(plans.map(({ game }) => prepared(game)));
-    const score = await place.players.score();
-    return { name, capacity, score, play: (plan, signal) => turns(play, plan, signal), close: cleanup.close };
+    const host = await place.players.describe();
+    return { name, capacity, ...host, play: (plan, signal) => turns(play, plan, signal), close: cleanup.close };
   });
 }

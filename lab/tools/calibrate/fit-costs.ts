@@ -39,6 +39,8 @@ export function workloadOf(
   };
 }
 
+export const rounded = (cost: number): number => Number(cost.toPrecision(3));
+
 type Row = readonly [units: number, waves: number, time: number];
 
 /** Noise in the waves' cost can make a light game's units look free. They get at least this share of the time. */
@@ -70,7 +72,6 @@ export function fitCosts(workloads: readonly Workload[]): MeasuredCosts {
       1,
       sum(workloads, ({ counts }) => counts[count]),
     );
-  const rounded = (cost: number): number => Number(cost.toPrecision(3));
   return {
     step: rounded(step.unit),
     copy: rounded(copy.unit),

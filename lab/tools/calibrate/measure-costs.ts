@@ -1,13 +1,13 @@
-import { transpose } from 'd3-array';
-import type { CostTable } from '../../../clients/internal.ts';
+import { mean, transpose } from 'd3-array';
+import type { CostTable, MeasuredCosts } from '../../../clients/internal.ts';
 import { InputError } from '../../exit.ts';
-import { ATTEMPTS } from '../../measure/played-match.ts';
 import { MAX_SCORE } from '../../plan/devices/index.ts';
 import { loadExperiment } from '../../plan/experiment/experiment.ts';
 import type { MatchPlan } from '../../plan/match-plan.ts';
 import { openRunner } from '../../runners/live/index.ts';
-import type { Runner } from '../../runners/runner.ts';
+import type { MatchRecord } from '../../runners/runner.ts';
 import { fitCosts, type Workload, workloadOf } from './fit-costs.ts';
+import { costsInNode } from './node-costs.ts';
 
 export interface CostRequest {
   /** A built-in game, or the path of a module. */
@@ -69,13 +69,7 @@ async function plansOf({ game, vary, set = [] }: CostRequest): Promise<MatchPlan
   return Promise.all(vary.values.map((value) => plansAt([`gameOptions.${vary.option}=${value}`])));
 }
 
-async function workloadsIn(runner: Runner, plan: MatchPlan, signal?: AbortSignal): Promise<Workload[]> {
-  let record = await runner.play(plan, signal);
-  for (let attempt = 1; attempt < ATTEMPTS && record.disturbances.length > 0; attempt++) {
-    record = await runner.play(plan, signal);
-  }
-  const problem = record.failure ?? record.disturbances[0];
-  if (problem) throw new CalibrationError(problem);
+function workloadsIn(plan: MatchPlan, record: MatchRecord): Workload[] {
   return record.players.map(({ events, record: own }, player) => {
     const { measured } = plan.players[player].client;
     const share = (measured.to - measured.from) / measured.to;
@@ -84,24 +78,50 @@ async function workloadsIn(runner: Runner, plan: MatchPlan, signal?: AbortSignal
   });
 }
 
-/** Plays the game's own bots in the browser, unthrottled. Returns this host's score, and costs that do not depend on it. */
-export async function measureCosts(
-  request: CostRequest,
-): Promise<{ score: number; samples: CostTable['samples'][number][] }> {
-  const groups = await plansOf(request);
-  const runner = await openRunner('browser', groups.flat(), { capacity: 1 });
+/** The host's score, and for each value of the option the costs, which do not depend on that score. */
+type Measured = { score: number; costs: MeasuredCosts[] };
+
+/** Plays the game's own bots in the browser, unthrottled. It gives up on a match that the host disturbs twice. */
+async function inBrowser(
+  groups: MatchPlan[][],
+  { signal, onMatch }: CostRequest,
+  open: typeof openRunner,
+): Promise<Measured | { disturbance: string }> {
+  const runner = await open('browser', groups.flat(), { capacity: 1 });
   try {
-    const samples = [];
+    const costs = [];
     for (const [index, plans] of groups.entries()) {
       const workloads: Workload[] = [];
       for (const [order, plan] of plans.entries()) {
-        request.onMatch?.(index * plans.length + order, groups.length * plans.length);
-        workloads.push(...(await workloadsIn(runner, plan, request.signal)));
+        onMatch?.(index * plans.length + order, groups.length * plans.length);
+        let record = await runner.play(plan, signal);
+        if (record.disturbances.length > 0) record = await runner.play(plan, signal);
+        if (record.failure) throw new CalibrationError(record.failure);
+        if (record.disturbances.length > 0) return { disturbance: record.disturbances[0] };
+        workloads.push(...workloadsIn(plan, record));
       }
-      samples.push({ at: request.vary?.values[index] ?? 0, ...fitCosts(workloads) });
+      costs.push(fitCosts(workloads));
     }
-    return { score: runner.score, samples };
+    return { score: runner.score, costs };
   } finally {
     await runner.close();
   }
+}
+
+async function inNode(groups: MatchPlan[][]): Promise<Measured> {
+  const each = [];
+  for (const [plan] of groups) each.push(await costsInNode(plan));
+  return { score: Math.round(mean(each, ({ score }) => score) ?? 0), costs: each.map(({ costs }) => costs) };
+}
+
+/** `disturbance` is null if the costs are the browser's, and else says why they are those of Node. */
+export async function measureCosts(
+  request: CostRequest,
+  open = openRunner,
+): Promise<{ score: number; samples: CostTable['samples'][number][]; disturbance: string | null }> {
+  const groups = await plansOf(request);
+  const tried = await inBrowser(groups, request, open);
+  const { score, costs } = 'costs' in tried ? tried : await inNode(groups);
+  const samples = costs.map((own, index) => ({ at: request.vary?.values[index] ?? 0, ...own }));
+  return { score, samples, disturbance: 'costs' in tried ? null : tried.disturbance };
 }

@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import { findBrowser, launchBrowser } from '../../host/browser.ts';
+import { startBrowser } from '../../host/browser.ts';
 import { findK6 } from '../../host/k6.ts';
 import { tryNetem } from '../../runners/live/docker/place.ts';
 import { composeVersion, engineVersion } from '../../runners/live/docker/prerequisites.ts';
@@ -8,10 +8,10 @@ import type { Check } from './examine.ts';
 const K6_TIMEOUT_MS = 30_000;
 
 async function browserVersion(): Promise<string> {
-  const browser = await launchBrowser();
+  const { browser, path } = await startBrowser();
   const version = browser.version();
   await browser.close();
-  return `${version} (${findBrowser()})`;
+  return `${version} (${path})`;
 }
 
 async function k6Version(): Promise<string> {

@@ -1,6 +1,7 @@
 import type { Cell, CellDetail } from '../../../reports/index.ts';
 import { measureCell, measureMatch } from '../../measure/index.ts';
 import type { PlannedCell } from '../../plan/experiment/planned-cell.ts';
+import { startFailure } from '../../runners/live/index.ts';
 import { THIS_HOST } from '../../runners/live/place.ts';
 import { chromiumPages } from '../../runners/live/players/chromium/pages.ts';
 import { type Relays, relayMatch } from '../../runners/live/servers/relay.ts';
@@ -13,6 +14,8 @@ export interface BrowserMatch {
 }
 
 export interface BrowserPlayers {
+  /** With its version. */
+  readonly browser: string | undefined;
   play(relaySimulates: boolean, signal: AbortSignal): Promise<BrowserMatch>;
   close(): Promise<void>;
 }
@@ -30,8 +33,9 @@ export async function openBrowserPlayers(match: PlannedCell, { control, location
     'browser',
     { ...THIS_HOST, servers, players, close: players.close },
     match.plans(),
-  );
+  ).catch(startFailure('browser'));
   return {
+    browser: runner.browser,
     async play(relaySimulates, signal) {
       const plan = { ...match.plan(0, runner.score), relaySimulates };
       const measurement = measureMatch(plan, await runner.play(plan, signal), match.game.module.game, 'browser');

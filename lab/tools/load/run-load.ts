@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
-import { RESULTS_FORMAT } from '../../../reports/index.ts';
+import { type Host, RESULTS_FORMAT } from '../../../reports/index.ts';
 import { findBrowser } from '../../host/browser.ts';
+import { Cleanup } from '../../host/cleanup.ts';
 import { findK6 } from '../../host/k6.ts';
 import { digestOf } from '../../plan/experiment/digest.ts';
 import { cellId } from '../../plan/experiment/matrix.ts';
@@ -36,16 +37,18 @@ export async function runLoad(load: Load, options: LoadOptions): Promise<Conclus
   if (load.written.browser) findBrowser();
   if (out !== undefined) checkFolder(out, overwrite);
   const plans = load.passes.map(({ plan }) => plan);
-  const given = load.relay && (await givenTarget(load.relay, plans));
-  try {
+  return Cleanup.after(async (cleanup) => {
+    const given = load.relay && (await cleanup.keep('the line to the relay', givenTarget(load.relay, plans)));
     const dir = out ?? freshFolder(load.name);
     const manifest = manifestOf(load, options.command);
-    claimFolder(dir, overwrite);
+    claimFolder(dir, overwrite, cleanup);
     writeManifest(dir, manifest);
     for (const pass of load.passes) {
       if (signal.aborted) break;
       const target = given ?? (await ownTarget(load.match.game.path, pass.plan));
-      const cells = await measurePass(load, pass, target, options).finally(() => given || target.close());
+      const cells = await measurePass(load, pass, target, manifest.header.host, options).finally(
+        () => given || target.close(),
+      );
       for (const { cell, detail } of cells) {
         const folder = new CellFolder(dir, cell.id);
         mkdirSync(folder.path, { recursive: true });
@@ -53,17 +56,22 @@ export async function runLoad(load: Load, options: LoadOptions): Promise<Conclus
       }
     }
     manifest.header.timing.elapsed = Math.round(performance.now() - began);
-    return await conclude(dir, manifest);
-  } finally {
-    await given?.close();
-  }
+    return conclude(dir, manifest);
+  });
 }
 
-async function measurePass(load: Load, pass: Pass, target: Target, options: LoadOptions): Promise<StoredCell[]> {
+async function measurePass(
+  load: Load,
+  pass: Pass,
+  target: Target,
+  host: Host,
+  options: LoadOptions,
+): Promise<StoredCell[]> {
   const { signal } = options;
   const browsers = load.written.browser
     ? await (await import('./browser-players.ts')).openBrowserPlayers(load.match, target)
     : undefined;
+  host.browser = browsers?.browser ?? null;
   const browserMatches: Promise<BrowserMatch | Error>[] = [];
   const onStage = (_: Stage, index: number): void => {
     options.onStage(pass, index);

@@ -9,8 +9,10 @@ import {
   snapshotsOf,
 } from '../../../engine/internal.ts';
 import { InputError } from '../../exit.ts';
-import { launchBrowser } from '../../host/browser.ts';
+import { launchBrowser, nameOf } from '../../host/browser.ts';
+import type { Cleanup } from '../../host/cleanup.ts';
 import { findFirefox } from '../../host/firefox.ts';
+import { notify } from '../../host/notices.ts';
 import { packagePath } from '../../package-root.ts';
 import { bundle } from '../../runners/live/bundles.ts';
 
@@ -26,7 +28,7 @@ export async function openChromium(): Promise<ScriptHost> {
   const browser = await launchBrowser();
   const page = await browser.newPage();
   return {
-    name: `Chromium ${browser.version()}`,
+    name: nameOf(browser),
     evaluate: (expression) => page.evaluate(expression),
     close: () => browser.close(),
   };
@@ -43,6 +45,26 @@ export async function openFirefox(): Promise<ScriptHost> {
     evaluate: (expression) => page.evaluate(expression),
     close: () => browser.close(),
   };
+}
+
+/** Those that there are. Throws `InputError` if there is none, or if one that its variable names does not start. */
+export async function openBrowsers(cleanup: Cleanup): Promise<ScriptHost[]> {
+  const hosts: ScriptHost[] = [];
+  const missing: string[] = [];
+  for (const [name, variable, open] of [
+    ['Firefox', 'FIREFOX_PATH', openFirefox],
+    ['Chromium', 'CHROME_PATH', openChromium],
+  ] as const) {
+    try {
+      hosts.push(await cleanup.keep(name, open()));
+    } catch (error) {
+      if (!(error instanceof InputError) || process.env[variable]) throw error;
+      missing.push(`${name} is not compared. ${error.message}`);
+    }
+  }
+  if (hosts.length === 0) throw new InputError(missing.join('\n'));
+  missing.forEach(notify);
+  return hosts;
 }
 
 async function tracer(gamePath: string): Promise<string> {

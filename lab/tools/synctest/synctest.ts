@@ -1,10 +1,11 @@
 import { extname } from 'node:path';
 import { type Game, type Replay, type SyncFault, stepLength, syncTest } from '../../../engine/internal.ts';
+import { Cleanup } from '../../host/cleanup.ts';
 import { type Experiment, type LoadOptions, loadExperiment } from '../../plan/experiment/experiment.ts';
 import { type Workload, workloadsOf } from '../../plan/experiment/workloads.ts';
 import { describeGameError, loadGame } from '../../plan/games/index.ts';
 import { withRecordedBots } from '../recorded-bots.ts';
-import { compareWithNode, openChromium, openFirefox, type ScriptHost } from './browsers.ts';
+import { compareWithNode, openBrowsers, type ScriptHost } from './browsers.ts';
 import { InexactCalls } from './inexact-calls.ts';
 import { scriptedReplay } from './scripted-replay.ts';
 
@@ -27,7 +28,7 @@ const ENGINE_CAUSES =
 
 function experimentOf(target: string, options: SyncTestOptions): Promise<Experiment> {
   const isExperiment = ['.yaml', '.yml', '.json'].includes(extname(target).toLowerCase());
-  return loadExperiment(isExperiment ? target : { name: target, game: target }, options);
+  return loadExperiment(isExperiment ? target : { name: target, game: target }, { ...options, unthrottled: true });
 }
 
 function describeFault({ step, differences }: SyncFault, expectedWhere: string, actualWhere: string): string {
@@ -87,15 +88,15 @@ async function* checksOf(workload: Workload, hosts: ScriptHost[], depth?: number
 /** Checks a game, or each game and script of an experiment, for determinism. Throws `InputError`. */
 export async function* checkDeterminism(target: string, options: SyncTestOptions): AsyncGenerator<Check> {
   const workloads = await workloadsOf(await experimentOf(target, options));
-  const hosts: ScriptHost[] = [];
+  const cleanup = new Cleanup();
   try {
-    if (options.browsers) for (const open of [openFirefox, openChromium]) hosts.push(await open());
+    const hosts = options.browsers ? await openBrowsers(cleanup) : [];
     for (const workload of workloads) {
       for await (const { outcome, text } of checksOf(workload, hosts, options.depth)) {
         yield { outcome, text: `${workload.label}: ${text}` };
       }
     }
   } finally {
-    await Promise.all(hosts.map((host) => host.close()));
+    await cleanup.close();
   }
 }

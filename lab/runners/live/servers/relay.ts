@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { AuthorityEvent, MatchRules, MatchSettings } from '../../../../engine/internal.ts';
 import type { Address } from '../../../../netem/index.ts';
 import { type RelayControl, type RelayProcess, type SpawnOptions, spawnRelay } from '../../../../relay/internal.ts';
+import { MachineError } from '../../../exit.ts';
 import { Cleanup } from '../../../host/cleanup.ts';
 import { Replaceable } from '../../../host/replaceable.ts';
 import { deferred, FirstFailure } from '../../../host/waiting.ts';
@@ -84,7 +85,7 @@ export function spawnRelayWith(bundles: readonly string[], options: SpawnOptions
     const folder = await cleanup.folder();
     const games = bundles.map((_, index) => join(folder, `game-${index}.mjs`));
     await Promise.all(games.map((file, index) => writeFile(file, bundles[index])));
-    return spawnRelay({ ...options, games });
+    return spawnRelay({ ...options, games }).catch(MachineError.saying('The relay did not start'));
   });
 }
 

@@ -5,7 +5,7 @@ import type { Recording } from './workload.ts';
 const NO_COMMANDS: readonly Command[] = [];
 
 /** In µs. Unlike the wall clock, it stands still while another program has the core. */
-function cpuTime(): number {
+export function cpuTime(): number {
   const { user, system } = process.cpuUsage();
   return user + system;
 }

@@ -74,7 +74,10 @@ export async function gateRevisions(file: string, options: RevisionOptions): Pro
   const timer = setTimeout(() => spent.abort(), budget);
   const scratch = await mkdtemp(join(tmpdir(), 'zerolag-gate-'));
   try {
-    const byGame = group(await workloadsOf(await loadExperiment(file, { set })), ({ plan }) => plan.game);
+    const byGame = group(
+      await workloadsOf(await loadExperiment(file, { set, unthrottled: true })),
+      ({ plan }) => plan.game,
+    );
     const heats: Heat[] = [];
     for (const [game, workloads] of byGame) {
       heats.push(...(await heatsOf(game, workloads, base, await mkdtemp(join(scratch, 'game-')))));

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import type { Browser, Page } from 'playwright-core';
 import type { LabPage } from '../../../../../clients/internal.ts';
-import { launchBrowser } from '../../../../host/browser.ts';
+import { launchBrowser, nameOf } from '../../../../host/browser.ts';
 import { Replaceable } from '../../../../host/replaceable.ts';
 import { within } from '../../../../host/waiting.ts';
 import { labScript } from '../../bundles.ts';
@@ -67,14 +67,18 @@ export function chromiumPages(): ChromiumPages {
     await Promise.all(taken.map((window) => window.release(true)));
   }
 
-  async function score(): Promise<number> {
-    const window = await (await shared.get()).take();
+  async function describe(): ReturnType<Pages['describe']> {
+    const windows = await shared.get();
+    const window = await windows.take();
     try {
-      return await window.page.evaluate<number>(`${await labScript('score')}; script.measureScore(${SCORING_TIME})`);
+      const score = await window.page.evaluate<number>(
+        `${await labScript('score')}; script.measureScore(${SCORING_TIME})`,
+      );
+      return { score, browser: nameOf(windows.browser) };
     } finally {
       await window.release(true);
     }
   }
 
-  return { open, prepare, score, browser: async () => (await shared.get()).browser, close: () => shared.close() };
+  return { open, prepare, describe, browser: async () => (await shared.get()).browser, close: () => shared.close() };
 }

@@ -39,9 +39,11 @@ export class Windows {
     page.once('close', server.close);
     const discard = async (): Promise<void> => {
       if (this.free.includes(window)) this.free.splice(this.free.indexOf(window), 1);
-      await context.close().catch(() => {});
+      await context.close().catch((error) => {
+        if (this.browser.isConnected()) throw error;
+      });
     };
-    page.once('crash', () => this.free.includes(window) && discard());
+    page.once('crash', () => this.free.includes(window) && discard().catch(() => {}));
     const clear = async (): Promise<void> => {
       await page.goto(server.blankUrl, { timeout: CLEARING_LIMIT });
       this.free.push(window);
