@@ -1,11 +1,17 @@
-import { readFileSync } from 'node:fs';
-import writeFileAtomic from 'write-file-atomic';
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import type { z } from 'zod';
 import { InputError } from '../exit.ts';
 
 /** A reader sees all of the file or none. It is not flushed: a cell that a power cut damages is played again. */
 export function writeWhole(path: string, data: string | Uint8Array): void {
-  writeFileAtomic.sync(path, typeof data === 'string' ? data : Buffer.from(data), { fsync: false });
+  const draft = `${path}.${process.pid}.partial`;
+  try {
+    // Unlike a single `write`, this throws if the disk takes only a part.
+    writeFileSync(draft, data);
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
 }
 
 /** Null if there is no such file. */

@@ -4,11 +4,11 @@ import { cpus } from 'node:os';
 import { dirname, extname, resolve } from 'node:path';
 import Table from 'cli-table3';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import writeFileAtomic from 'write-file-atomic';
 import type { CostTable } from '../../../clients/internal.ts';
 import { ExitCode, InputError } from '../../exit.ts';
 import { calibrationText, costsPathOf, REFERENCE_SCORE } from '../../plan/devices/index.ts';
 import { gamePath, loadGame } from '../../plan/games/index.ts';
+import { writeWhole } from '../../store/stored-json.ts';
 import { CalibrationError, type CostRequest, measureCosts } from '../../tools/calibrate/measure-costs.ts';
 import { serveDevicePage } from '../../tools/calibrate/serve-device.ts';
 import { repeated, wholeNumber } from '../option-values.ts';
@@ -72,7 +72,7 @@ async function calibrateGame(game: string, options: Options, signal: AbortSignal
     const { score, samples, disturbance } = await measureCosts({ ...options, game, signal, onMatch });
     const costs = { game: name, option: options.vary?.option ?? null, samples };
     const host = options.name || cpus()[0]?.model.trim() || 'host';
-    await writeFileAtomic(
+    writeWhole(
       out,
       calibrationText(disturbance ? `${host} (CPU time in Node)` : host, { score, frameRate: 60 }, costs),
     );
@@ -100,7 +100,7 @@ async function calibrateDevice(options: Options, signal: AbortSignal): Promise<E
       console.log('Only this computer reaches that. For a phone on your network, add --host 0.0.0.0.');
     const device = await Promise.race([server.measured, once(signal, 'abort').then(() => null)]);
     if (!device) return ExitCode.noVerdict;
-    await writeFileAtomic(out, calibrationText(name || 'calibrated device', device));
+    writeWhole(out, calibrationText(name || 'calibrated device', device));
     console.log(`Score ${device.score}, ${device.frameRate} frames a second. Wrote ${out}: use it as \`device\`.`);
     return ExitCode.ok;
   } finally {

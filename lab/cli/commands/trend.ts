@@ -1,7 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { dirname, extname, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import writeFileAtomic from 'write-file-atomic';
 import {
   attachment,
   renderHtml,
@@ -13,6 +12,7 @@ import {
 import { InputError } from '../../exit.ts';
 import { printable } from '../../printable.ts';
 import { pageBundle } from '../../run/report/page-bundle.ts';
+import { writeWhole } from '../../store/stored-json.ts';
 import { trend } from '../../tools/trend/trend.ts';
 import { figureOptions } from '../comparison-options.ts';
 
@@ -49,7 +49,7 @@ interface Options {
 async function save(path: string, text: string): Promise<void> {
   try {
     await mkdir(dirname(path), { recursive: true });
-    await writeFileAtomic(path, text);
+    writeWhole(path, text);
   } catch (error) {
     throw new InputError(
       `The trend was not written to ${path} (${(error as Error).message}). Name another file with --out.`,

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import {
   overviewAttachment,
   overviewOf,
@@ -11,6 +10,7 @@ import {
 } from '../../../reports/index.ts';
 import type { CompareOptions } from '../../compare/compare-runs.ts';
 import { openRun, type StoredRun } from '../../store/run-folder.ts';
+import { writeWhole } from '../../store/stored-json.ts';
 import { type Baseline, compareWithBaseline } from './baseline.ts';
 import { cellAttachments } from './cell-attachments.ts';
 import { pageBundle } from './page-bundle.ts';
@@ -47,6 +47,6 @@ export async function renderReport(dir: string, format: ReportFormat, options: R
 export async function writeReport(dir: string, options: ReportOptions = {}): Promise<string> {
   const run = openRun(dir);
   const path = join(run.dir, 'report.html');
-  await writeFileAtomic(path, render(run, 'html', options));
+  writeWhole(path, render(run, 'html', options));
   return path;
 }
