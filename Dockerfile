@@ -1,5 +1,5 @@
 # One image for the lab, the relay, the hops and the players. It builds from a checkout and from the installed package.
-ARG BASE=node:20-bookworm-slim
+ARG BASE=node:24-bookworm-slim
 
 FROM ${BASE} AS dependencies
 RUN apt-get update \
@@ -15,9 +15,11 @@ COPY . .
 RUN test -d dist || (npm ci --ignore-scripts --no-audit --no-fund && npm run build)
 RUN mkdir /package \
   && cp --recursive --parents dist $(find lab relay -name '*.proto') /package \
-  && chmod -R a+rX /package
+  && chmod -R a+rX /package \
+  && chmod a+x /package/dist/lab/cli/main.js
 
 FROM dependencies
 COPY --from=build /package .
+RUN ln -s /opt/zerolag/dist/lab/cli/main.js /usr/local/bin/zerolag
 ENV CHROME_PATH=/usr/bin/chromium-headless-shell
 ENTRYPOINT ["node"]

@@ -24,7 +24,7 @@ services:
     build:
       context: .
       args:
-        BASE: ${ZEROLAG_BASE_IMAGE:-node:20-bookworm-slim}
+        BASE: ${ZEROLAG_BASE_IMAGE:-node:24-bookworm-slim}
     working_dir: /work
     command:
       - /opt/zerolag/dist/lab/cli/main.js

@@ -1,9 +1,13 @@
 // Real Compose, real tc and real browsers: on this machine's Docker if it has netem, else in the guest.
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { execaNode } from 'execa';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { parseAllDocuments } from 'yaml';
 import { packagePath } from '../../../lab/package-root.ts';
+import { MAIN, resultsIn, zerolag } from '../../e2e/zerolag.fixture.ts';
+import { JOB_EXPERIMENT, JOB_FILES, JOB_NAME, PRINT_JOB } from '../job.fixture.ts';
 import { BUILD_AND_RUN_MS, withDocker } from './with-docker.fixture.ts';
 
 // The guest has one slow CPU, which even an empty frame loop overloads.
@@ -12,18 +16,27 @@ const MATRIX = `${LIGHT}duration: 6s\nmatrix:\n  network: [{ rtt: 40ms }, { rtt:
 const SHORT = `${LIGHT}duration: 2s\ntransport: websocket\nrelay: { simulate: always }\nnetwork: { rtt: 80ms }\n`;
 
 const folder = mkdtempSync(join(tmpdir(), 'zerolag-docker-'));
+const project = mkdtempSync(join(tmpdir(), 'zerolag-job-'));
 let seen;
 const read = (...path) => JSON.parse(readFileSync(join(folder, ...path), 'utf8'));
 
 beforeAll(async () => {
   const job = ['node', packagePath('test/system/guest/drive-docker.mjs')];
-  const ended = await withDocker(folder, { 'matrix.yaml': MATRIX, 'short.yaml': SHORT }, job);
+  for (const [name, text] of Object.entries(JOB_FILES)) {
+    mkdirSync(dirname(join(project, name)), { recursive: true });
+    writeFileSync(join(project, name), text);
+  }
+  const { stdout } = await execaNode(MAIN, PRINT_JOB, { cwd: project });
+  const objects = JSON.stringify(parseAllDocuments(stdout, { version: '1.1' }).map((document) => document.toJS()));
+  const ended = await withDocker(folder, { 'matrix.yaml': MATRIX, 'short.yaml': SHORT, 'job.json': objects }, job);
   expect(ended.exitCode, ended.all).toBe(0);
   seen = read('seen.json');
   console.log(seen.whole.output);
 }, BUILD_AND_RUN_MS);
 
-afterAll(() => rmSync(folder, { recursive: true, force: true }));
+afterAll(() => {
+  for (const each of [folder, project]) rmSync(each, { recursive: true, force: true });
+});
 
 /** Browsers that share one CPU run their timers late, which the lab rightly holds against a cell. Nothing else may be. */
 function expectConverged(cell) {
@@ -103,9 +116,18 @@ test("the server and pages of the example on other netcode play in containers, t
   expect(seen.otherNetcode.leftovers).toEqual([]);
 });
 
+test("the Kubernetes Job's own command runs in the Dockerfile's image, and its shards merge into a whole run", async () => {
+  for (const { exitCode, output } of seen.job) expect(exitCode, output).toBe(0);
+  const shards = join(folder, 'volumes/results', read('job.json')[1].metadata.name);
+  expect(readdirSync(shards)).toEqual(['shard-1', 'shard-2']);
+  expect((await zerolag(shards, 'merge', 'shard-1', 'shard-2', '--out', 'whole')).exitCode).toBe(0);
+  await zerolag(project, 'run', ...JOB_EXPERIMENT, '--out', 'whole');
+  expect(resultsIn(shards, 'whole')).toMatchObject({ name: JOB_NAME, cells: resultsIn(project, 'whole').cells });
+});
+
 test('on a kernel without netem no cell runs, and no container is left', ({ skip }) => {
   skip(seen.withoutNetem === null, "netem is taken out of the guest's kernel only");
   expect(seen.withoutNetem).toMatchObject({ exitCode: 2, leftovers: [] });
-  expect(seen.withoutNetem.output).toMatch(/qdisc kind is unknown.*sch_netem.*--runner browser/s);
+  expect(seen.withoutNetem.output).toMatch(/qdisc kind is unknown.*sch_netem.*wsl --update.*--runner browser/s);
   expect(existsSync(join(folder, 'refused'))).toBe(false);
 });

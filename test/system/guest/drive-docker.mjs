@@ -1,10 +1,11 @@
-// Runs under with-docker, in a folder with matrix.yaml and short.yaml, and writes what it saw to seen.json. All is in one
-// job, since the guest takes long to boot.
-import { writeFileSync } from 'node:fs';
+// Runs under with-docker, in a folder with matrix.yaml, short.yaml and job.json, and writes what it saw to seen.json.
+// All is in one job, since the guest takes long to boot.
+import { readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa, execaNode } from 'execa';
 import { packagePath } from '../../../dist/lab/package-root.js';
+import { runJob } from './run-job.mjs';
 
 const CONTAINERS_PER_RUN = 5;
 const PROJECT = 'com.docker.compose.project';
@@ -67,6 +68,11 @@ async function otherNetcode() {
   return { ...run, leftovers: await lines('ps', '--all', '--quiet', '--filter', 'name=zerolag-') };
 }
 
+/** The first index runs twice, as after an eviction. */
+async function kubernetesJob() {
+  return (await runJob(JSON.parse(readFileSync('job.json', 'utf8')), [0, 1, 0], 'volumes')).map(outcome);
+}
+
 /** Takes netem out of the kernel until its next boot, which only the guest's may suffer. */
 async function withoutNetem() {
   if (!process.env.WITH_DOCKER_GUEST) return null;
@@ -80,6 +86,7 @@ const seen = {
   ...(await twoRuns()),
   up: await composeUp(),
   otherNetcode: await otherNetcode(),
+  job: await kubernetesJob(),
   withoutNetem: await withoutNetem(),
 };
 writeFileSync('seen.json', JSON.stringify(seen));
