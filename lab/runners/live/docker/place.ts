@@ -14,8 +14,9 @@ const PATIENCE = 4;
 function refuseKernel(error: Error): never {
   throw unavailable(
     `Docker's kernel cannot shape a link: ${error.message}`,
-    'It needs the modules sch_netem, sch_prio and cls_u32: run `sudo modprobe -a sch_netem sch_prio cls_u32` where Docker ' +
-      'runs (Fedora and RHEL have them in kernel-modules-extra).',
+    'It needs the modules sch_netem, sch_prio and cls_u32. On Linux, run `sudo modprobe -a sch_netem sch_prio cls_u32` ' +
+      'where Docker runs (Fedora and RHEL have them in kernel-modules-extra). On Windows, older kernels of WSL2 lack ' +
+      'them: run `wsl --update`, and restart Docker.',
   );
 }
 
