@@ -5,7 +5,7 @@ import { type Experiment, type LoadOptions, loadExperiment } from '../../plan/ex
 import { type Workload, workloadsOf } from '../../plan/experiment/workloads.ts';
 import { describeGameError, loadGame } from '../../plan/games/index.ts';
 import { withRecordedBots } from '../recorded-bots.ts';
-import { compareWithNode, openBrowsers, type ScriptHost } from './browsers.ts';
+import type { ScriptHost } from './browsers.ts';
 import { InexactCalls } from './inexact-calls.ts';
 import { scriptedReplay } from './scripted-replay.ts';
 
@@ -65,9 +65,12 @@ async function checkRollbacks({ plan }: Workload, replay: Replay, chosenDepth?: 
   }
 }
 
+/** The browsers' drivers take longer to load than most checks take to run. */
+const inBrowsers = (): Promise<typeof import('./browsers.ts')> => import('./browsers.ts');
+
 async function checkBrowser({ plan }: Workload, replay: Replay, host: ScriptHost): Promise<Check> {
   const { game } = await loadGame(plan.game);
-  const fault = await compareWithNode(host, plan.game, game, replay);
+  const fault = await (await inBrowsers()).compareWithNode(host, plan.game, game, replay);
   if (fault)
     return { outcome: 'failed', text: `${describeFault(fault, 'in Node', `in ${host.name}`)}\n${ENGINE_CAUSES}` };
   return { outcome: 'ok', text: `${host.name} computes every state as Node ${process.versions.node} does` };
@@ -90,7 +93,7 @@ export async function* checkDeterminism(target: string, options: SyncTestOptions
   const workloads = await workloadsOf(await experimentOf(target, options));
   const cleanup = new Cleanup();
   try {
-    const hosts = options.browsers ? await openBrowsers(cleanup) : [];
+    const hosts = options.browsers ? await (await inBrowsers()).openBrowsers(cleanup) : [];
     for (const workload of workloads) {
       for await (const { outcome, text } of checksOf(workload, hosts, options.depth)) {
         yield { outcome, text: `${workload.label}: ${text}` };
