@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { parseShare } from '../../netem/index.ts';
 import { InputError } from '../exit.ts';
-import { asInput } from './as-input.ts';
+import { asInput } from '../plan/as-input.ts';
 import { repeated } from './option-values.ts';
 
 /** `gate` and `report` take the same ones, so that a report can show just what the gate judged. */

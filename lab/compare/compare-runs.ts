@@ -10,8 +10,8 @@ import {
   type Results,
   reproduceCommand,
 } from '../../reports/index.ts';
-import { describeChange, plural } from '../tools/gate/describe.ts';
 import { compareFigure, type Samples, samplesOf } from './compare-figure.ts';
+import { describeChange, plural } from './describe.ts';
 import { worstVerdict } from './estimate.ts';
 import { gatedFigures } from './gated-figures.ts';
 import { differences, type Pair, pairCells } from './pair-cells.ts';

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../lab/package-root.ts';
@@ -17,7 +17,9 @@ async function bannedLines(files) {
     cwd,
     reject: false,
   })`${biome} lint --vcs-enabled=false --reporter=github --max-diagnostics=none`;
-  const bans = [...stdout.matchAll(/^::error title=(?:plugin|\S+noRestricted\w+),file=([^,]+),line=(\d+)/gm)];
+  const bans = [
+    ...stdout.matchAll(/^::error title=(?:plugin|\S+(?:noRestricted\w+|noConsole)),file=([^,]+),line=(\d+)/gm),
+  ];
   const isBanned = (path, index) => bans.some(([, file, line]) => file.endsWith(path) && Number(line) === index + 1);
   return Object.fromEntries(
     Object.entries(files).map(([path, lines]) => [path, lines.filter((_, index) => isBanned(path, index))]),
@@ -78,4 +80,15 @@ test('a folder imports only the folders that it may, and only through their entr
     }
   }
   expect(await bannedLines(files)).toEqual(expected);
+});
+
+test('the folders of lab/ import one way, and only cli/ prints', async () => {
+  const layers = ['host', 'plan', 'runners', 'measure', 'store', 'compare', 'run', 'tools', 'cli'];
+  expect(readdirSync(packagePath('lab')).filter((name) => !name.includes('.'))).toEqual(layers.toSorted());
+  const importOf = (layer) => `export * from '../../${layer}/a.ts';`;
+  const [inner, print] = ["export * from '../../../engine/game.ts';", 'console.log(1);'];
+  const perLayer = (linesOf) => Object.fromEntries(layers.map((layer, at) => [`lab/${layer}/b/c.ts`, linesOf(at)]));
+  expect(await bannedLines(perLayer(() => [...layers.map(importOf), inner, print]))).toEqual(
+    perLayer((at) => [...layers.slice(at + 1).map(importOf), inner, ...(layers[at] === 'cli' ? [] : [print])]),
+  );
 });

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { parseDuration } from '../../../netem/index.ts';
+import { asInput } from '../../plan/as-input.ts';
 import { printable } from '../../printable.ts';
 import { type ExplainOptions, explain } from '../../tools/explain/explain.ts';
 import { formatStory } from '../../tools/explain/story.ts';
-import { asInput } from '../as-input.ts';
 import { wholeNumber } from '../option-values.ts';
 
 const HELP = `

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { ExitCode } from '../../exit.ts';
-import { describeLimit } from '../../tools/limit/describe.ts';
 import { exitCodeOfLimits, findLimits, type SearchOptions } from '../../tools/limit/search.ts';
+import { describeLimit } from '../limit-text.ts';
 import { wholeNumber } from '../option-values.ts';
 import { experimentOptions, interruptibly, terminalWidth } from '../terminal.ts';
 

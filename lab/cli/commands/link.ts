@@ -11,7 +11,7 @@ import {
   startProxy,
 } from '../../../netem/index.ts';
 import { InputError } from '../../exit.ts';
-import { asInput } from '../as-input.ts';
+import { asInput } from '../../plan/as-input.ts';
 import { wholeNumber } from '../option-values.ts';
 
 interface Options {

@@ -7,7 +7,7 @@ import {
   meanBitsPerSecond,
   type Recording,
 } from '../../../netem/index.ts';
-import { asInput } from '../as-input.ts';
+import { asInput } from '../../plan/as-input.ts';
 
 function figuresOf(recording: Recording): Record<string, unknown> {
   const { kind, period: duration } = recording;

@@ -10,9 +10,9 @@ import {
   type ThresholdOutcome,
 } from '../../../reports/index.ts';
 import { decisive } from '../../compare/compare-runs.ts';
+import { describeEvidence, plural } from '../../compare/describe.ts';
 import { ExitCode } from '../../exit.ts';
 import { printable } from '../../printable.ts';
-import { describeEvidence, plural } from './describe.ts';
 import { type GateResult, isPartial } from './gate.ts';
 
 const MOST_LISTED = 20;

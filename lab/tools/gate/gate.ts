@@ -1,8 +1,8 @@
 import type { ChangeVerdict, Comparison, Results } from '../../../reports/index.ts';
-import { asInput } from '../../cli/as-input.ts';
 import { type CompareOptions, compareRuns } from '../../compare/compare-runs.ts';
 import { ExitCode, worstExitCode } from '../../exit.ts';
 import { exitCodeOf, judgeThresholds } from '../../measure/verdict.ts';
+import { asInput } from '../../plan/as-input.ts';
 import type { Threshold } from '../../plan/experiment/threshold.ts';
 import { readResults } from '../../store/read-results.ts';
 

@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { parse } from 'shell-quote';
 import { describe, expect, it } from 'vitest';
+import { describeLimit } from '../../cli/limit-text.ts';
 import { folderWith } from '../../plan/experiment/experiment.fixture.ts';
 import { runExperiment } from '../../run/run.ts';
 import { bisect } from './bisect.ts';
-import { describeLimit } from './describe.ts';
 import { parsePrecision, parseRange } from './range.ts';
 import { exitCodeOfLimits, findLimits } from './search.ts';
 

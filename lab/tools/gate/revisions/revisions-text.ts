@@ -1,7 +1,7 @@
 import { markdownTable } from 'markdown-table';
 import { formatFigure } from '../../../../reports/index.ts';
+import { plural, signed } from '../../../compare/describe.ts';
 import { printable } from '../../../printable.ts';
-import { plural, signed } from '../describe.ts';
 import { HEADLINES } from '../gate-text.ts';
 import type { RevisionResult } from './gate-revisions.ts';
 import type { WorkloadComparison } from './race.ts';

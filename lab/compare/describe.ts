@@ -1,4 +1,4 @@
-import { type Change, differenceText, FIGURES, formatFigure, intervalText, type Unit } from '../../../reports/index.ts';
+import { type Change, differenceText, FIGURES, formatFigure, intervalText, type Unit } from '../../reports/index.ts';
 
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,7 +1,7 @@
-import { cellLabel, FIGURES, formatFigure } from '../../../reports/index.ts';
-import { figureText, plainTable } from '../../cli/summary.ts';
-import { printable } from '../../printable.ts';
-import { COST_FIGURES, type Limit, type Trial } from './search.ts';
+import { cellLabel, FIGURES, formatFigure } from '../../reports/index.ts';
+import { printable } from '../printable.ts';
+import { COST_FIGURES, type Limit, type Trial } from '../tools/limit/search.ts';
+import { figureText, plainTable } from './summary.ts';
 
 function missesOf({ missed, reasons }: Trial): string {
   if (reasons.length > 0) return reasons[0].split('\n')[0];
