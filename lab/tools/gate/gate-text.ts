@@ -11,8 +11,8 @@ import {
   type ThresholdOutcome,
 } from '../../../reports/index.ts';
 import { decisive } from '../../compare/compare-runs.ts';
+import { describeEvidence, plural } from '../../compare/describe.ts';
 import { printable } from '../../printable.ts';
-import { describeEvidence, plural } from './describe.ts';
 import type { GateResult } from './gate.ts';
 
 const MOST_LISTED = 20;

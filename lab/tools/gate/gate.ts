@@ -1,8 +1,8 @@
 import { type ChangeVerdict, type Comparison, overviewOf, type Results, type Verdict } from '../../../reports/index.ts';
-import { asInput } from '../../cli/as-input.ts';
 import { type CompareOptions, compareRuns } from '../../compare/compare-runs.ts';
 import { EXIT_CODES, ExitCode } from '../../exit.ts';
 import { judgeThresholds } from '../../measure/thresholds.ts';
+import { asInput } from '../../plan/as-input.ts';
 import type { Threshold } from '../../plan/experiment/threshold.ts';
 import { checkedResults, readResults } from '../../store/read-results.ts';
 

@@ -1,8 +1,8 @@
 import { markdownTable } from 'markdown-table';
 import { formatFigure } from '../../../../reports/index.ts';
+import { plural, signed } from '../../../compare/describe.ts';
 import { ExitCode } from '../../../exit.ts';
 import { printable } from '../../../printable.ts';
-import { plural, signed } from '../describe.ts';
 import type { RevisionResult } from './gate-revisions.ts';
 import type { WorkloadComparison } from './race.ts';
 

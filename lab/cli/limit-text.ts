@@ -1,9 +1,9 @@
-import { cellLabel, figureNamed, figureText, formatFigure } from '../../../reports/index.ts';
-import { plainTable } from '../../cli/summary.ts';
-import { printable } from '../../printable.ts';
-import { writtenIn } from '../search/range.ts';
-import { COST_FIGURES, type Limit, type Trial } from './search.ts';
-import type { Spread } from './spread.ts';
+import { cellLabel, figureNamed, figureText, formatFigure } from '../../reports/index.ts';
+import { printable } from '../printable.ts';
+import { COST_FIGURES, type Limit, type Trial } from '../tools/limit/search.ts';
+import type { Spread } from '../tools/limit/spread.ts';
+import { writtenIn } from '../tools/search/range.ts';
+import { plainTable } from './summary.ts';
 
 function missesOf({ missed, reasons }: Trial): string {
   if (reasons.length > 0) return reasons[0].split('\n')[0];

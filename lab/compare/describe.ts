@@ -5,7 +5,7 @@ import {
   formatFigure,
   intervalText,
   type Unit,
-} from '../../../reports/index.ts';
+} from '../../reports/index.ts';
 
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
