@@ -21,6 +21,7 @@ interface Client {
 /** The proxy holds real bytes, so its queue needs an end even where the user set none. */
 function bounded(plan: LinkPlan): LinkPlan {
   const bound = (spec: LinkSpec): LinkSpec => ({
+    ...spec,
     up: { ...spec.up, limit: spec.up.limit ?? ROOMY_LIMIT },
     down: { ...spec.down, limit: spec.down.limit ?? ROOMY_LIMIT },
   });

@@ -1,3 +1,4 @@
+import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { build } from 'esbuild';
@@ -7,6 +8,7 @@ import { matchRules, matchSettings } from '../../engine/internal.ts';
 import { launchBrowser } from '../../lab/host/browser.ts';
 import { packagePath } from '../../lab/package-root.ts';
 import { engineAliases } from '../../lab/plan/games/index.ts';
+import { throughLink } from '../../lab/runners/live/players/page.ts';
 import { servePages } from '../../lab/runners/live/players/page-server.ts';
 import { spawnRelay } from '../../relay/internal.ts';
 
@@ -26,7 +28,7 @@ const PAGE = `${ARENA} import { connect } from 'zerolag-lab/client';
     }, 16);
     const error = await match.ended;
     clearInterval(timer);
-    return { ...seen, player: match.player, error: error && error.message };
+    return { ...seen, player: match.player, transport: match.transport, error: error && error.message };
   };`;
 
 const bundle = (contents) =>
@@ -50,9 +52,10 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([browser.close(), relay.close(), server.close()]));
 
-async function play(options) {
+async function play(options, prepare = (_) => {}) {
   const page = await browser.newPage();
   onTestFinished(() => page.close());
+  await prepare(page);
   await page.goto(url);
   return page.evaluate((given) => globalThis.play(given), {
     relay: `http://127.0.0.1:${relay.addresses.websocket.port}`,
@@ -78,6 +81,21 @@ test('a player on WebRTC and one on WebSocket play a match to its end, and agree
   }
   expect((await outcome).reason).toBe('finished');
   expect(checks.at(-1)).toMatchObject({ step: 150, equal: true });
+});
+
+test('with auto, a player whose datagrams vanish plays over WebSocket', async () => {
+  const firewall = createSocket('udp4');
+  await once(firewall.bind(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => firewall.close());
+  const blockUdp = (page) =>
+    page.route('**/webrtc', async (route) => {
+      const response = await route.fetch();
+      const sdp = throughLink((await response.json()).sdp, { host: '127.0.0.1', port: firewall.address().port });
+      await route.fulfill({ response, json: { sdp } });
+    });
+  const { tokens } = await createMatch(1);
+  const result = await play({ token: tokens[0], transport: 'auto' }, blockUdp);
+  expect(result).toMatchObject({ transport: 'websocket', error: null, verdicts: result.issued });
 });
 
 test('a lost connection is opened again, and no command is lost', async () => {

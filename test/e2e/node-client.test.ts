@@ -1,4 +1,6 @@
-import { expect, test } from 'vitest';
+import { createSocket } from 'node:dgram';
+import { once } from 'node:events';
+import { expect, onTestFinished, test } from 'vitest';
 import { connect } from '../../clients/node/index.ts';
 import { openRelay, tally, until, watchedMatch } from './relay/relay.fixture.ts';
 
@@ -21,4 +23,18 @@ test('a player who has left is refused, and one who has closed comes back', asyn
   const returned = await join(tokens[1]);
   expect(returned.player).toBe(1);
   for (const match of [returned, stayer]) match.close();
+});
+
+test('with auto, a player whose datagrams vanish plays over WebSocket, and the other over WebRTC', async () => {
+  const { control, addresses } = await openRelay();
+  const firewall = createSocket('udp4');
+  await once(firewall.bind(0, '127.0.0.1'), 'listening');
+  const { tokens } = await watchedMatch(control);
+  const relays = [{ ...addresses, webrtc: { host: '127.0.0.1', port: firewall.address().port } }, addresses];
+  const players = await Promise.all(
+    relays.map((relay, player) => connect(tally, { relay, token: tokens[player], transport: 'auto' })),
+  );
+  onTestFinished(() => [firewall, ...players].map((part) => part.close()));
+  await until(() => expect(players.map((match) => match.issue('add', { amount: 1 }))).toEqual([true, true]));
+  await until(() => expect(players.map(({ transport }) => transport)).toEqual(['websocket', 'webrtc']));
 });

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { openRunner } from '../../lab/runners/live/index.ts';
 import { hasOutsideData, outsideData } from '../../netem/link.fixture.ts';
-import { playCell, stagedPlan } from '../e2e/browser.fixture.ts';
+import { arenaWith, playCell, stagedPlan } from '../e2e/browser.fixture.ts';
 
 const STEP = 1000 / 60;
 
@@ -52,6 +52,31 @@ test('a link that is dead when the match ends is lifted for the drain', async ()
   const cell = await playCell(runner, { seconds: 2, players: [{}, { changes }] });
   expectConverged(cell);
   expect(cell.players[1].metrics['commands.cancelled']).toBeGreaterThan(0);
+});
+
+test('with auto, the player whose network blocks UDP plays over WebSocket, through its link', async () => {
+  const players = [{ network: { rtt: '80ms' } }, { network: { rtt: '80ms', udp: 'blocked' } }];
+  const cell = await playCell(runner, { seconds: 2, transport: 'auto', players });
+  expectConverged(cell);
+  expect(cell.warnings.join()).toContain('player 1: played over WebSocket');
+  expect(cell.warnings.join()).not.toContain('player 0: played over WebSocket');
+  expect(cell.players[1].metrics['link.rtt.p50']).toBeGreaterThanOrEqual(79);
+});
+
+test.each(['webrtc', 'websocket'])(
+  'a player whose link dies is dropped, and the match stands: %s',
+  async (transport) => {
+    const changes = [{ from: 1500, to: 60_000, network: { loss: '100%' } }];
+    const engine = { silenceLimit: 1500 };
+    const cell = await playCell(runner, { seconds: 3, transport, engine, players: [{}, { changes }] });
+    expect(cell).toMatchObject({ status: 'ok', reasons: [] });
+    expect(cell.warnings.join()).toContain('player 1: dropped by the relay as silent');
+  },
+);
+
+test('a game that awaits while it loads plays', async () => {
+  const game = arenaWith({ onLoad: 'await new Promise((resolve) => setTimeout(resolve, 500));' });
+  expectConverged(await playCell(runner, { game, seconds: 1 }));
 });
 
 describe.skipIf(!hasOutsideData)('over a real 5G drive', () => {

@@ -174,3 +174,23 @@ describe('a TCP proxy', () => {
     expect(socket.bytesRead).toBe(0);
   });
 });
+
+test.each([
+  ['open', [0]],
+  ['blocked', []],
+])('with a fallback, one link carries a stream beside datagrams, where UDP is %s', async (udp, datagramIds) => {
+  const [to, fallback] = [await udpEcho(), await tcpServer()].map(({ port }) => ({ host: HOST, port }));
+  const plan = planOf({ rtt: '40ms', udp });
+  const proxy = await startProxy({ protocol: 'udp', listen: { host: HOST, port: 0 }, to, fallback, plan });
+  onTestFinished(() => proxy.close());
+  const [datagrams, stream] = [await udpClient(proxy.port), await tcpClient(proxy.fallbackPort)];
+  // While the link is still perfect.
+  datagrams.send(0);
+  await untilEchoed(datagrams, datagramIds.length);
+  await begin(proxy);
+  stream.send(1);
+  await untilEchoed(stream, 1);
+  expect(ids(datagrams)).toEqual(datagramIds);
+  expect(roundTrips(stream)[0]).toBeGreaterThan(39);
+  expect((await proxy.achieved()).up.deliveredPackets).toBe(1 + datagramIds.length);
+});

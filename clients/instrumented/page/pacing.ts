@@ -36,7 +36,9 @@ export class Throttle {
 }
 
 /** In ms. A throttled run is long against a sleep's overshoot, and short against the host's interruptions. */
-const TRIAL = { warmUp: 30, run: 6, all: 400 } as const;
+const TRIAL = { run: 6, all: 400 } as const;
+/** So many are long against the clock's grain. */
+const LEAST_UNITS = 8;
 
 /**
  * Times the same work with and without the throttle, from outside, and so trusts none of its books. `throttled` does
@@ -56,12 +58,11 @@ export function slowdownOfFixedWork(
   const bare = (units: number): void => {
     for (let done = 0; done < units; done++) unit();
   };
-  const fastest = { unit: Infinity, bare: Infinity, throttled: Infinity };
-  for (const end = now() + TRIAL.warmUp; now() < end; ) fastest.unit = Math.min(fastest.unit, timeOf(bare, 8) / 8);
-  const units = Math.ceil(TRIAL.run / asked / Math.max(fastest.unit, 0.001));
-  for (const end = now() + TRIAL.all; now() < end; ) {
-    fastest.throttled = Math.min(fastest.throttled, timeOf(throttled, units));
-    fastest.bare = Math.min(fastest.bare, timeOf(bare, units));
+  const fastest = { bare: Infinity, throttled: Infinity };
+  for (let units = LEAST_UNITS, end = now() + TRIAL.all; now() < end; ) {
+    fastest.bare = Math.min(fastest.bare, timeOf(bare, units) / units);
+    fastest.throttled = Math.min(fastest.throttled, timeOf(throttled, units) / units);
+    units = Math.max(LEAST_UNITS, Math.ceil(TRIAL.run / asked / Math.max(fastest.bare, 0.001)));
   }
   return fastest.throttled / fastest.bare;
 }

@@ -37,6 +37,7 @@ class SimulatorThread {
   private readonly throttle = new Throttle((time) => this.sleep(time));
   private readonly takeTurn = inTurns(() => this.turn());
   private readonly neverSet = new Int32Array(new SharedArrayBuffer(4));
+  private readonly fixedWork = new ScoreLoop();
   private events: ClientEvent[] = [];
   private handled = 0;
   private freeSince = 0;
@@ -63,6 +64,8 @@ class SimulatorThread {
       ownsThread: true,
       gauge: this.gauge,
     });
+    // So that the compiler has optimised it by the end.
+    if (plan.device.slowdown > 1) this.fixedWork.run(200);
   }
 
   stop(): void {
@@ -128,8 +131,7 @@ class SimulatorThread {
     if (asked === 1) return undefined;
     // As before the start, the throttle holds and nothing is booked.
     this.simulator.start(Number.POSITIVE_INFINITY);
-    const loop = new ScoreLoop();
-    const unit = (): void => loop.run(1);
+    const unit = (): void => this.fixedWork.run(1);
     const achieved = slowdownOfFixedWork(asked, unit, (units) => {
       // An earlier run's overshoot must not shorten this one.
       this.throttle.owed = 0;

@@ -22,6 +22,7 @@ export function runPage(module: GameModule): void {
   let match: PageThread | Alone | undefined;
 
   const send = (message: FromPlayPage): void => {
+    if (message.kind === 'finished' && message.reason) screen.end(`You are out of the match: ${message.reason}.`);
     if (lab.readyState === WebSocket.OPEN) lab.send(JSON.stringify(message));
   };
   const canvas = screen.canvas.getContext('2d') as CanvasRenderingContext2D;

@@ -34,7 +34,7 @@ export function define(command: Command): void {
     .option('--jitter <time>', 'plus or minus this much each way, such as 10ms')
     .option('--loss <share>', 'packets lost each way, such as 2%')
     .option('--device <device>', `a calibration file, or one of: ${names(DEVICE_PRESETS)}`)
-    .addOption(new Option('--transport <name>', 'webrtc by default').choices(['webrtc', 'websocket']))
+    .addOption(new Option('--transport <name>', 'webrtc by default').choices(['webrtc', 'websocket', 'auto']))
     .option('--set <path=value>', 'another setting of an experiment; may be repeated', repeated)
     .option('--port <port>', 'of the page, on 127.0.0.1; 0 takes a free one', wholeNumber(0, 65_535), 0)
     .addHelpText(

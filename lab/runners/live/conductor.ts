@@ -13,10 +13,10 @@ const ROUND_TRIPS_TO_JOIN = 20;
 /** A player who is to take part. */
 export interface Entrant<Report = unknown> {
   readonly index: number;
-  readonly transport: TransportName;
+  readonly transport: TransportName | 'auto';
   readonly link: LinkPlan;
-  /** `address` is the player's end of the link. */
-  open(ticket: string, address: Address): Promise<Player<Report>>;
+  /** `address` is the player's end of the link. With `auto` it is WebRTC's, and `fallback` is WebSocket's. */
+  open(ticket: string, address: Address, fallback?: Address): Promise<Player<Report>>;
 }
 
 /** A player who takes part, behind its link. */
@@ -62,13 +62,16 @@ export class Conductor {
     this.playerCleanups.push(cleanup);
     const open = <Part extends Link | Player>(what: string, opening: Promise<Part>): Promise<Part> =>
       this.wait(LIMIT.open, `${what} did not open`, cleanup.keep(what, opening));
-    const { to, ticket } = await this.wait(LIMIT.open, 'the server did not start', server.admit(index, transport));
+    const admitBy = (name: TransportName) =>
+      this.wait(LIMIT.open, 'the server did not start', server.admit(index, name));
+    const { to, ticket } = await admitBy(transport === 'auto' ? 'webrtc' : transport);
+    const fallback = transport === 'auto' ? (await admitBy('websocket')).to : undefined;
     const kind = transport === 'websocket' ? 'stream' : 'datagram';
     const link = await open(
       `player ${index}'s link`,
-      this.place.links.open({ player: index, plan: entrant.link, kind, to }),
+      this.place.links.open({ player: index, plan: entrant.link, kind, to, fallback }),
     );
-    const player = await open(`player ${index}`, entrant.open(ticket, link.address));
+    const player = await open(`player ${index}`, entrant.open(ticket, link.address, link.fallback));
     return { entrant, link, player, close: cleanup.close };
   }
 

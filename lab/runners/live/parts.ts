@@ -32,12 +32,16 @@ export interface LinkRequest {
   readonly plan: LinkPlan;
   readonly kind: LinkKind;
   readonly to: Address;
+  /** Beside datagrams, the link also carries a stream to here. */
+  readonly fallback?: Address | undefined;
 }
 
 /** It is perfect until `impair`, and again after `lift`. */
 export interface Link {
   /** Where the player connects. */
   readonly address: Address;
+  /** The same for the stream, if the request had a `fallback`. */
+  readonly fallback?: Address | undefined;
   impair(): Promise<void>;
   start(origin: number): Promise<void>;
   lift(): Promise<void>;

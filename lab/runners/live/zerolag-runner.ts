@@ -55,7 +55,7 @@ function lineupOf(
   batches: ClientEvent[][][],
 ): Lineup<RelayMatch, WatchedPage | null> {
   const { settings } = plan;
-  const transport = plan.transport === 'websocket' ? 'websocket' : 'webrtc';
+  const transport = plan.transport === 'udp' ? 'webrtc' : plan.transport;
   const simulates = plan.relaySimulates ? game.name : null;
   return {
     openServer: () => servers.open({ settings, rules: matchRules(game, settings), simulates }),
@@ -64,8 +64,8 @@ function lineupOf(
         index,
         transport,
         link,
-        open(token, address) {
-          const setUp = { plan: client, token, transport, address } as const;
+        open(token, address, fallback) {
+          const setUp = { plan: client, token, transport, address, fallback } as const;
           return pagePlayer(players.open({ ...setUp, scripts, profile }), setUp, relay, (events) =>
             batches[index].push(events),
           );

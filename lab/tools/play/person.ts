@@ -110,7 +110,7 @@ export class Person {
     Object.assign(this, { match, metrics: match.metrics });
     match.metrics.forget(index);
     match.over.promise.then((reason) => this.end(reason));
-    const transport = match.plan.transport === 'websocket' ? 'websocket' : 'webrtc';
+    const transport = match.plan.transport === 'udp' ? 'webrtc' : match.plan.transport;
     const plan = { ...play.cell.plan(match.repeat, score).players[index].client, script: [] };
     const briefing = briefingOf(play, index, score);
     const page: ClientPage = {
@@ -122,8 +122,8 @@ export class Person {
     const admitting = match.admit({
       index,
       transport,
-      open: (token, address) => {
-        const setUp = { plan, token, transport, address } as const;
+      open: (token, address, fallback) => {
+        const setUp = { plan, token, transport, address, fallback } as const;
         this.send({ kind: 'seated', briefing: match.origin ? { ...briefing, others: [] } : briefing, setUp });
         return pagePlayer(Promise.resolve(page), setUp, match.relay, (events) => this.measure(events));
       },

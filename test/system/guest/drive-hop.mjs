@@ -63,10 +63,14 @@ async function runTrial(links, trial) {
     const noted = messages[Number(message.toString())];
     if (noted) noted[field] ??= now();
   };
-  const ends = await (kind === 'stream' ? streamEnds : datagramEnds)(note('atRelay'), note('atPlayer'), trial);
-  const link = await links.open({ player: 0, plan, kind, to: { host: RELAY, port: ends.port } });
+  const endsOf = (kind) => (kind === 'stream' ? streamEnds : datagramEnds)(note('atRelay'), note('atPlayer'), trial);
+  const [ends, beside] = [await endsOf(kind), trial.hasFallback ? await endsOf('stream') : undefined];
+  const [to, fallback] = [ends, beside].map((each) => each && { host: RELAY, port: each.port });
+  const link = await links.open({ player: 0, plan, kind, to, fallback });
   try {
-    const send = await ends.dial(link.address);
+    // With a fallback, the odd messages go by it.
+    const sends = [await ends.dial(link.address), ...(beside ? [await beside.dial(link.fallback)] : [])];
+    const send = (message) => sends[messages.length % sends.length](message);
     await link.impair();
     const origin = now() + 200;
     await link.start(origin + clockLead);
@@ -85,6 +89,7 @@ async function runTrial(links, trial) {
   } finally {
     await link.close();
     ends.close();
+    beside?.close();
   }
 }
 

@@ -40,6 +40,13 @@ const TRIALS = {
   everyOption: trial(everyOption),
   stream: trial(link({ rtt: '40ms', loss: '5%' }), { kind: 'stream', perSecond: 100, length: 2000, settle: 2000 }),
   bursts: trial(link({ rtt: '80ms', loss: '1%', burst: '20ms' }), { length: 500 }),
+  both: trial(steady, { length: 300, hasFallback: true }),
+  blocked: trial({ ...steady, blocksUdp: true }, { length: 300, hasFallback: true }),
+  blockedInProxy: trial(link({ rtt: '40ms', loss: '0.1%', burst: '1ms', udp: 'blocked' }), {
+    length: 300,
+    settle: 1000,
+    hasFallback: true,
+  }),
   bypassed: trial(steady, { length: 300, bypassDown: true }),
   refused: trial(unknownToTc),
   refusedLater: trial(link({ netem: 'delay 20ms' }), {
@@ -145,6 +152,24 @@ test('what netem cannot express goes through the proxy on the hop, and says so',
   expect(achieved.approximations[0]).toMatch(/proxy on the hop/);
   expect(quantile(upDelays(messages), 0)).toBeGreaterThan(39);
 });
+
+test.each([
+  ['both', 'netem', true],
+  ['blocked', 'netem', false],
+  ['blockedInProxy', 'proxy', false],
+])(
+  'a link with a fallback delays its stream, and passes datagrams unless UDP is blocked: %s',
+  (name, backEnd, passes) => {
+    const { messages, achieved } = resultOf(name);
+    const [datagrams, streamed] = [0, 1].map((odd) => messages.filter((_, index) => index % 2 === odd));
+    expect(achieved.backEnd).toBe(backEnd);
+    expect(missing(datagrams, 'atRelay')).toBe(passes ? 0 : datagrams.length);
+    expect(missing(streamed, 'atPlayer')).toBe(0);
+    expectNoEarlier(median(upDelays(streamed)), 20);
+    expect(achieved.up.deliveredBytes).toBeGreaterThanOrEqual(upDelays(messages).length * MESSAGE_BYTES);
+    expect(misses(achieved)).toEqual([]);
+  },
+);
 
 test('traffic that goes round the hop in one direction is found out', () => {
   const { messages, achieved } = resultOf('bypassed');

@@ -4,10 +4,16 @@ import type { LinkSupplier } from '../parts.ts';
 /** Each link is the packet model in a proxy of its own, listening on `host`. */
 export function proxyLinks(host: string): LinkSupplier {
   return {
-    async open({ plan, kind, to }) {
+    async open({ plan, kind, to, fallback }) {
       const protocol = kind === 'stream' ? 'tcp' : 'udp';
-      const { port, ...proxy } = await startProxy({ protocol, listen: { host, port: 0 }, to, plan });
-      return { ...proxy, address: { host, port } };
+      const { port, fallbackPort, ...proxy } = await startProxy({
+        protocol,
+        listen: { host, port: 0 },
+        to,
+        fallback,
+        plan,
+      });
+      return { ...proxy, address: { host, port }, fallback: fallbackPort ? { host, port: fallbackPort } : undefined };
     },
   };
 }

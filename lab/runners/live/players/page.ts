@@ -53,12 +53,13 @@ export async function pagePlayer(
   const [connected, finished, failure] = [deferred(), deferred(), new FirstFailure()];
   let isConnected = false;
 
-  async function answer(offer: string): Promise<string | null> {
+  async function answer(offer: string): Promise<{ sdp: string | null; refusal?: string }> {
     try {
-      return throughLink(await relay.answer(token, offer), address);
+      const answered = await relay.answer(token, offer);
+      return 'sdp' in answered ? { sdp: throughLink(answered.sdp, address) } : { sdp: null, ...answered };
     } catch (error) {
       // A page that connects again after an outage is refused at times, and then tries once more.
-      if (isConnected) return null;
+      if (isConnected) return { sdp: null };
       throw error;
     }
   }
@@ -68,7 +69,7 @@ export async function pagePlayer(
       const notice = await page.next();
       switch (notice.kind) {
         case 'offer':
-          await page.tell({ kind: 'answer', sdp: await answer(notice.sdp) });
+          await page.tell({ kind: 'answer', ...(await answer(notice.sdp)) });
           break;
         case 'connected':
           isConnected = true;

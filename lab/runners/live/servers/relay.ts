@@ -21,8 +21,8 @@ export interface RelayRequest {
 
 /** A match on the relay. It reports its events, in match time. */
 export interface RelayMatch extends Server<AuthorityEvent[]> {
-  /** The relay's answer to a WebRTC offer. */
-  answer(token: string, offer: string): Promise<string>;
+  /** The relay's answer to a WebRTC offer, or why it will take none with this token. */
+  answer(token: string, offer: string): Promise<{ readonly sdp: string } | { readonly refusal: string }>;
 }
 
 export type Relays = Supplier<RelayRequest, RelayMatch>;
@@ -64,13 +64,15 @@ export async function relayMatch(
   };
 }
 
-async function askForAnswer({ host, port }: Address, token: string, sdp: string): Promise<string> {
+async function askForAnswer({ host, port }: Address, token: string, sdp: string): ReturnType<RelayMatch['answer']> {
   const response = await fetch(`http://${host}:${port}/webrtc`, {
     method: 'POST',
     body: JSON.stringify({ token, sdp }),
   });
-  if (!response.ok) throw new Error(`the relay refused its WebRTC offer: ${await response.text()}`);
-  return ((await response.json()) as { sdp: string }).sdp;
+  if (response.ok) return (await response.json()) as { sdp: string };
+  const refusal = `the relay refused its WebRTC offer: ${await response.text()}`;
+  if (response.status === 403) return { refusal };
+  throw new Error(refusal);
 }
 
 /** A match that never started has no time of its own, and counts from its first event. */

@@ -16,8 +16,9 @@ export interface Capture {
 }
 
 /** Watches the game's packets on both sides of netem, with the kernel's own timestamps. */
-export async function startCapture({ player, relay }: Sides, { protocol, port }: Route): Promise<Capture> {
-  const filter = `ip and ${protocol} port ${port} and (host ${player.address} or host ${relay.address})`;
+export async function startCapture({ player, relay }: Sides, routes: readonly Route[]): Promise<Capture> {
+  const ports = routes.map(({ protocol, port }) => `${protocol} port ${port}`).join(' or ');
+  const filter = `ip and (${ports}) and (host ${player.address} or host ${relay.address})`;
   const tcpdump = execa({
     buffer: false,
     reject: false,

@@ -35,16 +35,25 @@ function switchesOf({ base, changes }: LinkPlan): [time: number, spec: LinkSpec]
 }
 
 /** Takes all that a link needs of the kernel. */
-async function routeThroughNetem(sides: Sides, route: Route, cleanup: Cleanup): Promise<Capture> {
+async function routeThroughNetem(
+  sides: Sides,
+  routes: readonly Route[],
+  cleanup: Cleanup,
+  blocksUdp = false,
+): Promise<Capture> {
+  // A datagram that is not passed on ends at the hop, as at a firewall, and is in none of the link's figures.
+  const open = routes.filter(({ protocol }) => protocol === 'tcp' || !blocksUdp);
   cleanup.defer('netem', () => removeNetem(sides));
   await addNetem(sides);
-  cleanup.defer('the route', await forward(sides, route));
-  return cleanup.keep('tcpdump', startCapture(sides, route));
+  cleanup.defer('the route', await forward(sides, open));
+  return cleanup.keep('tcpdump', startCapture(sides, open.length > 0 ? open : routes));
 }
 
 /** One player's link through one match, made by the kernel. */
-async function netemLink(sides: Sides, { plan, kind, to }: LinkRequest, cleanup: Cleanup): Promise<Link> {
-  const capture = await routeThroughNetem(sides, { protocol: kind === 'stream' ? 'tcp' : 'udp', ...to }, cleanup);
+async function netemLink(sides: Sides, { plan, kind, to, fallback }: LinkRequest, cleanup: Cleanup): Promise<Link> {
+  const routes: Route[] = [{ protocol: kind === 'stream' ? 'tcp' : 'udp', ...to }];
+  if (fallback) routes.push({ protocol: 'tcp', ...fallback });
+  const capture = await routeThroughNetem(sides, routes, cleanup, plan.base.blocksUdp);
   const changes: Change[] = [];
   const lifted = new AbortController();
   const { signal } = lifted;
@@ -68,6 +77,7 @@ async function netemLink(sides: Sides, { plan, kind, to }: LinkRequest, cleanup:
 
   return {
     address: { host: sides.player.address, port: to.port },
+    fallback: fallback && { host: sides.player.address, port: fallback.port },
     impair: () => changeNetem(sides, plan.base),
     async start(at) {
       origin = at;
@@ -101,7 +111,7 @@ async function proxyOnHop(sides: Sides, request: LinkRequest, obstacle: string):
 /** Links through this machine, one at a time. It first tries the kernel, with a route that leads nowhere. */
 export async function netemLinks({ player, relay }: Record<keyof Sides, string>): Promise<LinkSupplier> {
   const sides = { player: interfaceWith(player), relay: interfaceWith(relay) };
-  await Cleanup.after((cleanup) => routeThroughNetem(sides, { protocol: 'udp', host: relay, port: 9 }, cleanup));
+  await Cleanup.after((cleanup) => routeThroughNetem(sides, [{ protocol: 'udp', host: relay, port: 9 }], cleanup));
   return {
     open(request) {
       const obstacle = netemObstacle(request.plan);

@@ -74,13 +74,16 @@ export async function packetsInNetem(): Promise<number> {
  * Passes what reaches the relay's port on the player side on to the relay, and returns the way to stop that. With NAT,
  * neither end needs a route, and so neither needs `NET_ADMIN`.
  */
-export async function forward({ player, relay }: Sides, { protocol, host, port }: Route): Promise<() => Promise<void>> {
+export async function forward({ player, relay }: Sides, routes: readonly Route[]): Promise<() => Promise<void>> {
   const forwardWith = async (program: string): Promise<() => Promise<void>> => {
     const setRules = async (...rules: string[]): Promise<void> => {
       await startReading(program)(['*nat', ...rules, 'COMMIT']);
     };
     await setRules(
-      `-A PREROUTING -i ${player.device} -p ${protocol} --dport ${port} -j DNAT --to-destination ${host}`,
+      ...routes.map(
+        ({ protocol, host, port }) =>
+          `-A PREROUTING -i ${player.device} -p ${protocol} --dport ${port} -j DNAT --to-destination ${host}`,
+      ),
       `-A POSTROUTING -o ${relay.device} -j MASQUERADE`,
     );
     return () => setRules();
