@@ -4,5 +4,5 @@ import { HOP, LINK, RECEIVER } from './path.ts';
 
 await addNetem(HOP);
 await changeNetem(HOP, LINK);
-await forward(HOP, { protocol: 'udp', ...RECEIVER });
+await forward(HOP, [{ protocol: 'udp', ...RECEIVER }]);
 setInterval(() => {}, 60_000);

@@ -6,7 +6,8 @@ export function proxyLinks(host: string): LinkSupplier {
   return {
     async open({ plan, kind, to, fallback }) {
       const protocol = kind === 'stream' ? 'tcp' : 'udp';
-      const { port, fallbackPort, ...proxy } = await startProxy({
+      // A promise cannot leave a container, and each method rejects after a crash anyway.
+      const { port, fallbackPort, crashed, ...proxy } = await startProxy({
         protocol,
         listen: { host, port: 0 },
         to,
