@@ -1,14 +1,20 @@
 // How a cell's matches went for the players whom its population gave them.
-import { greatest, rollups } from 'd3-array';
+import { greatest, max, rollups, sort } from 'd3-array';
 import jStat from 'jstat';
-import type { BadMatch, Playability, PopulationResult, Share } from '../../reports/index.ts';
+import {
+  type BadMatch,
+  figureNamed,
+  type Miss,
+  type Playability,
+  type PopulationResult,
+  type Share,
+} from '../../reports/index.ts';
 import type { Segment } from '../plan/population/population.ts';
 import { shareInterval } from './intervals.ts';
 import { allMet } from './playable-rate.ts';
 import { rounded } from './tally.ts';
 
 interface DrawnMatch {
-  readonly worst: { readonly severity: number } | null;
   readonly players: readonly (Playability & { readonly seat: number; readonly segments: readonly Segment[] })[];
 }
 
@@ -70,10 +76,19 @@ function missesOf(bad: readonly JudgedMatch[]): PopulationResult['misses'] {
     .sort((one, other) => other.matches - one.matches);
 }
 
-function worstOf(bad: readonly JudgedMatch[]): BadMatch[] {
-  const broken = ({ players }: JudgedMatch): number => players.flatMap(({ misses }) => misses).length;
-  return bad
-    .toSorted((one, other) => broken(other) - broken(one) || (other.worst?.severity ?? 0) - (one.worst?.severity ?? 0))
+/** Those that break the most conditions, and of equals those that break the usual one by the most. */
+function worstOf(bad: readonly JudgedMatch[], usual: string): BadMatch[] {
+  const sign = figureNamed(usual)?.better === 'higher' ? -1 : 1;
+  const missesIn = ({ players }: JudgedMatch): Miss[] => players.flatMap(({ misses }) => misses);
+  const depth = (match: JudgedMatch): number =>
+    max(missesIn(match), ({ metric, value }) =>
+      metric !== usual ? undefined : value === null ? Infinity : sign * value,
+    ) ?? -Infinity;
+  return sort(
+    bad,
+    (match) => -missesIn(match).length,
+    (match) => -depth(match),
+  )
     .slice(0, WORST_MATCHES)
     .map(({ match, players }) => ({
       match,
@@ -87,11 +102,12 @@ function worstOf(bad: readonly JudgedMatch[]): BadMatch[] {
 }
 
 export function populationResult(all: readonly DrawnMatch[], segments: readonly Segment[]): PopulationResult {
-  const matches = all.flatMap(({ worst, players }, match) => {
+  const matches = all.flatMap(({ players }, match) => {
     const isPlayable = allMet(players);
-    return isPlayable === null ? [] : [{ worst, players, match, isPlayable }];
+    return isPlayable === null ? [] : [{ players, match, isPlayable }];
   });
   const bad = matches.filter(isBad);
+  const misses = missesOf(bad);
   return {
     judged: matches.length,
     unplayable: bad.length,
@@ -105,8 +121,8 @@ export function populationResult(all: readonly DrawnMatch[], segments: readonly 
         playersServed: shareOf(own, ({ standing }) => standing === 'playable'),
       };
     }),
-    misses: missesOf(bad),
+    misses,
     culprits: culpritsOf(matches, segments),
-    worst: worstOf(bad),
+    worst: worstOf(bad, misses[0]?.metric ?? ''),
   };
 }
