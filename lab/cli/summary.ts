@@ -1,15 +1,20 @@
 import Table from 'cli-table3';
+import { least } from 'd3-array';
 import {
   cellLabel,
+  commonGround,
+  explainCommand,
   figureIn,
   figureText,
   missSentence,
   type Overview,
   outcomeTable,
   type Row,
+  shareText,
   spreadIn,
   spreadText,
   standingWord,
+  sufferers,
   type ThresholdOutcome,
 } from '../../reports/index.ts';
 import { printable } from '../printable.ts';
@@ -112,6 +117,30 @@ function outcomeLines(overview: Overview, shown: readonly Row[], width: number):
   return rows.length > 0 ? [plainTable(['outcomes at 95%', ...columns], rows, width)] : [];
 }
 
+/** For the worst cell that has a population. */
+function populationLines({ populations, ranking, rows }: Overview, dir: string, width: number): string[] {
+  const worst = least(populations, ({ row }) => ranking.indexOf(row));
+  if (!worst) return [];
+  const { segments, worst: matches } = worst.result;
+  const { id, label } = rows[worst.row];
+  const records = segments
+    .slice(0, MOST_ROWS)
+    .map(({ name, share, playableRate, playersServed }) => [
+      name,
+      figureText('playableRate', share),
+      shareText(playableRate),
+      shareText(playersServed),
+    ]);
+  const head = [rows.length > 1 ? label : 'segment', 'of players', 'playable matches with one', 'its players served'];
+  const example = matches
+    .slice(0, 1)
+    .flatMap((bad) => [
+      `The worst is match ${bad.match}. ${sufferers(bad).join(' ')}`,
+      `  ${explainCommand(dir, id, bad)}`,
+    ]);
+  return [plainTable(head, records, width), ...[...commonGround(worst.result), ...example].map(printable)];
+}
+
 function troubleLines(worstFirst: readonly Row[]): string[] {
   const troubled = worstFirst.filter(({ status }) => status !== 'ok').slice(0, MOST_EXAMPLES);
   return troubled.map(({ status, label, reasons, reproduce }) => {
@@ -174,6 +203,7 @@ export function summaryOf({ stored, overview, report }: Conclusion, width: numbe
   return [
     [...cellTable(overview, shown, first && isForeign(first) ? 'foreign' : run.kind, width), ...warningLines(overview)],
     outcomeLines(overview, shown, width),
+    populationLines(overview, stored.dir, width),
     troubleLines(worstFirst),
     causeLines(worstFirst),
     run.thresholds.flatMap((outcome) => thresholdLines(outcome, stored, run.kind)),

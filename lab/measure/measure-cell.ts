@@ -53,8 +53,13 @@ function storedHistograms({ histograms }: Tally): Histograms {
   );
 }
 
-function detailOf(id: string, matches: readonly MatchMeasurement[], whole: Tally, players: Tally[]): CellDetail {
-  const match = maxIndex(matches, ({ worst }) => worst?.severity ?? 0);
+function detailOf(
+  { id, population }: Cell,
+  matches: readonly MatchMeasurement[],
+  whole: Tally,
+  players: Tally[],
+): CellDetail {
+  const match = population?.worst[0]?.match ?? maxIndex(matches, ({ worst }) => worst?.severity ?? 0);
   const { worst } = matches[match];
   return {
     format: 1,
@@ -132,5 +137,5 @@ export function measureCell(asked: AskedCell, bySeat: readonly MatchMeasurement[
     })),
     ...(asked.drawn && { population: populationResult(matches, asked.drawn.population.segments) }),
   };
-  return { cell, detail: detailOf(asked.id, matches, whole, players) };
+  return { cell, detail: detailOf(cell, matches, whole, players) };
 }

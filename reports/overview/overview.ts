@@ -15,6 +15,7 @@ import { type Axis, AxisIndex } from './axes.ts';
 import { type Caveat, Caveats } from './caveats.ts';
 import { type BaselineSummary, baselineSummary } from './changes.ts';
 import { outcomesOf } from './outcomes.ts';
+import { type PopulationCell, populationCell } from './population.ts';
 import { worstFirst } from './ranking.ts';
 import type { Row } from './row.ts';
 import { listed } from './wording.ts';
@@ -46,6 +47,8 @@ export interface Overview {
   /** The links and devices that players were given, each once, with a preset's values. */
   readonly networks: readonly string[];
   readonly devices: readonly string[];
+  /** Of a very large run, the first cells that have one. */
+  readonly populations: readonly PopulationCell[];
   readonly baseline: BaselineSummary | null;
   readonly agreement: readonly Agreement[];
 }
@@ -65,6 +68,7 @@ export function overviewOf({ results: { cells, ...run }, comparison, needsWhole 
   const valuesOf = ({ metrics }: Pick<Cell, 'metrics'>): Row['values'] => names.map((name) => metrics[name] ?? null);
   const playable = new Set<string>();
   const rows: Row[] = [];
+  const populations: PopulationCell[] = [];
   let matches = 0;
   const [networks, devices] = [new Set<string>(), new Set<string>()];
   for (const cell of cells) {
@@ -76,6 +80,7 @@ export function overviewOf({ results: { cells, ...run }, comparison, needsWhole 
       devices.add(device);
     }
     playable.add(listed((cell.playable ?? DEFAULT_PLAYABLE).map(({ expect }) => expect)));
+    if (populations.length < MOST_CELLS_BY_PLAYER) populations.push(...populationCell(cell, rows.length));
     rows.push({
       id,
       runner,
@@ -107,6 +112,7 @@ export function overviewOf({ results: { cells, ...run }, comparison, needsWhole 
     playable: [...playable],
     networks: [...networks],
     devices: [...devices],
+    populations,
     baseline: comparison ? baselineSummary(comparison, rows) : null,
     agreement: agreementOf(index.axes, rows),
   };

@@ -1,7 +1,28 @@
 // A population's result in words, for the terminal and the page alike.
-import type { BadMatch, PopulationResult, Share } from '../results/index.ts';
+import { type BadMatch, type Cell, type PopulationResult, type Share, shellLine } from '../results/index.ts';
 import { figureNamed, formatFigure } from '../results/metrics.ts';
 import { counted, listed } from './wording.ts';
+
+/** A cell whose matches drew their players. */
+export interface PopulationCell {
+  /** An index into the overview's rows. */
+  readonly row: number;
+  readonly description: string;
+  readonly share: Share | null;
+  readonly result: PopulationResult;
+}
+
+export function populationCell({ population, conditions, metrics, intervals }: Cell, row: number): PopulationCell[] {
+  if (!population) return [];
+  const [value, [low, high] = [0, 1]] = [metrics.playableRate ?? null, intervals.playableRate];
+  const share = value === null ? null : { value, low, high, of: population.judged };
+  return [{ row, description: conditions.population ?? '', share, result: population }];
+}
+
+/** The command that tells of the worst-served command of a bad match. */
+export function explainCommand(dir: string, cell: string, { match }: BadMatch): string {
+  return shellLine(['zerolag', 'explain', dir, '--cell', cell, '--match', String(match)]);
+}
 
 /** `72.3% (69.4–75.0%)`. */
 export function shareText(share: Pick<Share, 'value' | 'low' | 'high'> | null): string {

@@ -9,13 +9,15 @@ import { ReportContext } from './context.ts';
 import { LoadCurves } from './load-curves.tsx';
 import { Matrix } from './matrix/matrix.tsx';
 import { Method } from './method.tsx';
+import { Population } from './population.tsx';
 import { Summary } from './summary/summary.tsx';
 
 type Part = readonly [id: string, title: string, View: () => VNode];
 
-function partsOf({ run, rows, baseline, agreement }: Overview): Part[] {
+function partsOf({ run, rows, baseline, agreement, populations }: Overview): Part[] {
   const hasCells = rows.length > 0;
   const parts: (Part | false)[] = [
+    populations.length > 0 && ['population', 'Population', Population],
     hasCells && (run.kind === 'load' ? ['load', 'Load', LoadCurves] : ['matrix', 'Matrix', Matrix]),
     baseline !== null && ['changes', 'Baseline', Changes],
     hasCells && ['cell', 'Cell', CellView],
