@@ -1,5 +1,6 @@
 // For this package's other folders. Only index.ts is promised to users.
 export type { GameModule, ScriptLine } from '../engine/internal.ts';
+export { Alarm } from './core/clock.ts';
 export { PATIENCE } from './core/driver.ts';
 export { type Caller, type Route, type Routes, routesFor } from './core/transport.ts';
 export type { CostTable, MeasuredCosts } from './cost-table.ts';

@@ -1,3 +1,3 @@
-export { openTransport } from './connect.ts';
+export { openTransport, routesTo, wavesHere } from './connect.ts';
 export * from './index.ts';
 export { joinMatch } from './join-match.ts';

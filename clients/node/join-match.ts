@@ -12,7 +12,7 @@ export interface JoinedMatch<State, Commands extends CommandDeclarations> {
   close(): void;
 }
 
-/** `connect` for the lab's bots and for tests, who need the engine's own client and events. */
+/** `connect` for tests, which need the engine's own client and events. */
 export async function joinMatch<State, Commands extends CommandDeclarations>(
   game: Game<State, Commands>,
   options: Omit<ConnectOptions, 'onEvent'> & { onEvent?(event: MatchEvent): void },

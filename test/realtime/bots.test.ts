@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { packagePath } from '../../lab/package-root.ts';
+import { planted } from '../../lab/plan/games/scaffold.fixture.ts';
 import { run } from '../e2e/game-faults.fixture.ts';
 import { resultsIn } from '../e2e/zerolag.fixture.ts';
 
@@ -24,4 +25,15 @@ test('in Chromium too a bot parries every attack that it sees in time, and none 
     [5, 5, 5],
     [5, 5, 0],
   ]);
+});
+
+test('a bot that hangs in Chromium fails its cell, with its line', async () => {
+  const { source, line } = planted('issue, now) => {', 'while (now > 300);');
+  const settings = { runner: 'browser', game: 'game.ts', players: [{}, { script: 'collector' }] };
+  const { dir, exitCode } = await run({ 'game.ts': source }, settings);
+  expect(resultsIn(dir, 'run').cells[0]).toMatchObject({
+    status: 'failed',
+    reasons: expect.arrayContaining([expect.stringMatching(`player 1.*A bot hung: .* \\(game.ts, line ${line}\\)`)]),
+  });
+  expect(exitCode).toBe(3);
 });

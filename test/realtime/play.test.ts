@@ -1,8 +1,11 @@
 import { once } from 'node:events';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { launchBrowser } from '../../lab/host/browser.ts';
 import { packagePath } from '../../lab/package-root.ts';
+import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
+import { planted } from '../../lab/plan/games/scaffold.fixture.ts';
 import { arenaWith } from '../e2e/browser.fixture.ts';
 import { zerolag } from '../e2e/zerolag.fixture.ts';
 
@@ -89,6 +92,18 @@ test('against a bot, the panel shows the link and the device, a reload rejoins, 
   expect(await child).toMatchObject({ exitCode: 0, stderr: '' });
   await vi.waitFor(() => expect(() => process.kill(-child.pid, 0)).toThrow(/ESRCH/), SOON);
   await text(page, '#notice').toBe('zerolag play has ended.');
+});
+
+test('a bot that sees is the opponent, and one that throws is named with its line', async () => {
+  const { source, line } = planted(
+    'issue, now) => {',
+    "if (state.runners.at(player).score > 1) throw new Error('rich');",
+  );
+  const game = join(folderWith({ 'game.ts': source }), 'game.ts');
+  const { url } = await play('--game', game, '--set', 'script=collector', '--set', 'reaction=100ms');
+  await text(await open(url), '#notice').toMatch(
+    new RegExp(`"collector" failed for player 1 .*rich \\(game.ts, line ${line}\\)`),
+  );
 });
 
 test('two tabs see each other move, and a third that takes a seat ends the one that had it', async () => {

@@ -1,51 +1,40 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { type ClientEvent, type GameModule, type PlayerPlan, scheduleScript } from '../../../clients/internal.ts';
-import { joinMatch } from '../../../clients/node/internal.ts';
-import { epochNow, FirstFailure } from '../../host/waiting.ts';
+import { Worker } from 'node:worker_threads';
+import type { ClientEvent } from '../../../clients/internal.ts';
+import { deferred, FirstFailure } from '../../host/waiting.ts';
+import { packagePath } from '../../package-root.ts';
+import { createPulse, watchPulse } from '../../run/pulse.ts';
 import type { Player } from '../../runners/live/parts.ts';
+import type { BotNotice, BotTask } from './bot-thread.ts';
 
-/** A scripted player in this process. It simulates the match too, so that a person's hashes are checked. */
+/** In ms. */
+const PATIENCE = 5000;
+
+/**
+ * A bot in Node, on a thread of its own so that one that hangs stops nothing else. It simulates the match too, so that
+ * a person's hashes are checked.
+ */
 export async function botPlayer(
-  module: GameModule,
-  plan: PlayerPlan,
-  joining: Parameters<typeof joinMatch>[1],
+  task: Omit<BotTask, 'pulse'>,
   emit: (event: ClientEvent) => void,
 ): Promise<Player<void>> {
-  const script = scheduleScript(module, plan);
-  const { client, ended, close } = await joinMatch(module.game, joining);
-  const failure = new FirstFailure();
-  ended.catch(failure.report);
-  const stopped = new AbortController();
-  ended.finally(() => stopped.abort()).catch(() => undefined);
-
-  async function runScript(origin: number): Promise<void> {
-    const matchTime = (): number => epochNow() - origin;
-    for (const { at: scheduledAt, command, args } of script) {
-      if (scheduledAt > matchTime()) await sleep(scheduledAt - matchTime(), null, { signal: stopped.signal });
-      const issued = client.issue(command, args, performance.now());
-      if (!issued) continue;
-      const { late } = module.game.commands[command];
-      emit({
-        kind: 'issued',
-        at: matchTime(),
-        sequence: issued.sequence,
-        command,
-        late,
-        step: issued.step,
-        scheduledAt,
-      });
-    }
-  }
-
-  // It has greeted the relay already, and its events are all that it reports.
+  const [connected, finished, failure, pulse] = [deferred(), deferred(), new FirstFailure(), createPulse()];
+  const thread = new Worker(packagePath('dist/lab/tools/play/bot-thread.js'), { workerData: { ...task, pulse } });
+  const stopWatching = watchPulse(pulse, PATIENCE, (reason) => failure.report(new Error(reason)));
+  thread.on('error', failure.report).on('message', (notice: BotNotice) => {
+    if (notice.kind === 'issued') emit(notice.event);
+    else (notice.kind === 'connected' ? connected : finished).resolve();
+  });
+  // It greets the relay by itself, and its events are all that it reports.
   const done = async (): Promise<void> => {};
   return {
-    ...{ connect: done, join: done, report: done },
-    async start(origin) {
-      runScript(origin).catch((error) => stopped.signal.aborted || failure.report(error));
-    },
+    ...{ join: done, report: done },
+    connect: () => failure.unless(connected.promise),
+    start: async (origin) => thread.postMessage(origin),
     failure: () => failure.happened,
-    finished: () => failure.unless(ended),
-    close: async () => close(),
+    finished: () => failure.unless(finished.promise),
+    async close() {
+      stopWatching();
+      await thread.terminate();
+    },
   };
 }

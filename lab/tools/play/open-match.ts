@@ -33,9 +33,10 @@ export class OpenMatch {
     this.metrics = new LiveMetrics(this.plan, NETWORKED_FIGURES);
   }
 
-  static async open(play: PlayPlan, repeat: number, relays: Relays): Promise<OpenMatch> {
+  /** Bots load the game from `botGame`, a path. */
+  static async open(play: PlayPlan, repeat: number, relays: Relays, botGame: string): Promise<OpenMatch> {
     const match = new OpenMatch(play, repeat);
-    await match.host(relays).catch(async (error) => {
+    await match.host(relays, botGame).catch(async (error) => {
       await match.close();
       throw error;
     });
@@ -60,7 +61,7 @@ export class OpenMatch {
     return this.conductor.close();
   }
 
-  private async host(relays: Relays): Promise<void> {
+  private async host(relays: Relays, botGame: string): Promise<void> {
     const { settings, players } = this.plan;
     const rules = matchRules(this.play.cell.game.module.game, settings);
     const opening = relays.open({
@@ -76,17 +77,16 @@ export class OpenMatch {
       () => this.close('The match is over.'),
       (error) => this.close(`The match stopped: ${error.message}.`),
     );
-    for (const player of players.keys()) if (!this.play.people.includes(player)) await this.addBot(player);
+    for (const player of players.keys()) if (!this.play.people.includes(player)) await this.addBot(player, botGame);
   }
 
-  private async addBot(index: number): Promise<void> {
-    const { module } = this.play.cell.game;
+  private async addBot(index: number, game: string): Promise<void> {
     const plan = this.plan.players[index].client;
     const bot = await this.admit({
       index,
       transport: 'udp',
       open: (token, udp) =>
-        botPlayer(module, plan, { relay: { udp }, token }, (event) => this.metrics.add(index, [event])),
+        botPlayer({ game, plan, joining: { relay: { udp }, token } }, (event) => this.metrics.add(index, [event])),
     });
     Promise.all([this.start(bot), bot.player.finished()]).catch((error) =>
       this.close(`The bot stopped: ${describeGameError(error)}`),

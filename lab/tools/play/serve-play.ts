@@ -2,10 +2,13 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
 import { WebSocketServer } from 'ws';
 import { LOOPBACK } from '../../../relay/internal.ts';
 import { InputError } from '../../exit.ts';
+import { Cleanup } from '../../host/cleanup.ts';
 import { packagePath } from '../../package-root.ts';
+import { bundleGameTo } from '../../plan/games/index.ts';
 import { bundleClient, type ClientBundles } from '../../runners/live/bundles.ts';
 import { ISOLATING_HEADERS } from '../../runners/live/players/page-server.ts';
 import { localRelay } from '../../runners/live/servers/relay.ts';
@@ -49,6 +52,11 @@ export async function servePlay(play: PlayPlan, port: number, log: (line: string
     throw new InputError(`Cannot listen on port ${port} (${error.code}). Give another --port, or 0 for a free one.`);
   });
 
+  // Like the page, bots keep the code that the command started with, however the game is edited meanwhile.
+  const cleanup = new Cleanup();
+  const botGame = join(await cleanup.folder(), 'game.mjs');
+  await bundleGameTo(play.cell.game.path, botGame);
+
   const relay = localRelay(LOOPBACK);
   let latest: Promise<OpenMatch | undefined> = Promise.resolve(undefined);
   let played = 0;
@@ -58,7 +66,9 @@ export async function servePlay(play: PlayPlan, port: number, log: (line: string
     explain: bundles.explain,
     log,
     match() {
-      const next = latest.then((match) => (match && !match.isOver ? match : OpenMatch.open(play, played++, relay)));
+      const next = latest.then((match) =>
+        match && !match.isOver ? match : OpenMatch.open(play, played++, relay, botGame),
+      );
       latest = next.catch(() => undefined);
       return next;
     },
@@ -78,6 +88,7 @@ export async function servePlay(play: PlayPlan, port: number, log: (line: string
       await Promise.all([...lobby.people.values()].map((person) => person.end('zerolag play has ended.')));
       await (await latest)?.close();
       await relay.close();
+      await cleanup.close();
     },
   };
 }

@@ -1,6 +1,7 @@
 import type { LabPage, PageReport, Span } from '../../../../../clients/internal.ts';
 import { sleepUntil } from '../../../../host/waiting.ts';
 import type { ClientPage, WatchedPage } from '../page.ts';
+import type { HungBotWatch } from './hung-bot.ts';
 import type { LabWindow } from './windows.ts';
 import type { WorkerProfiler } from './worker-profiler.ts';
 import { threadTime } from './worker-threads.ts';
@@ -15,6 +16,7 @@ export function chromiumPage(
   measured: Span,
   thread: string | undefined,
   profiler: WorkerProfiler | undefined,
+  hungBot: HungBotWatch | undefined,
 ): ClientPage {
   const finishing = new AbortController();
   /** Both its threads have answered to the end. */
@@ -38,7 +40,10 @@ export function chromiumPage(
   }
 
   return {
-    next: async () => JSON.parse(await page.evaluate(() => lab.next()).catch(explain)),
+    async next() {
+      const notice = page.evaluate(() => lab.next()).catch(explain);
+      return JSON.parse(await (hungBot?.unless(notice) ?? notice));
+    },
     async tell(order) {
       if (order.kind === 'start') {
         watched = watch(order.origin);
@@ -48,7 +53,8 @@ export function chromiumPage(
     },
     async finish() {
       finishing.abort();
-      const text = await page.evaluate(() => lab.finish()).catch(explain);
+      const finished = page.evaluate(() => lab.finish()).catch(explain);
+      const text = await (hungBot?.unless(finished) ?? finished);
       const report: PageReport = JSON.parse(text, (_, value) =>
         Array.isArray(value?.bytes) ? Uint8Array.from(value.bytes) : value,
       );
@@ -58,6 +64,7 @@ export function chromiumPage(
     },
     close() {
       finishing.abort();
+      hungBot?.close();
       return release(isSound);
     },
   };

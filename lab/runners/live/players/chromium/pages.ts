@@ -1,11 +1,12 @@
 import pLimit from 'p-limit';
 import type { Browser, Page } from 'playwright-core';
-import type { LabPage } from '../../../../../clients/internal.ts';
+import { isSeeing, type LabPage } from '../../../../../clients/internal.ts';
 import { launchBrowser, nameOf } from '../../../../host/browser.ts';
 import { Replaceable } from '../../../../host/replaceable.ts';
 import { within } from '../../../../host/waiting.ts';
 import { labScript } from '../../bundles.ts';
 import type { ClientPage, PageRequest, Pages } from '../page.ts';
+import { HungBotWatch } from './hung-bot.ts';
 import { chromiumPage } from './page.ts';
 import { Windows } from './windows.ts';
 import { profileWorker } from './worker-profiler.ts';
@@ -54,7 +55,8 @@ export function chromiumPages(): ChromiumPages {
       await window.load(request.scripts);
       const thread = await startWorker(windows.browser, window.page, request);
       const profiler = request.profile ? await profileWorker(window.page) : undefined;
-      return chromiumPage(window, request.plan.measured, thread, profiler);
+      const hungBot = isSeeing(request.plan.script) ? await HungBotWatch.open(window.page) : undefined;
+      return chromiumPage(window, request.plan.measured, thread, profiler, hungBot);
     } catch (error) {
       await window.release(false);
       throw error;
