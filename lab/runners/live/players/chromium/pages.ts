@@ -37,9 +37,9 @@ export function chromiumPages(): ChromiumPages {
   /** A Worker's thread is known by being the one that is new, so Workers start one at a time. */
   const startWorker = (browser: Browser, page: Page, request: PageRequest): Promise<string | undefined> =>
     oneAtATime(async () => {
-      const { plan, token, transport, address } = request;
+      const { plan, token, transport, address, fallback } = request;
       const before = await workerThreads(browser);
-      const setUp = JSON.stringify({ plan, token, transport, address });
+      const setUp = JSON.stringify({ plan, token, transport, address, fallback });
       await within(
         WORKER_LIMIT,
         'its Worker did not start',
