@@ -18,7 +18,6 @@ const EXPERIMENT = {
   game: './game.js',
   duration: '5s',
   warmup: '1s',
-  gameOptions: { entities: 200 },
   device: 'mid-phone',
   network: { jitter: '10ms', loss: '1%' },
   matrix: { 'network.rtt': ['60ms', '280ms'] },

@@ -5,7 +5,7 @@ import { probesOfRuns, Run } from '../runs.ts';
 const PROBE = /^(\S+?)\s*(?:\((\S+)\))?\s*:\s+\[(\d+)\],\s+(?:\d+\s+bytes,\s+([\d.,]+)\s+ms|timed\s+out)/i;
 const TOTALS = /^(\S+?)\s*(?:\((\S+)\))?\s*:\s+xmt\/rcv\/%loss\s+=\s+(\d+)\/(\d+)\//i;
 /** With `-C`, a last line has every round trip, and a dash for each loss. */
-const LIST = /^(\S*[a-z\d]\.\S+?|localhost|\S*::\S*?)\s+:((?:\s+(?:\d+\.\d+|\d+|-))+)$/i;
+const LIST = /^([\w.:%-]{1,255})\s+:(\s[-.\d\s]+)$/;
 
 export const fping: Format = {
   name: 'fping',

@@ -10,7 +10,7 @@ const HEADER = /(?:^|\s)PING6? ?(?:\(\d.*--> (\S+)|([^\s(]+) ?\((?:\S+ \()?([^\s
 const COUNTS_FROM_ZERO = /: \d+ data bytes|PING6\(/i;
 const SEQUENCE = /\b(?:icmp_[sr]eq[= ]\s*|seq=(?=\d+\s+(?:ttl|time)=))(\d+)/i;
 /** `time=12.3 ms` or `时间=7.25 毫秒`. */
-const TIME = /[=<]\s*(\d+(?:[.,]\d+)?)\s*(?:ms|[^\s -~]+)(?:\s*\(.*\))*$/i;
+const TIME = /[=<]\s*(\d+(?:[.,]\d+)?)\s*(?:ms|[^\s -~]+)(?:\s*\(.*\))?$/i;
 const SENDER = /([^\s(]+?)\)?\s?[:,：]\s+(?:icmp_[sr]eq|seq)=/i;
 const FOOTER = /---.*\bping6?\b.*---$/i;
 const TOTALS = /(\d+)[^\d,，]*[,，]\D*(\d+)[^\d,，]*[,，].*\d ?%(?:\D*(\d+) ?(?:ms|[^\s -~]+)$)?/i;
