@@ -15,10 +15,10 @@ jobs:
     timeout-minutes: 20
     environment: github-pages
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0 # For the tags that name a run, and for the history.
-      - uses: actions/setup-node@v5
+      - uses: actions/setup-node@v7
         with:
           node-version: 22
       - run: npm ci
@@ -41,7 +41,7 @@ jobs:
           npx zerolag trend history/*.json --out site/index.html
           npx zerolag trend history/*.json --format markdown >> "$GITHUB_STEP_SUMMARY"
 
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
-      - uses: actions/deploy-pages@v4
+      - uses: actions/deploy-pages@v5

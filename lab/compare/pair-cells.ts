@@ -47,7 +47,7 @@ export function timePlayed({ baseline, current }: Pair): string[] {
 }
 
 /** A shorter match has less of everything, which would read as better. Lengths that vary by chance are let be. */
-function unlikeLengths(pair: Pair): string | null {
+function unlikeLengths(pair: Pair, whose: string): string | null {
   const [before, after] = [playedIn(pair.baseline), playedIn(pair.current)];
   const [was, is] = [pair.baseline, pair.current].map((cell) =>
     cell.matches.map(({ metrics }) => metrics.playedShare ?? playedIn(cell)),
@@ -55,7 +55,7 @@ function unlikeLengths(pair: Pair): string | null {
   const estimate = unpairedEstimate(was, is);
   const byChance = estimate ? reach([estimate], LENGTH_RISK) : 0;
   if (Math.abs(after - before) <= LENGTH_TOLERANCE * Math.max(before, after) + byChance) return null;
-  return `Its game was over at another time than the baseline's (${timePlayed(pair)}).`;
+  return `Its game was over at another time than ${whose} (${timePlayed(pair)}).`;
 }
 
 function unfit(cell: Cell, where: string): string | null {
@@ -76,7 +76,7 @@ export function cellKey({ runner, params }: Cell): string {
 
 /** Why two valid cells cannot be compared; null if they can. `whose` names the one that the sentence is not about. */
 export function obstacle(pair: Pair, whose: string): string | null {
-  return unlikeConditions(pair, whose);
+  return unlikeConditions(pair, whose) ?? unlikeLengths(pair, whose);
 }
 
 /** Pairs cells by runner and params, and keeps the pairs that are valid and ran under the same conditions. */
@@ -95,7 +95,7 @@ export function pairCells(current: Results, baseline: Results): { pairs: Pair[];
       unlikeConditions(pair, "the baseline's") ??
       unfit(cell, 'this run') ??
       unfit(partner, 'the baseline') ??
-      unlikeLengths(pair);
+      unlikeLengths(pair, "the baseline's");
     if (reason) unpaired.push({ id: cell.id, params: cell.params, reason });
     else pairs.push(pair);
   }

@@ -5,7 +5,7 @@ import { openRun } from './run-folder.ts';
 import { readStored } from './stored-json.ts';
 
 /** For results that a program hands over, which may have been stored by an earlier release or put together by hand. */
-export function checkedResults(results: unknown): Results {
+function checkedResults(results: unknown): Results {
   const { data, error } = resultsSchema.safeParse(results);
   if (data) return data;
   const [{ path, message }] = error.issues;
@@ -20,4 +20,8 @@ export function readResults(path: string): Results {
   throw new InputError(
     `${path} does not exist. Name a folder that \`zerolag run\` wrote, or a copy of its results.json.`,
   );
+}
+
+export function resultsOf(run: string | Results): Results {
+  return typeof run === 'string' ? readResults(run) : checkedResults(run);
 }

@@ -10,8 +10,7 @@ export const TREND_WORDS: Readonly<Record<Trend['outcome'], string>> = {
   unjudged: 'No verdict',
 };
 
-export const RUN_COLUMNS = ['Run', 'Commit', 'Started (UTC)', 'Changed'];
-
+/** For each run: its title, its commit, its start in UTC, and what changed. */
 export function runTexts({ runs }: Trend): string[][] {
   return runs.map(({ title, commit, started, changes }) => [
     title,

@@ -4,7 +4,6 @@ import {
   driftCourse,
   driftSize,
   pointText,
-  RUN_COLUMNS,
   runTexts,
   TREND_WORDS,
   trendCaveats,
@@ -17,6 +16,7 @@ import { plain, section, table } from './markdown.ts';
 // Every list is cut, so that the whole fits a job's summary or a comment.
 const MOST_ENTRIES = 20;
 const MOST_COLUMNS = 4;
+const RUN_COLUMNS = ['Run', 'Commit', 'Started (UTC)', 'Changed'];
 
 /** The figures that drifted most, over the latest runs. */
 function courses(trend: Trend): string[] {

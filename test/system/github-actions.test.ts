@@ -13,6 +13,8 @@ describe('the GitHub Actions example', () => {
   it('passes actionlint, which would see a mistake in it', async () => {
     const lint = (input) => execa('actionlint', ['-'], { input, reject: false });
     expect(await lint(WORKFLOW)).toMatchObject({ exitCode: 0, stdout: '' });
+    const trend = readFileSync(packagePath('examples/github/trend.yml'), 'utf8');
+    expect(await lint(trend)).toMatchObject({ exitCode: 0, stdout: '' });
     expect((await lint(WORKFLOW.replace('cancelled()', 'canceled()'))).stdout).toContain('undefined function');
   });
 

@@ -9,7 +9,7 @@ import {
   TREND_WORDS,
   type Trend,
 } from '../../../reports/index.ts';
-import { InputError } from '../../exit.ts';
+import { InputError, MachineError } from '../../exit.ts';
 import { printable } from '../../printable.ts';
 import { pageBundle } from '../../run/report/page-bundle.ts';
 import { writeWhole } from '../../store/stored-json.ts';
@@ -47,14 +47,8 @@ interface Options {
 }
 
 async function save(path: string, text: string): Promise<void> {
-  try {
-    await mkdir(dirname(path), { recursive: true });
-    writeWhole(path, text);
-  } catch (error) {
-    throw new InputError(
-      `The trend was not written to ${path} (${(error as Error).message}). Name another file with --out.`,
-    );
-  }
+  await mkdir(dirname(path), { recursive: true });
+  writeWhole(path, text);
 }
 
 export function define(command: Command): void {
@@ -74,7 +68,7 @@ export function define(command: Command): void {
       }
       const found = trend(dirs, { tolerance, metrics, ignore });
       if (out === undefined) return void process.stdout.write(WRITERS[format](found));
-      await save(out, WRITERS[format](found));
+      await save(out, WRITERS[format](found)).catch(MachineError.saying(`The trend was not written to ${out}`));
       console.log(`${printable(answerOf(found))}\n${out}`);
     });
 }

@@ -4,7 +4,7 @@ import { EXIT_CODES, ExitCode } from '../../exit.ts';
 import { judgeThresholds } from '../../measure/thresholds.ts';
 import { asInput } from '../../plan/as-input.ts';
 import type { Threshold } from '../../plan/experiment/threshold.ts';
-import { checkedResults, readResults } from '../../store/read-results.ts';
+import { resultsOf } from '../../store/read-results.ts';
 
 export interface GateOptions extends CompareOptions {
   /** A run's folder, a copy of its `results.json`, or the results themselves. */
@@ -30,10 +30,6 @@ export const EXIT_CODE_OF: Readonly<Record<ChangeVerdict, ExitCode>> = {
   worse: ExitCode.failed,
   inconclusive: ExitCode.noVerdict,
 };
-
-function resultsOf(run: string | Results): Results {
-  return typeof run === 'string' ? readResults(run) : checkedResults(run);
-}
 
 function judged(results: Results, added: GateOptions['thresholds'] = []): Results {
   const more = added.map((threshold) => (typeof threshold === 'string' ? { expect: threshold, where: {} } : threshold));

@@ -23,7 +23,7 @@ import { type GatedFigure, gatedFigures } from '../../compare/gated-figures.ts';
 import { InputError } from '../../exit.ts';
 import { meanInterval, shareInterval } from '../../measure/intervals.ts';
 import { rounded } from '../../measure/tally.ts';
-import { readResults } from '../../store/read-results.ts';
+import { resultsOf } from '../../store/read-results.ts';
 import { type History, historiesOf } from './histories.ts';
 
 /** What a reader looks for first. The other figures follow in the order of the table of metrics. */
@@ -152,7 +152,7 @@ export function trend(given: readonly (string | Results)[], options: CompareOpti
   const { tolerance = DEFAULT_TOLERANCE, metrics = [], ignore } = options;
   const rank = ({ name }: GatedFigure): number => (FIRST.includes(name) ? FIRST.indexOf(name) : FIRST.length);
   const figures = gatedFigures(metrics, ignore).sort((a, b) => rank(a) - rank(b));
-  const results = given.map((run) => (typeof run === 'string' ? readResults(run) : run));
+  const results = given.map(resultsOf);
   const last = results[results.length - 1];
   const histories = historiesOf(results).map((history) => ({ ...history, courses: coursesOf(history, figures) }));
   const isJudged = ({ runs }: Course): boolean => canDrift(runs) && runs[runs.length - 1].run === results.length - 1;

@@ -6,7 +6,6 @@ import {
   driftCourse,
   driftSize,
   pointText,
-  RUN_COLUMNS,
   runTexts,
   TREND_WORDS,
   trendCaveats,
@@ -139,7 +138,17 @@ export function TrendPage({ trend }: { trend: Trend }): VNode {
         <section id="runs" aria-label="Runs">
           <Heading title="Runs" note="In the order given, each with what changed since the one before." />
           <div class="panel">
-            <Table columns={RUN_COLUMNS} words={RUN_COLUMNS.length} rows={runTexts(trend)} />
+            <ul class="entries runs">
+              {runTexts(trend).map(([title, commit, started, changes], run) => (
+                <li key={run}>
+                  <strong>{title}</strong>
+                  <div>
+                    <p class="note">{[commit, `${started} UTC`].filter(Boolean).join(' · ')}</p>
+                    <p>{changes}</p>
+                  </div>
+                </li>
+              ))}
+            </ul>
           </div>
         </section>
       </main>
