@@ -1,18 +1,21 @@
 // How far `sim` is from `browser`, with costs calibrated on this host. It prints a Markdown table.
-// Arguments keep only the cells with one of these conditions, such as `300ms 10% old-phone`.
+// Arguments keep only the cells whose name holds one of them, such as `3g WebSocket`. `--recording FILE` adds a cell.
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { mean } from 'd3-array';
 import { markdownTable } from 'markdown-table';
 import type { MeasuredCosts } from '../clients/internal.ts';
 import { type MatchMeasurement, measureCell } from '../lab/measure/index.ts';
 import { loadExperiment } from '../lab/plan/experiment/experiment.ts';
+import type { PlannedCell } from '../lab/plan/experiment/planned-cell.ts';
 import { gamePath } from '../lab/plan/games/index.ts';
 import { measuring } from '../lab/run/runners.ts';
 import { openRunner } from '../lab/runners/live/index.ts';
 import { measureCosts } from '../lab/tools/calibrate/measure-costs.ts';
-import type { Cell } from '../reports/index.ts';
+import { type Cell, judgePlayers } from '../reports/index.ts';
+import { agreementCells } from './agreement/cells.ts';
 import { scratchRun } from './browser/scratch-run.ts';
 import { checkBound } from './engine/bound.ts';
 
@@ -29,25 +32,34 @@ const COMPARED: readonly Compared[] = [
   { metric: 'rollbackDepth.p95', heading: 'p95 depth', bound: () => 1, text: String },
   { metric: 'wavesPerSecond', heading: 'Waves/s', bound: (real) => 0.15 * real, text: (rate) => rate.toFixed(0) },
   { metric: 'cpuMsPerSecond', heading: 'CPU ms/s', bound: (real) => 0.2 * real, text: (cost) => cost.toFixed(0) },
-  { metric: 'cancelRate', heading: 'Cancelled %', bound: () => 0.02, text: (share) => (100 * share).toFixed(1) },
+  {
+    metric: 'cancelRate',
+    heading: 'Cancelled %',
+    bound: (real) => Math.max(0.03, real / 5),
+    text: (share) => (100 * share).toFixed(1),
+  },
 ];
 
-const ROUND_TRIPS = ['20ms', '40ms', '70ms', '110ms', '170ms', '300ms'];
-const LOSSES = ['0%', '0.5%', '1%', '2%', '10%'];
-const DEVICES = ['mid-phone', 'low-phone', 'old-phone'];
 const ENTITIES = 1000;
 /** On a shared host one match's CPU cost scatters by about 12%, which fewer matches would take for the model's error. */
 const PASSES = 4;
+/** More than the browsers play, since they are cheap and chance would add to the error. */
+const SIMULATED_MATCHES = 12;
+/** The check is of use only if it visits the edge: so many cells must cancel a share of shots in this range. */
+const EDGE = { cells: 10, from: 0.02, to: 0.6 } as const;
 
-// Each round trip with each loss. The devices take turns, so that each meets every round trip and every loss.
-const asked = process.argv.slice(2);
-const conditions = ROUND_TRIPS.flatMap((rtt, row) =>
-  LOSSES.map((loss, column) => [rtt, loss, DEVICES[(row + column) % DEVICES.length]]),
-).filter((own) => asked.length === 0 || own.some((condition) => asked.includes(condition)));
-if (conditions.length === 0) throw new Error(`Name some of ${[...ROUND_TRIPS, ...LOSSES, ...DEVICES].join(' ')}`);
+const { values, positionals } = parseArgs({ options: { recording: { type: 'string' } }, allowPositionals: true });
+const every = agreementCells(values.recording);
+const chosen = every.filter(({ name }) => positionals.length === 0 || positionals.some((part) => name.includes(part)));
+if (chosen.length === 0) throw new Error(`Name some of: ${every.map(({ name }) => name).join('; ')}`);
+if (values.recording === undefined) console.log('No cell plays a recording: name one with --recording FILE.');
 
-const players = conditions.map(([rtt, loss, device]) => Array(2).fill({ network: { rtt, loss }, device }));
-const settings = { gameOptions: { entities: ENTITIES }, warmup: '2s', duration: '7s', matrix: { players } };
+const experiments = chosen.map(({ settings }) => ({
+  gameOptions: { entities: ENTITIES },
+  warmup: '2s',
+  duration: '12s',
+  ...settings,
+}));
 
 async function calibrate(): Promise<MeasuredCosts> {
   const set = [`gameOptions.entities=${ENTITIES}`, 'duration=7s', 'repeats=2'];
@@ -60,10 +72,17 @@ async function calibrate(): Promise<MeasuredCosts> {
 /** A cell's matches are minutes apart, with calibrations around them, so that no spell of the host decides a figure. */
 async function playInBrowsers(): Promise<{ played: Cell[]; calibrations: MeasuredCosts[] }> {
   const calibrations = [await calibrate()];
-  const experiment = await loadExperiment({ ...settings, runner: 'browser', repeats: PASSES });
-  const cells = await Promise.all(experiment.cells.map(({ index }) => experiment.cell(index)));
+  const cells: PlannedCell[] = [];
+  for (const settings of experiments)
+    cells.push(await (await loadExperiment({ ...settings, runner: 'browser', repeats: PASSES })).cell(0));
   const matches = cells.map((): MatchMeasurement[] => []);
-  const runner = measuring(await openRunner('browser', [cells[0].plan(0)], { capacity: 1 }));
+  const runner = measuring(
+    await openRunner(
+      'browser',
+      cells.map((cell) => cell.plan(0)),
+      { capacity: 1 },
+    ),
+  );
   try {
     for (let pass = 0; pass < PASSES; pass++) {
       for (const [index, cell] of cells.entries()) {
@@ -91,9 +110,36 @@ async function simulate(calibrations: readonly MeasuredCosts[]): Promise<Cell[]>
     game,
     `import arena from ${arena}; export default { ...arena, costs: () => (${JSON.stringify(costs)}) };`,
   );
-  return scratchRun({ ...settings, game, runner: 'sim', repeats: 4 }).finally(() =>
-    rmSync(folder, { recursive: true }),
-  );
+  const cells: Cell[] = [];
+  try {
+    for (const settings of experiments)
+      cells.push(...(await scratchRun({ ...settings, game, runner: 'sim', repeats: SIMULATED_MATCHES })));
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+  return cells;
+}
+
+function standingOf({ status, players, playable }: Cell): string {
+  return status === 'ok'
+    ? judgePlayers(
+        players.map(({ metrics }) => metrics),
+        playable,
+      ).standing
+    : status;
+}
+
+function compare(sim: Cell, real: Cell): { agrees: boolean; text: string }[] {
+  const entry = (agrees: boolean, text: string) => ({ agrees, text: agrees ? text : `**${text}**` });
+  const areValid = sim.status === 'ok' && real.status === 'ok';
+  const figures = COMPARED.map(({ metric, bound, text }) => {
+    const [model, truth] = [sim, real].map(({ metrics }) => metrics[metric] ?? null);
+    const shown = [model, truth].map((figure) => (figure === null ? '–' : text(figure))).join(' / ');
+    const isClose = model === null || truth === null ? model === truth : Math.abs(model - truth) <= bound(truth);
+    return entry(areValid && isClose, shown);
+  });
+  const [modelled, played] = [sim, real].map(standingOf);
+  return [entry(areValid && modelled === played, `${modelled} / ${played}`), ...figures];
 }
 
 const { played, calibrations } = await playInBrowsers();
@@ -101,25 +147,29 @@ console.table(calibrations);
 const simulated = await simulate(calibrations);
 
 const rows = played.map((cell, index) => {
-  for (const text of [...cell.reasons, ...cell.warnings]) console.error(`${conditions[index].join(' ')}: ${text}`);
-  return COMPARED.map(({ metric, bound, text }) => {
-    const [sim, real] = [simulated[index], cell].map(({ status, metrics }) => status === 'ok' && metrics[metric]);
-    if (typeof sim !== 'number' || typeof real !== 'number') return { agrees: false, text: cell.status };
-    const agrees = Math.abs(sim - real) <= bound(real);
-    return { agrees, text: agrees ? `${text(sim)} / ${text(real)}` : `**${text(sim)} / ${text(real)}**` };
-  });
+  for (const text of [...cell.reasons, ...cell.warnings]) console.error(`${chosen[index].name}: ${text}`);
+  return compare(simulated[index], cell);
 });
 
 console.log('\nEach figure is sim / browser; bold ones are outside their bound.\n');
 console.log(
   markdownTable(
     [
-      ['Round trip', 'Loss', 'Device', ...COMPARED.map(({ heading }) => heading)],
-      ...rows.map((figures, index) => [...conditions[index], ...figures.map(({ text }) => text)]),
+      ['Cell', 'Device', 'Verdict', ...COMPARED.map(({ heading }) => heading)],
+      ...rows.map((figures, index) => [
+        chosen[index].name,
+        String(chosen[index].settings.device),
+        ...figures.map(({ text }) => text),
+      ]),
     ],
     { alignDelimiters: false },
   ),
   '\n',
 );
 const agreeing = rows.filter((figures) => figures.every(({ agrees }) => agrees)).length;
-checkBound(`cells of ${rows.length} that agree on all five`, agreeing, 'at least', Math.ceil(0.9 * rows.length));
+checkBound(`cells of ${rows.length} that agree on all six`, agreeing, 'at least', Math.ceil(0.9 * rows.length));
+if (chosen.length === every.length) {
+  const shares = played.map(({ metrics }) => metrics.cancelRate ?? 0);
+  const atEdge = shares.filter((share) => share >= EDGE.from && share <= EDGE.to).length;
+  checkBound('cells that cancel between 2% and 60% in browsers', atEdge, 'at least', EDGE.cells);
+}

@@ -1,6 +1,8 @@
 import { join } from 'node:path';
+import { max, mean, quantile } from 'd3-array';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { openRunner } from '../../lab/runners/live/index.ts';
+import { BAD_LINKS, deliveryTimes } from '../../lab/runners/sim/match.fixture.ts';
 import { hasOutsideData, outsideData } from '../../netem/link.fixture.ts';
 import { arenaWith, playCell, stagedPlan } from '../e2e/browser.fixture.ts';
 
@@ -78,6 +80,19 @@ test('a game that awaits while it loads plays', async () => {
   const game = arenaWith({ onLoad: 'await new Promise((resolve) => setTimeout(resolve, 500));' });
   expectConverged(await playCell(runner, { game, seconds: 1 }));
 });
+
+// Two links share a match. A queue that did not drain would take seconds.
+test.each([BAD_LINKS.slice(0, 2), BAD_LINKS.slice(2)])(
+  'delivery is back to normal within 5 s of an outage of 4 s, on $0.name and on $1.name',
+  async (...links) => {
+    const changes = [{ from: 2000, to: 6000, network: { loss: '100%' } }];
+    const players = links.map(({ network }) => ({ network, changes, device: { frameRate: 0 } }));
+    const record = await runner.play(await stagedPlan({ seconds: 12, players, engine: { options: { entities: 4 } } }));
+    expect(record.failure).toBeNull();
+    expect(max(deliveryTimes(record, 2000, 6000))).toBeGreaterThan(1000);
+    expect(quantile(deliveryTimes(record, 11_000, 13_000), 0.75)).toBeLessThan(1.6 * mean(links, ({ rtt }) => rtt));
+  },
+);
 
 describe.skipIf(!hasOutsideData)('over a real 5G drive', () => {
   const drive = (file, offset) =>

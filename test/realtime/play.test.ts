@@ -6,6 +6,7 @@ import { launchBrowser } from '../../lab/host/browser.ts';
 import { packagePath } from '../../lab/package-root.ts';
 import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
 import { planted } from '../../lab/plan/games/scaffold.fixture.ts';
+import { BAD_LINKS } from '../../lab/runners/sim/match.fixture.ts';
 import { arenaWith } from '../e2e/browser.fixture.ts';
 import { zerolag } from '../e2e/zerolag.fixture.ts';
 
@@ -104,6 +105,21 @@ test('a bot that sees is the opponent, and one that throws is named with its lin
   await text(await open(url), '#notice').toMatch(
     new RegExp(`"collector" failed for player 1 .*rich \\(game.ts, line ${line}\\)`),
   );
+});
+
+test.each(BAD_LINKS)('a reloaded page catches up on $name, and leaves no queue', async ({ network, rtt }) => {
+  // As long a log as 10 s of a duel leave.
+  const script = [{ command: 'move', every: '25ms' }, ...Array(480).fill({ command: 'ability', at: '0ms' })];
+  const settings = { network, script, 'gameOptions.entities': 4, warmup: 0 };
+  const { url } = await play(
+    ...Object.entries(settings).flatMap(([key, value]) => ['--set', `${key}=${JSON.stringify(value)}`]),
+  );
+  const page = await open(url);
+  await reading(page, 'hashChecks').toBeGreaterThan(10);
+  await page.reload();
+  await reading(page, 'hashChecks').toBeGreaterThan(10);
+  await text(page, '#status').toMatch(/^Connection (poor|unplayable): long round trip/);
+  await reading(page, 'link.rtt.p50').toBeLessThan(1.6 * rtt);
 });
 
 test('two tabs see each other move, and a third that takes a seat ends the one that had it', async () => {

@@ -7,6 +7,8 @@ export interface SctpStack {
   readonly maxTimeout: number;
   /** The least that a loss leaves of the window, in packets. */
   readonly packetsAfterLoss: number;
+  /** The most that the window grows back to once it was cut, in packets. Fitted to echoes between Chromium and the relay. */
+  readonly packetsRegained: number;
   /** The most holes that the other end's acknowledgements can name. Packets beyond them go unanswered. */
   readonly holesNamed: number;
   /** With next to no margin, the timer fires in vain during one skip in this many. Fitted to matches in browsers. */
@@ -18,6 +20,7 @@ export const BROWSER_STACK: SctpStack = {
   minMargin: 220,
   maxTimeout: 3000,
   packetsAfterLoss: 4,
+  packetsRegained: NEVER,
   holesNamed: 280,
   skipsPerTimeout: NEVER,
 };
@@ -26,7 +29,9 @@ export const RELAY_STACK: SctpStack = {
   minMargin: 10,
   maxTimeout: 10_000,
   packetsAfterLoss: 2,
-  holesNamed: 20,
+  packetsRegained: 2.25,
+  // Chromium names 20. In matches the relay's messages waited as if it were twice that.
+  holesNamed: 40,
   skipsPerTimeout: 3,
 };
 
@@ -164,6 +169,7 @@ export class CongestionWindow {
     if (settled >= (this.recoversPast ?? 0)) {
       this.recoversPast = null;
       this.size += this.size <= this.threshold ? bytes : (MTU * bytes) / this.size;
+      if (this.threshold < NEVER) this.size = Math.min(this.size, this.stack.packetsRegained * MTU);
     }
     this.restartTimer(at);
   }

@@ -48,3 +48,9 @@ test("the relay's messages queue once it loses more than one a round trip, and t
   expect(median(stream(48, network, [], 'up'), took)).toBeCloseTo(150);
   expect(max(stream(48, { ...network, loss: '2%' }, [], 'down'), took)).toBeCloseTo(150);
 });
+
+test("once cut, the relay's window stays at about two packets, and the browser's grows back", () => {
+  const lastAfterOutage = (side) => took(stream(200, { rtt: '400ms' }, [[2000, 3000, { loss: '100%' }]], side).at(-1));
+  expect(lastAfterOutage('down')).toBeGreaterThan(10_000);
+  expect(lastAfterOutage('up')).toBeCloseTo(200);
+});

@@ -25,6 +25,9 @@ export interface InFlight {
 /** What a transport wraps around a message above UDP or TCP: a masked frame, or nothing. */
 const WRAPPING_BYTES = { websocket: 6, udp: 0 } as const;
 
+/** What a browser, its transport and the relay's add to each way, in ms. Browsers cannot play over plain UDP. */
+const HANDLING = { webrtc: 1.25, websocket: 1.25, udp: 0 } as const;
+
 /** Every player's link, and the packets under way. */
 export class VirtualNetwork {
   /** When a data channel that holds messages back may let some go. */
@@ -124,7 +127,8 @@ export class VirtualNetwork {
   }
 
   private launch(player: number, side: Side, bytes: Uint8Array, sentAt: number, arrivals: readonly number[]): void {
-    for (const at of arrivals) this.inFlight.push({ at, order: this.sent++, player, side, bytes });
+    const handling = HANDLING[this.transports[player]];
+    for (const at of arrivals) this.inFlight.push({ at: at + handling, order: this.sent++, player, side, bytes });
     this.onPacket?.({ player, side, sentAt, bytes, arrivedAt: Number.isFinite(arrivals[0]) ? arrivals[0] : null });
   }
 }
