@@ -82,17 +82,16 @@ test('a game that awaits while it loads plays', async () => {
 });
 
 // Two links share a match. A queue that did not drain would take seconds.
-test.each([BAD_LINKS.slice(0, 2), BAD_LINKS.slice(2)])(
-  'delivery is back to normal within 5 s of an outage of 4 s, on $0.name and on $1.name',
-  async (...links) => {
-    const changes = [{ from: 2000, to: 6000, network: { loss: '100%' } }];
-    const players = links.map(({ network }) => ({ network, changes, device: { frameRate: 0 } }));
-    const record = await runner.play(await stagedPlan({ seconds: 12, players, engine: { options: { entities: 4 } } }));
-    expect(record.failure).toBeNull();
-    expect(max(deliveryTimes(record, 2000, 6000))).toBeGreaterThan(1000);
-    expect(quantile(deliveryTimes(record, 11_000, 13_000), 0.75)).toBeLessThan(1.6 * mean(links, ({ rtt }) => rtt));
-  },
-);
+test.each(
+  [BAD_LINKS.slice(0, 2), BAD_LINKS.slice(2)].map((links) => [links.map(({ name }) => name).join(' and on '), links]),
+)('delivery is back to normal within 5 s of an outage of 4 s, on %s', async (_, links) => {
+  const changes = [{ from: 2000, to: 6000, network: { loss: '100%' } }];
+  const players = links.map(({ network }) => ({ network, changes, device: { frameRate: 0 } }));
+  const record = await runner.play(await stagedPlan({ seconds: 12, players, engine: { options: { entities: 4 } } }));
+  expect(record.failure).toBeNull();
+  expect(max(deliveryTimes(record, 2000, 6000))).toBeGreaterThan(1000);
+  expect(quantile(deliveryTimes(record, 11_000, 13_000), 0.75)).toBeLessThan(1.6 * mean(links, ({ rtt }) => rtt));
+});
 
 describe.skipIf(!hasOutsideData)('over a real 5G drive', () => {
   const drive = (file, offset) =>

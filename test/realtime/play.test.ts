@@ -110,7 +110,7 @@ test('a bot that sees is the opponent, and one that throws is named with its lin
 test.each(BAD_LINKS)('a reloaded page catches up on $name, and leaves no queue', async ({ network, rtt }) => {
   // As long a log as 10 s of a duel leave.
   const script = [{ command: 'move', every: '25ms' }, ...Array(480).fill({ command: 'ability', at: '0ms' })];
-  const settings = { network, script, 'gameOptions.entities': 4, warmup: 0 };
+  const settings = { network, script, 'gameOptions.entities': 4 };
   const { url } = await play(
     ...Object.entries(settings).flatMap(([key, value]) => ['--set', `${key}=${JSON.stringify(value)}`]),
   );
