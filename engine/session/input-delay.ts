@@ -31,7 +31,7 @@ export class InputDelay {
     const { trips, settings } = this;
     if (settings.autoInputDelay === undefined || sentAt < this.outageEndedAt) return;
     if (trips.push(trip) > REMEMBERED) trips.shift();
-    const longTrip = trips.toSorted((a, b) => b - a)[Math.min(DISREGARDED, trips.length - 1)];
+    const longTrip = [...trips].sort((a, b) => b - a)[Math.min(DISREGARDED, trips.length - 1)];
     // With this delay, a command that is issued at the very end of a step just makes it, and so does a first repeat.
     const bare = (longTrip - settings.timeout) / stepLength(settings);
     const [needed, ample] = [SPARE.least, SPARE.most].map((spare) =>

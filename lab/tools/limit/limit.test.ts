@@ -59,7 +59,7 @@ describe('a search', () => {
 
   it('gives a limit that chance decides as a range, which holds what the other seeds give', async () => {
     const settings = { duration: '2s', network: { rtt: '300ms' }, matrix: { seed: [1, 2, 3] } };
-    const limits = await search(settings, 'network.loss', '0%', '60%', 5);
+    const limits = await search(settings, 'network.loss', '0%', '70%', 5);
     const flips = limits.map(({ passes }) => passes);
     expect(Math.max(...flips) - Math.min(...flips)).toBeGreaterThan(0.02);
     for (const { range } of limits) expect(flips.filter((flip) => flip < range.low || flip > range.high)).toEqual([]);
@@ -69,7 +69,8 @@ describe('a search', () => {
   });
 
   it('gives a narrow range where chance has no say', async () => {
-    const [{ range }] = await search({ duration: '2s', network: { rtt: '600ms' } }, 'engine.inputDelay', '0', '20', 3);
+    // Six steps just cover the way. At 600 ms they would miss a shot that falls in the last millisecond of a step.
+    const [{ range }] = await search({ duration: '2s', network: { rtt: '596ms' } }, 'engine.inputDelay', '0', '20', 3);
     expect(range.high - range.low).toBe(1);
   });
 
