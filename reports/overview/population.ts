@@ -37,15 +37,15 @@ export function commonGround({ unplayable, segments, culprits, misses }: Populat
   const ofBad = (count: number): string => formatFigure(count / unplayable, 'share');
   const blamed = culprits.map(({ by, name, matches }, rank) => {
     const share = formatFigure(segments.find((one) => one.by === by && one.name === name)?.share, 'share');
-    const who = `a player with ${name.startsWith(by) ? name : `${by} ${name}`}, as ${share} of players are`;
+    const who = `a player with ${name.startsWith(by) ? name : `${by} ${name}`} (${share} of players)`;
     return rank === 0
       ? `Of the ${counted(unplayable, 'unplayable match', 'unplayable matches')}, ${ofBad(matches)} have ${who}.`
       : `Another ${ofBad(matches)} have ${who}.`;
   });
-  const broken = misses.slice(0, 3).map(({ expect, matches }) => `${expect} in ${ofBad(matches)}`);
+  const broken = misses.slice(0, 3).map(({ expect, matches }) => `${expect} (in ${ofBad(matches)})`);
   return [
     ...(blamed.length > 0 ? blamed : ['No segment stands out among the unplayable matches.']),
-    ...(broken.length > 0 ? [`They break ${listed(broken)} of them.`] : []),
+    ...(broken.length > 0 ? [`The conditions that they break: ${listed(broken)}.`] : []),
   ];
 }
 

@@ -58,10 +58,12 @@ export function Population(): VNode {
           />
         </Panel>
         <Panel title="What the unplayable matches have in common">
-          {result.unplayable === 0 && <p class="empty">No match was unplayable.</p>}
-          {commonGround(result).map((sentence) => (
-            <p key={sentence}>{sentence}</p>
-          ))}
+          <div class="stack">
+            {result.unplayable === 0 && <p class="empty">No match was unplayable.</p>}
+            {commonGround(result).map((sentence) => (
+              <p key={sentence}>{sentence}</p>
+            ))}
+          </div>
         </Panel>
       </div>
       <Segments {...result} />
@@ -74,10 +76,12 @@ export function Population(): VNode {
             {result.worst.map((bad) => (
               <li key={bad.match}>
                 <strong>Match {bad.match}</strong>
-                <p>{sufferers(bad).join(' ')}</p>
-                <p class="reproduce">
-                  <code>{explainCommand('.', rows[shown.row].id, bad)}</code>
-                </p>
+                <div>
+                  <p>{sufferers(bad).join(' ')}</p>
+                  <p class="reproduce">
+                    <code>{explainCommand('.', rows[shown.row].id, bad)}</code>
+                  </p>
+                </div>
               </li>
             ))}
           </ul>

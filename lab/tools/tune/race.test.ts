@@ -11,7 +11,13 @@ const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.
 /** A match is playable if its people need no more than the settings give, which is the share that `truth` names. */
 async function search({ lengths, truth, cost = () => 0, most = Infinity }, seed, matchesLeft) {
   const grid = new Grid(lengths);
-  const goal = { direction: 'maximize', constraints: [(value) => value <= most], matches: MATCHES, negligible: 0.005 };
+  const goal = {
+    direction: 'maximize',
+    against: 'lower',
+    constraints: [(value) => value <= most],
+    matches: MATCHES,
+    negligible: 0.005,
+  };
   const random = new Random(seed);
   const needs = range(MATCHES).map(() => random.next());
   const pauses = new Map();
@@ -30,7 +36,7 @@ async function search({ lengths, truth, cost = () => 0, most = Infinity }, seed,
   };
   const left = () => (matchesLeft ?? allowance(grid, goal)) - played;
   const { standings, settled } = await race(grid, goal, { left, play: async (entries) => entries.map(candidateOf) });
-  return { standings, settled, goal, played, size: grid.size, winner: finalists(standings)[0]?.point };
+  return { standings, settled, played, size: grid.size, winner: finalists(standings)[0]?.point };
 }
 
 const PROBLEMS = {
@@ -74,6 +80,11 @@ test('says so if the matches run out first', async () => {
 
 test('the trade-off leaves out settings that cost more and give no more', async () => {
   const problem = { lengths: [5], truth: ([x]) => [0.1, 0.6, 0.3, 1, 1][x], cost: ([x]) => x, most: 1 };
-  const { standings, goal } = await search(problem, 1);
-  expect(tradeOff(standings, goal, 'lower').map(({ candidate }) => candidate.point[0])).toEqual([3, 1, 0]);
+  const { standings } = await search(problem, 1);
+  expect(tradeOff(standings).map(({ candidate }) => candidate.point[0])).toEqual([3, 1, 0]);
+});
+
+test('of settings that give the same, the cheapest wins', async () => {
+  const problem = { lengths: [9], truth: ([x]) => (x <= 5 ? 0.9 : 0.4), cost: ([x]) => 10 - x };
+  expect((await search(problem, 1)).winner).toEqual([5]);
 });

@@ -24,6 +24,8 @@ export interface Candidate {
 
 export interface Goal {
   readonly direction: 'maximize' | 'minimize';
+  /** Which way the other figure of the trade-off is better. It decides between equals. */
+  readonly against: Figure['better'];
   readonly constraints: readonly ((value: number) => boolean)[];
   /** The most matches that a candidate plays. */
   readonly matches: number;
@@ -35,6 +37,9 @@ export interface Standing {
   readonly candidate: Candidate;
   /** Higher is better. A lead counts only as far as it is unlikely to be luck. */
   readonly merit: number;
+  /** The other figure, turned so that lower is better, and its standard error. */
+  readonly cost: number;
+  readonly costError: number;
   /** The chance that it would meet the constraints, had it played every match. */
   readonly allowed: number;
   /** The chance that it would then also beat the leader. */
@@ -99,6 +104,10 @@ export function standingsOf(candidates: readonly Candidate[], goal: Goal): Stand
     candidates.map(({ objective }) => objective),
     goal.matches,
   );
+  const others = forecasts(
+    candidates.map(({ against }) => against),
+    goal.matches,
+  );
   const limits = goal.constraints.map((holds, index) =>
     forecasts(
       candidates.map(({ constraints }) => constraints[index]),
@@ -111,14 +120,28 @@ export function standingsOf(candidates: readonly Candidate[], goal: Goal): Stand
       if (!objective) return [];
       const allowed = limits.reduce((chance, limit) => chance * limit[index], 1);
       const [value, apart] = [sign * objective.value, objective.apart];
-      return [{ candidate, allowed, value, apart, merit: value - apart }];
+      const other = others[index];
+      const cost = other ? other.value * (goal.against === 'higher' ? -1 : 1) : Infinity;
+      return [{ candidate, allowed, value, apart, merit: value - apart, cost, costError: other?.apart ?? 0 }];
     })
-    .sort((one, other) => Number(isAllowed(other)) - Number(isAllowed(one)) || other.merit - one.merit);
-  const bar = ranked[0] && isAllowed(ranked[0]) ? ranked[0].value + goal.negligible : -Infinity;
-  return ranked.map(({ value, apart, ...standing }) => ({
-    ...standing,
-    promise: standing.allowed * chanceThat((reached) => reached > bar, value, Math.hypot(apart, ranked[0].apart)),
-  }));
+    .sort((one, other) => Number(isAllowed(other)) - Number(isAllowed(one)) || byMerit(one, other));
+  const [leader] = ranked;
+  return ranked.map(({ value, apart, ...standing }) => {
+    // For one that is clearly cheaper, a draw is a win.
+    const bar = isAllowed(leader) ? leader.value + (isCheaper(standing, leader) ? 0 : goal.negligible) : -Infinity;
+    const wins = chanceThat((reached) => reached > bar, value, Math.hypot(apart, leader.apart));
+    return { ...standing, promise: standing.allowed * wins };
+  });
+}
+
+type Rank = Pick<Standing, 'merit' | 'cost' | 'costError'>;
+
+function byMerit(one: Rank, other: Rank): number {
+  return other.merit - one.merit || one.cost - other.cost;
+}
+
+function isCheaper(one: Rank, other: Rank): boolean {
+  return one.cost + one.costError < other.cost;
 }
 
 export function isAllowed({ allowed }: Pick<Standing, 'allowed'>): boolean {
@@ -136,19 +159,10 @@ export function finalists(standings: readonly Standing[]): Candidate[] {
 }
 
 /** Those that no other beats both in the objective and in the other figure, whether or not they meet the constraints. */
-export function tradeOff(standings: readonly Standing[], goal: Goal, better: Figure['better']): Standing[] {
-  const others = forecasts(
-    standings.map(({ candidate }) => candidate.against),
-    goal.matches,
-  );
-  const byMerit = standings
-    .flatMap((standing, index) =>
-      others[index]
-        ? [{ standing, cost: others[index].value * (better === 'higher' ? -1 : 1), unsure: others[index].apart }]
-        : [],
-    )
-    .sort((one, other) => other.standing.merit - one.standing.merit || one.cost - other.cost);
-  const front: typeof byMerit = [];
-  for (const one of byMerit) if (front.every(({ cost }) => one.cost + one.unsure < cost)) front.push(one);
-  return front.map(({ standing }) => standing);
+export function tradeOff(standings: readonly Standing[]): Standing[] {
+  const front: Standing[] = [];
+  for (const one of standings.filter(({ cost }) => cost < Infinity).sort(byMerit)) {
+    if (front.every((better) => isCheaper(one, better))) front.push(one);
+  }
+  return front;
 }

@@ -56,6 +56,7 @@ class CellTuning {
     this.freshSeed = { keys: ['seed'], value: derivedSeed(seed, 'confirmation'), placeOf: () => 'tune' };
     this.goal = {
       direction: question.names.direction,
+      against: question.against.figure.better,
       constraints: this.thresholds
         .map(({ expect }) => parseExpectation(expect))
         .map((one) => (value) => holds(one, value)),
@@ -75,7 +76,7 @@ class CellTuning {
       this.warnings.push('The time ran out while other settings could still win. Raise --budget to be surer.');
     }
     const winner = await this.confirmed(standings, own);
-    const front = tradeOff(standings, this.goal, question.against.figure.better);
+    const front = tradeOff(standings);
     const tuning: Tuning = {
       id: entry.id,
       params: experiment.matrix.params(entry.index),

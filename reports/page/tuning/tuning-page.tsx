@@ -42,15 +42,17 @@ function CellTuning({ tuning }: { tuning: Tuning }): VNode {
       </p>
       <div class="pair">
         <Panel title={best ? 'Settings to paste' : 'What was found'}>
-          {best && <pre class="reproduce">{toPaste(best)}</pre>}
-          {[...rest, effortText(tuning)].map((sentence) => (
-            <p key={sentence}>{sentence}</p>
-          ))}
-          {best?.reproduce && (
-            <p class="reproduce">
-              The winner's matches: <code>{best.reproduce}</code>
-            </p>
-          )}
+          <div class="stack">
+            {best && <pre class="reproduce">{toPaste(best)}</pre>}
+            {[...rest, effortText(tuning)].map((sentence) => (
+              <p key={sentence}>{sentence}</p>
+            ))}
+            {best?.reproduce && (
+              <p class="reproduce">
+                The winner's matches: <code>{best.reproduce}</code>
+              </p>
+            )}
+          </div>
         </Panel>
         {front.length > 0 && (
           <Panel
@@ -66,11 +68,13 @@ function CellTuning({ tuning }: { tuning: Tuning }): VNode {
           title="Settings that no others beat in both figures"
           note="From the search. Only the winner is confirmed."
         >
-          <Trials tuning={tuning} trials={front} />
-          <details>
-            <summary>Every candidate</summary>
-            <Trials tuning={tuning} trials={trials.toSorted((one, other) => other.matches - one.matches)} />
-          </details>
+          <div class="stack">
+            <Trials tuning={tuning} trials={front} />
+            <details>
+              <summary>Every candidate</summary>
+              <Trials tuning={tuning} trials={trials.toSorted((one, other) => other.matches - one.matches)} />
+            </details>
+          </div>
         </Panel>
       )}
     </section>
