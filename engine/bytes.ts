@@ -22,17 +22,21 @@ export class ByteWriter {
   }
 
   u32(value: number): void {
-    for (let shift = 0; shift < 32; shift += 8) this.u8(value >>> shift);
+    this.reserve(4);
+    for (let shift = 0; shift < 32; shift += 8) this.buffer[this.length++] = value >> shift;
   }
 
   /** A whole number from 0 to 2⁴⁹ − 1, in as few bytes as it needs. */
   varint(value: number): void {
+    this.reserve(MAX_VARINT_BYTES + 1);
+    const { buffer } = this;
+    let { length } = this;
     let rest = value;
-    while (rest >= 0x80) {
-      this.u8((rest & 0x7f) | 0x80);
-      rest = Math.floor(rest / 0x80);
+    for (; rest >= 0x80; rest = rest <= 0x3fffffff ? rest >> 7 : Math.floor(rest / 0x80)) {
+      buffer[length++] = (rest & 0x7f) | 0x80;
     }
-    this.u8(rest);
+    buffer[length] = rest;
+    this.length = length + 1;
   }
 
   /** A whole number within ±2⁴⁸. */

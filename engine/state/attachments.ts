@@ -1,6 +1,6 @@
 // The `t.plain` and `t.custom` fields, which live beside the buffer. In a snapshot all plain fields together are one
 // part, and each custom field is another.
-import { DecodeError } from '../bytes.ts';
+import { ByteWriter, DecodeError } from '../bytes.ts';
 import type { Cell } from './cell.ts';
 import type { Classes, ForeignNames } from './plain/classes.ts';
 import { decodePlain } from './plain/decode.ts';
@@ -48,6 +48,8 @@ function cellOf(state: unknown, { names }: Field): Cell {
 class CustomValue {
   /** What the cell will load. */
   private saved: Part = null;
+  /** If not, `save` hands out live or reused memory, which must be copied. Needless copies keep the collector busy. */
+  private savesAfresh: boolean | undefined;
 
   constructor(
     private readonly field: Field<CustomShape>,
@@ -61,9 +63,10 @@ class CustomValue {
     if (cell.make) return this.saved;
     if (cell.value === undefined || cell.value === null) return null;
     const bytes = field.shape.save(cell.value);
-    // Copied both ways: the game may hand out its live memory, or make what it is given its own.
-    if (bytes instanceof Uint8Array) return new Uint8Array(bytes);
-    throw new TypeError(`the \`save\` of ${field.path} must return a Uint8Array`);
+    if (!(bytes instanceof Uint8Array)) throw new TypeError(`the \`save\` of ${field.path} must return a Uint8Array`);
+    this.savesAfresh ??= bytes.buffer !== field.shape.save(cell.value).buffer;
+    const isOwn = this.savesAfresh && bytes.constructor === Uint8Array && bytes.length === bytes.buffer.byteLength;
+    return isOwn ? (bytes as Uint8Array<ArrayBuffer>) : new Uint8Array(bytes);
   }
 
   restore(saved: Part): void {
@@ -73,6 +76,7 @@ class CustomValue {
     cell.value = undefined;
     if (dropped !== undefined && dropped !== null) shape.free?.(dropped);
     this.saved = saved;
+    // A copy, since the game may make the bytes its live state.
     if (saved) cell.make = () => shape.load(saved.slice());
   }
 }
@@ -81,7 +85,7 @@ class CustomValue {
 export class Attachments {
   private readonly plain: readonly { path: string; cell: Cell }[];
   private readonly custom: readonly CustomValue[];
-  private plainSize = 0;
+  private readonly writer = new ByteWriter();
 
   constructor(
     { plain, custom }: AttachedFields,
@@ -111,9 +115,7 @@ export class Attachments {
   private savePlain(): Part {
     if (this.plain.length === 0) return null;
     const roots = this.plain.map(({ path, cell }) => [path, cell.value] as const);
-    const bytes = encodePlain(roots, this.classes, this.plainSize + 256);
-    this.plainSize = bytes.length;
-    return bytes;
+    return encodePlain(roots, this.classes, this.writer);
   }
 
   private prototypeOf(name: string): object {

@@ -13,7 +13,7 @@ const BUDGET = 128 * MIB;
 const FEWEST_SNAPSHOTS = 4;
 
 /** For each so many bytes, snapshots lie a step further apart: a part costs time to save, the buffer only memory. */
-const PART_BYTES_PER_STEP = 4096;
+const PART_BYTES_PER_STEP = 512;
 const BUFFER_BYTES_PER_STEP = 4 * MIB;
 const MOST_STEPS_APART = 6;
 

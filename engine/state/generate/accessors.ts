@@ -101,8 +101,8 @@ export function structClass(program: Program, shape: StructShape, tag?: string):
       const cell = `this.$cells[${quote(key)}].value`;
       members.push(property(key, cell, `${cell} = value;`));
     }
-    // A misspelt field would otherwise be accepted, and live outside the state.
-    setUp.push('Object.preventExtensions(this);');
+    // A misspelt field would otherwise live outside the state. Pinned code, which is there for speed, would lose 2%.
+    if (!program.isPinned) setUp.push('Object.preventExtensions(this);');
     if (tag !== undefined) members.push(`get tag() { return ${quote(tag)}; }`);
     if (!('toJSON' in shape.fields)) members.push(toJson(shape, tag));
     return `var ${name} = class {\nconstructor(k, w, f, o) {\n${[...placeOf(shape), ...setUp].join('\n')}\n}\n${members.join('\n')}\n};`;

@@ -46,7 +46,7 @@ export class Program {
   readonly doubles: string;
 
   /** Pinned code serves the one buffer that is passed to it as `W` and `F`. */
-  constructor(isPinned = false) {
+  constructor(readonly isPinned = false) {
     this.words = isPinned ? 'W' : 'this.$w';
     this.doubles = isPinned ? 'F' : 'this.$f';
   }

@@ -40,10 +40,14 @@ class Decoder {
   }
 
   private value(): unknown {
+    const tag = this.reader.varint();
+    const folded = tag - Tag.firstInteger;
+    return folded >= 0 ? (folded >> 1) ^ -(folded & 1) : this.other(tag);
+  }
+
+  private other(tag: number): unknown {
     const { reader } = this;
-    switch (reader.u8()) {
-      case Tag.integer:
-        return reader.signed() | 0;
+    switch (tag) {
       case Tag.float:
         return reader.f64();
       case Tag.object: {
@@ -74,10 +78,8 @@ class Decoder {
         return this.meet(new Uint8Array(reader.view(reader.varint())).buffer);
       case Tag.view:
         return this.view();
-      case Tag.bigint:
-        return orDamaged(() => BigInt(reader.text()));
       default:
-        throw new DecodeError('a plain value is of no known kind');
+        return orDamaged(() => BigInt(reader.text()));
     }
   }
 

@@ -1,6 +1,6 @@
-import { ByteWriter } from '../../bytes.ts';
+import type { ByteWriter } from '../../bytes.ts';
 import { type Classes, hiddenPartOf } from './classes.ts';
-import { Parent, Tag, VIEWS } from './format.ts';
+import { LARGEST_INTEGER, Parent, Tag, VIEWS } from './format.ts';
 import { type Member, pathTo } from './members.ts';
 
 /** What alike objects share, and is written once. */
@@ -10,21 +10,24 @@ interface Form {
   readonly keys: readonly string[];
 }
 
+const RECENT_FORMS = 8;
+const { hasOwnProperty: hasOwn } = Object.prototype;
 const VIEW_PROTOTYPES: readonly object[] = VIEWS.map(({ prototype }) => prototype);
 const REMEDY = 't.plain cannot copy it: keep it in a t.ignored or t.custom field, or store a name in its place';
 
 /** All roots are one graph, so they may share objects. Throws `TypeError`, with the path, on what cannot be copied. */
-export function encodePlain(roots: readonly Member[], classes: Classes, capacity?: number): Uint8Array<ArrayBuffer> {
-  return new Encoder(roots, classes, new ByteWriter(capacity)).encode();
+export function encodePlain(roots: readonly Member[], classes: Classes, writer: ByteWriter): Uint8Array<ArrayBuffer> {
+  writer.length = 0;
+  return new Encoder(roots, classes, writer).encode();
 }
 
 class Encoder {
   private readonly met = new Map<unknown, number>();
-  /** Objects whose contents are still to be written, each followed by its form if it has one. */
-  private readonly queue: unknown[] = [];
+  /** Objects whose contents are still to be written. */
+  private readonly queue: object[] = [];
   private readonly forms = new Map<string, Form>();
   /** Finds most forms without building their text. */
-  private readonly latestFormByLastKey = new Map<string | undefined, Form>();
+  private readonly recent: Form[] = [];
   private readonly parents = new Map<object, number>();
 
   constructor(
@@ -36,10 +39,10 @@ class Encoder {
   encode(): Uint8Array<ArrayBuffer> {
     const { writer, queue } = this;
     for (const [, value] of this.roots) this.value(value);
-    for (let at = 0; at < queue.length; at += 2) {
-      const form = queue[at + 1] as Form | undefined;
-      if (form) this.fields(queue[at] as Record<string, unknown>, form.keys);
-      else this.items(queue[at] as unknown[] | Map<unknown, unknown> | Set<unknown>);
+    for (let at = 0; at < queue.length; at++) {
+      const next = queue[at];
+      if (Array.isArray(next) || next instanceof Map || next instanceof Set) this.items(next);
+      else this.fields(next as Record<string, unknown>);
     }
     const { length } = writer;
     writer.varint(this.parents.size);
@@ -51,10 +54,12 @@ class Encoder {
   private value(value: unknown): void {
     const { writer } = this;
     if (typeof value === 'number') {
-      const isInteger = (value | 0) === value && (value !== 0 || 1 / value > 0);
-      writer.u8(isInteger ? Tag.integer : Tag.float);
-      if (isInteger) writer.signed(value);
-      else writer.f64(value);
+      if ((value | 0) === value && Math.abs(value) <= LARGEST_INTEGER && !Object.is(value, -0)) {
+        writer.varint(Tag.firstInteger + ((value << 1) ^ (value >> 31)));
+      } else {
+        writer.u8(Tag.float);
+        writer.f64(value);
+      }
     } else if (typeof value === 'boolean') writer.u8(value ? Tag.true : Tag.false);
     else if (value === undefined || value === null) writer.u8(value === null ? Tag.null : Tag.undefined);
     else if (typeof value === 'object' || typeof value === 'string') this.shared(value);
@@ -84,11 +89,11 @@ class Encoder {
     if (prototype === Array.prototype) {
       const array = value as unknown[];
       this.head(Tag.array, array.length);
-      this.queue.push(array, undefined);
+      this.queue.push(array);
     } else if (prototype === Map.prototype || prototype === Set.prototype) {
       if (Object.keys(value).length > 0) this.refuse(value, 'has properties beside its entries');
       this.head(prototype === Map.prototype ? Tag.map : Tag.set, (value as Set<unknown>).size);
-      this.queue.push(value, undefined);
+      this.queue.push(value);
     } else if (prototype === ArrayBuffer.prototype) {
       writer.u8(Tag.buffer);
       writer.blob(new Uint8Array(value as ArrayBuffer));
@@ -97,22 +102,25 @@ class Encoder {
       writer.varint(value.byteOffset);
       writer.varint(value instanceof DataView ? value.byteLength : (value as Uint8Array).length);
       this.shared(value.buffer);
-    } else this.queue.push(value, this.form(value, prototype));
+    } else {
+      this.form(value, prototype);
+      this.queue.push(value);
+    }
   }
 
   /** Writes the object's tag and form. */
-  private form(value: object, prototype: object | null): Form {
-    const keys = Object.keys(value);
-    const lastKey = keys[keys.length - 1];
-    const latest = this.latestFormByLastKey.get(lastKey);
-    if (latest?.prototype === prototype && areEqual(latest.keys, keys)) {
-      this.head(Tag.object, latest.index);
-      return latest;
+  private form(value: object, prototype: object | null): void {
+    const { recent } = this;
+    for (let at = 0; at < recent.length; at++) {
+      if (recent[at].prototype !== prototype || !hasKeys(value, recent[at].keys)) continue;
+      this.head(Tag.object, recent[at].index);
+      return;
     }
+    const keys = Object.keys(value);
     const parent = this.parentOf(value, prototype);
     const text = JSON.stringify([parent, keys]);
     const form = this.forms.get(text) ?? { index: this.forms.size, prototype, keys };
-    this.latestFormByLastKey.set(lastKey, form);
+    if (recent.unshift(form) > RECENT_FORMS) recent.pop();
     this.head(Tag.object, form.index);
     if (form.index === this.forms.size) {
       this.checkProperties(value, keys);
@@ -121,7 +129,6 @@ class Encoder {
       this.writer.varint(keys.length);
       for (const key of keys) this.writer.text(key);
     }
-    return form;
   }
 
   private parentOf(value: object, prototype: object | null): number {
@@ -146,8 +153,8 @@ class Encoder {
     }
   }
 
-  private fields(object: Record<string, unknown>, keys: readonly string[]): void {
-    for (let index = 0; index < keys.length; index++) this.value(object[keys[index]]);
+  private fields(object: Record<string, unknown>): void {
+    for (const key in object) if (hasOwn.call(object, key)) this.value(object[key]);
   }
 
   private items(container: unknown[] | Map<unknown, unknown> | Set<unknown>): void {
@@ -181,8 +188,9 @@ class Encoder {
   }
 }
 
-function areEqual(a: readonly string[], b: readonly string[]): boolean {
-  if (a.length !== b.length) return false;
-  for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return false;
-  return true;
+// V8 runs `for…in` with this very check on its cache of the keys, and allocates nothing.
+function hasKeys(object: object, keys: readonly string[]): boolean {
+  let count = 0;
+  for (const key in object) if (hasOwn.call(object, key) && key !== keys[count++]) return false;
+  return count === keys.length;
 }

@@ -8,20 +8,24 @@ export const Tag = {
   null: 1,
   false: 2,
   true: 3,
-  integer: 4,
-  float: 5,
-  bigint: 6,
-  string: 7,
+  float: 4,
+  bigint: 5,
+  string: 6,
   /** An object or a string that was met before, by its place in that order. */
-  again: 8,
-  object: 9,
-  array: 10,
-  hole: 11,
-  map: 12,
-  set: 13,
-  buffer: 14,
-  view: 15,
+  again: 7,
+  object: 8,
+  array: 9,
+  hole: 10,
+  map: 11,
+  set: 12,
+  buffer: 13,
+  view: 14,
+  /** The tags from here on are whole numbers themselves: 0, −1, 1, −2 and so on. */
+  firstInteger: 15,
 } as const;
+
+/** Larger ones are written as floats, so that every tag is a small integer to the compiler. */
+export const LARGEST_INTEGER = 1 << 28;
 
 /** What an object inherits from: one of these, or a class, numbered from `firstClass` in the order of meeting. */
 export const Parent = { object: 0, none: 1, firstClass: 2 } as const;

@@ -15,7 +15,7 @@ export const engineAliases = {
 };
 
 /** What any build needs that has a game in it. */
-export const gameBuildOptions: BuildOptions = { alias: engineAliases, plugins: [inlineWasm] };
+export const gameBuildOptions = { alias: engineAliases, plugins: [inlineWasm] };
 
 /** The absolute path of a built-in game, or of a module given relative to `baseDir`. */
 export function gamePath(nameOrPath: string, baseDir: string): string {

@@ -1,7 +1,7 @@
 import { SourceMap } from 'node:module';
 import { build } from 'esbuild';
 import { packagePath } from '../../package-root.ts';
-import { describeGameError, engineAliases } from '../../plan/games/index.ts';
+import { describeGameError, gameBuildOptions } from '../../plan/games/index.ts';
 import type { Scripts } from './players/page-server.ts';
 
 export interface ClientBundles {
@@ -21,7 +21,7 @@ export async function bundle(contents: string, globalName?: string): Promise<{ t
     bundle: true,
     ...(globalName ? { format: 'iife', globalName } : { format: 'esm' }),
     target: 'es2022',
-    alias: engineAliases,
+    ...gameBuildOptions,
     sourcemap: 'external',
     sourcesContent: false,
     logLevel: 'silent',
@@ -33,7 +33,8 @@ export async function bundle(contents: string, globalName?: string): Promise<{ t
 /** The lab's page and Worker, each with the game's module in it. `pageFile` is a quoted path that exports `runPage`. */
 export async function bundleClient(game: string, pageFile = labFile('page.js')): Promise<ClientBundles> {
   const entry = (file: string, run: string): string =>
-    `import module from ${JSON.stringify(game)}; import { ${run} } from ${file}; ${run}(module);`;
+    `import module from ${JSON.stringify(game)}; import { ${run} } from ${file};
+    await module.game.init?.(); ${run}(module);`;
   const [page, worker] = await Promise.all([
     bundle(entry(pageFile, 'runPage')),
     bundle(entry(labFile('worker.js'), 'runWorker')),
