@@ -1,25 +1,10 @@
 // ZeroLag's waves beside the npm package rollback-netcode, and beside bare steps, on the same work.
 import { isDeepStrictEqual } from 'node:util';
-import { median } from 'd3-array';
-import { checkBound, cpuTimeOf } from './engine/bound.ts';
+import { checkBound } from './engine/bound.ts';
 import { peer } from './engine/peer.ts';
-import { bareSteps, type Contestant } from './engine/work.ts';
+import { race } from './engine/race.ts';
+import { bareSteps } from './engine/work.ts';
 import { zerolag } from './engine/zerolag.ts';
-
-const ROUNDS = 15;
-const WARM_UP_ROUNDS = 3;
-
-/** The median CPU ms per match second of each. They take turns, so that a slow spell of the host hits all alike. */
-function race(contestants: Contestant[], stepsOf: (index: number) => number): number[] {
-  const costs = contestants.map((): number[] => []);
-  for (let round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
-    contestants.forEach((contestant, index) => {
-      const cost = cpuTimeOf(() => contestant.play(stepsOf(index)));
-      if (round >= 0) costs[index].push((cost * 60) / stepsOf(index));
-    });
-  }
-  return costs.map((each) => median(each) as number);
-}
 
 const engines = [zerolag('words', 1000), zerolag('accessors', 1000), peer('objects', 1000), peer('typed arrays', 1000)];
 const [ours, accessors, objects, typedArrays, bare] = race([...engines, bareSteps(1000)], () => 600);

@@ -1,12 +1,13 @@
 import { asPlayerId, asTick, type Game, RollbackEngine } from 'rollback-netcode';
 import {
   type Contestant,
+  type Entity,
   FIELDS,
-  initialFields,
+  initialObjects,
   initialTypedArray,
   LATE,
   pushAt,
-  SIZE,
+  stepObjects,
   stepTypedArray,
 } from './work.ts';
 
@@ -36,11 +37,16 @@ function typedArrayGame(entities: number): PeerGame {
   };
 }
 
+function hashObjects(all: Entity[]): number {
+  let hash = 0;
+  for (const { x, y, vx, vy, health, heat, age, team } of all) {
+    hash = mix(mix(mix(mix(mix(mix(mix(mix(hash, x), y), vx), vy), health), heat), age), team);
+  }
+  return hash;
+}
+
 function objectGame(entities: number): PeerGame {
-  const all = Array.from({ length: entities }, (_, index) => {
-    const [x, y, vx, vy, health, heat, age, team] = initialFields(index);
-    return { x, y, vx, vy, health, heat, age, team };
-  });
+  const all = initialObjects(entities);
   const pack = (): Int32Array => {
     const words = new Int32Array(all.length * FIELDS);
     let at = 0;
@@ -57,19 +63,7 @@ function objectGame(entities: number): PeerGame {
     return words;
   };
   return {
-    step(inputs) {
-      const push = inputs.get(REMOTE)?.[0] ?? 0;
-      if (push > 0) all[push % all.length].heat += push;
-      for (const entity of all) {
-        entity.x += entity.vx;
-        entity.y += entity.vy;
-        if (entity.x < 0 || entity.x > SIZE) entity.vx = -entity.vx | 0;
-        if (entity.y < 0 || entity.y > SIZE) entity.vy = -entity.vy | 0;
-        entity.health = (entity.health + entity.team - (entity.heat >> 4)) & 0xffff;
-        entity.heat = (entity.heat * 15) >> 4;
-        entity.age++;
-      }
-    },
+    step: (inputs) => stepObjects(all, inputs.get(REMOTE)?.[0] ?? 0),
     serialize: () => new Uint8Array(pack().buffer),
     deserialize(data) {
       const words = new Int32Array(data.buffer, data.byteOffset, data.length / 4);
@@ -85,20 +79,30 @@ function objectGame(entities: number): PeerGame {
         entity.team = words[at++];
       }
     },
-    hash() {
-      let hash = 0;
-      for (const { x, y, vx, vy, health, heat, age, team } of all) {
-        hash = mix(mix(mix(mix(mix(mix(mix(mix(hash, x), y), vx), vy), health), heat), age), team);
-      }
-      return hash;
-    },
+    hash: () => hashObjects(all),
     fields: () => [...pack()],
   };
 }
 
+function jsonGame(entities: number): PeerGame {
+  const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
+  let all = initialObjects(entities);
+  return {
+    step: (inputs) => stepObjects(all, inputs.get(REMOTE)?.[0] ?? 0),
+    serialize: () => encoder.encode(JSON.stringify(all)),
+    deserialize(data) {
+      all = JSON.parse(decoder.decode(data));
+    },
+    hash: () => hashObjects(all),
+    fields: () => all.flatMap(Object.values),
+  };
+}
+
+const GAMES = { objects: objectGame, 'typed arrays': typedArrayGame, JSON: jsonGame };
+
 /** The peer's rollback engine alone, with no session or transport. Like ZeroLag, it predicts that no command came. */
-export function peer(kind: 'objects' | 'typed arrays', entities: number): Contestant {
-  const game = kind === 'objects' ? objectGame(entities) : typedArrayGame(entities);
+export function peer(kind: keyof typeof GAMES, entities: number): Contestant {
+  const game = GAMES[kind](entities);
   const engine = new RollbackEngine({ game, localPlayerId: LOCAL, inputPredictor: { predict: () => NO_PUSH } });
   engine.addPlayer(REMOTE, asTick(0));
   return {

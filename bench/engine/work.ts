@@ -1,5 +1,7 @@
 // The work that every contestant does: entities of 8 fields, and a remote command every step that comes 6 steps late.
 export const LATE = 6;
+/** The default timeout, and half the round trip that makes a command 6 steps late. */
+export const SEAL_LAG = 12 + LATE / 2;
 export const FIELDS = 8;
 export const SIZE = 1 << 20;
 
@@ -27,6 +29,28 @@ export function initialFields(index: number): number[] {
 /** Never 0 and never the last one again, so that a predicted input is always wrong. */
 export function pushAt(step: number): number {
   return 1 + (step % 250);
+}
+
+export type Entity = Record<'x' | 'y' | 'vx' | 'vy' | 'health' | 'heat' | 'age' | 'team', number>;
+
+export function initialObjects(entities: number): Entity[] {
+  return Array.from({ length: entities }, (_, index) => {
+    const [x, y, vx, vy, health, heat, age, team] = initialFields(index);
+    return { x, y, vx, vy, health, heat, age, team };
+  });
+}
+
+export function stepObjects(all: Entity[], push: number): void {
+  if (push > 0) all[push % all.length].heat += push;
+  for (const entity of all) {
+    entity.x += entity.vx;
+    entity.y += entity.vy;
+    if (entity.x < 0 || entity.x > SIZE) entity.vx = -entity.vx | 0;
+    if (entity.y < 0 || entity.y > SIZE) entity.vy = -entity.vy | 0;
+    entity.health = (entity.health + entity.team - (entity.heat >> 4)) & 0xffff;
+    entity.heat = (entity.heat * 15) >> 4;
+    entity.age++;
+  }
 }
 
 export function stepTypedArray(fields: Int32Array, push: number): void {

@@ -1,10 +1,8 @@
 import { LEAVE, matchSettings, Simulator, type Snapshot, snapshotsOf } from '../../engine/internal.ts';
 import { type Style, swarm } from './swarm.ts';
-import { type Contestant, LATE, pushAt } from './work.ts';
+import { type Contestant, LATE, pushAt, SEAL_LAG } from './work.ts';
 
 const PUSH = LEAVE + 1;
-/** The default timeout, and half the round trip that makes a command 6 steps late. */
-const SEAL_LAG = 12 + LATE / 2;
 
 export interface ZeroLag extends Contestant {
   /** The two halves of one step of `play`. */

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { InputError } from '../../exit.ts';
 import { folderWith } from '../experiment/experiment.fixture.ts';
+import { ADDER } from './adder.fixture.ts';
 import { bundleGame, gamePath, loadGame } from './index.ts';
 import { planted, SCAFFOLD } from './scaffold.fixture.ts';
 
@@ -62,9 +63,6 @@ test.each([
 ])('a module with %s is refused by its cause', async (_, source, cause) => {
   expect(await refusalOf(source)).toMatch(cause);
 });
-
-/** A module that exports `add(a, b)`. */
-const ADDER = Buffer.from('0061736d0100000001070160027f7f017f030201000707010361646400000a09010700200020016a0b', 'hex');
 
 test.each([
   ['imported', "import bytes from './adder.wasm'; const compile = () => WebAssembly.instantiate(bytes);"],

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { packagePath } from '../../../lab/package-root.ts';
 import { folderWith } from '../../../lab/plan/experiment/experiment.fixture.ts';
 import { driftGame } from '../../e2e/determinism.fixture.ts';
 import { zerolag } from '../../e2e/zerolag.fixture.ts';
@@ -17,4 +18,16 @@ test("a game that trusts Math's transcendental functions passes in Node alone, a
   expect(stdout).toMatch(/^ok .*never rolls back/);
   expect(stdout).toMatch(/^FAIL .*first differs at step \d+:\n {2}bits is \d+ in Firefox [\d.]+, but \d+ in Node/m);
   expect(exitCode).toBe(1);
+});
+
+test.each(['ball', 'rapier'])('the %s example has the same states in Node, Chromium and Firefox', async (name) => {
+  const options = ['--browsers', '--depth', '2', '--set', 'duration=4s', '--set', 'warmup=0s'];
+  const { exitCode, stdout } = await zerolag(
+    folderWith({}),
+    'synctest',
+    packagePath(`examples/${name}/game.ts`),
+    ...options,
+  );
+  expect(stdout.match(/^\w+/gm)).toEqual(['ok', 'ok', 'ok']);
+  expect(exitCode).toBe(0);
 });
