@@ -31,8 +31,8 @@ export type ClientEvent =
   | { kind: 'received'; at: number; player: number; sequence: number; step: number }
   /** The first frame that shows a command, the player's own or another's. None with frames off. */
   | { kind: 'shown'; at: number; player: number; sequence: number }
-  /** `corrections` has a distance for each entity that a rollback moved. */
-  | { kind: 'frame'; at: number; corrections?: number[] }
+  /** It shows the wave of `waveStep`. `corrections` has a distance for each entity that a rollback moved. */
+  | { kind: 'frame'; at: number; waveStep?: number; corrections?: number[] }
   | { kind: 'effectRevoked'; at: number; key: string }
   /** A round trip over the game's own transport. Probes that met a freeze are left out. */
   | { kind: 'probe'; at: number; rtt: number; clockError: number }

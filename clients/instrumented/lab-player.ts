@@ -139,7 +139,7 @@ export class LabPlayer {
     const { view, session } = this.client;
     if (!this.wake(now) || !view || this.at < 0 || session.phase === 'synchronising') return false;
     this.client.frame(this.deviceTime);
-    this.recorder.frame(view.step, view.corrections, this.at);
+    this.recorder.frame(view, this.at);
     this.showBot();
     return true;
   }

@@ -1,4 +1,12 @@
-import type { EncodedCommand, Evidence, MatchEvent, PeerTraffic, Sighting, StepHash } from '../../engine/internal.ts';
+import type {
+  EncodedCommand,
+  Evidence,
+  MatchEvent,
+  PeerTraffic,
+  Sighting,
+  StepHash,
+  View,
+} from '../../engine/internal.ts';
 import type { ClientEvent, PlayerRecord } from './events.ts';
 import type { FromLabSimulator } from './lab-simulator.ts';
 import { windowFrom } from './match-time.ts';
@@ -72,8 +80,8 @@ export class Recorder {
     }
   }
 
-  frame(viewStep: number, corrections: readonly number[], at: number): void {
-    this.emit(corrections.length > 0 ? { kind: 'frame', at, corrections: [...corrections] } : { kind: 'frame', at });
+  frame({ step: viewStep, waveStep, corrections }: Pick<View, 'step' | 'waveStep' | 'corrections'>, at: number): void {
+    this.emit({ kind: 'frame', at, waveStep, ...(corrections.length > 0 && { corrections: [...corrections] }) });
     while (this.ownUnshown.length > 0 && this.ownUnshown[0].step <= viewStep) {
       const { player, sequence } = this.ownUnshown.shift() as EncodedCommand;
       this.emit({ kind: 'shown', at, player, sequence });

@@ -39,12 +39,13 @@ export class SeenRun<State = unknown> {
     return this.model.step;
   }
 
-  advanceTo(matchTime: number): void {
+  /** `lastStep` is as far as the client had got, if that was short of the present. */
+  advanceTo(matchTime: number, lastStep: number = Number.POSITIVE_INFINITY): void {
     const { simulator, sightings, settings } = this;
     for (; this.seen < sightings.length && sightings[this.seen].at <= matchTime; this.seen++) {
       simulator.receive({ kind: sightings[this.seen].change, command: sightings[this.seen].command });
     }
-    const present = Math.min(stepAt(settings, matchTime), settings.endStep ?? Number.POSITIVE_INFINITY);
+    const present = Math.min(stepAt(settings, matchTime), lastStep, settings.endStep ?? Number.POSITIVE_INFINITY);
     const sealed = Math.min(present, this.earliestChange[this.seen] ?? present);
     simulator.receive({ kind: 'present', step: present });
     simulator.receive({ kind: 'seal', step: sealed });

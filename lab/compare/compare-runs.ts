@@ -60,10 +60,10 @@ function unlikeRuns(before: Results, after: Results): string[] {
   );
 }
 
-/** What differs in the game's code and settings, the lab and the browser. */
+/** What differs in the game's code and settings, the time played, the lab and the browser. */
 export function changesBetween(before: Results, after: Results, pairs = pairCells(after, before).pairs): string[] {
   const ofCells = pairs.flatMap((pair) => differences(settingsOf(pair.baseline), settingsOf(pair.current)));
-  return [...unlikeRuns(before, after), ...new Set(ofCells)];
+  return [...unlikeRuns(before, after), ...new Set([...ofCells, ...pairs.flatMap(timePlayed)])];
 }
 
 /** The changes that decide a cell's verdict. */
@@ -141,7 +141,7 @@ export function compareRuns(
       reproduce: reproduceCommand(current, pair.current),
     };
   });
-  const underTest = [...changesBetween(baseline, current, pairs), ...new Set(pairs.flatMap(timePlayed))];
+  const underTest = changesBetween(baseline, current, pairs);
   const conclusion = conclude(current, baseline, { cells, unpaired });
   if (ignore.length > 0) conclusion.summary += ` Left out: ${ignore.join(', ')}.`;
   const title = `"${baseline.label ?? baseline.name}" of ${baseline.timing.started.slice(0, 16).replace('T', ' ')} UTC`;

@@ -69,6 +69,7 @@ function detailOf(
     players: players.map((tally, player) => ({
       histograms: storedHistograms(tally),
       timeline: matches[match].players[player].timeline,
+      standstills: matches[match].players[player].standstills,
     })),
     worst: worst && { match, ...worst },
   };

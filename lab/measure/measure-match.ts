@@ -1,4 +1,4 @@
-import { greatest, sum } from 'd3-array';
+import { sum } from 'd3-array';
 import { type Game, type GameModule, stepLength } from '../../engine/internal.ts';
 import type { Status } from '../../reports/index.ts';
 import type { MatchPlan, Plan, RunnerName } from '../plan/match-plan.ts';
@@ -14,7 +14,7 @@ import {
 } from './measure-player.ts';
 import { NOTHING_MEASURED, pool } from './tally.ts';
 import { type Findings, findingsOf } from './validity.ts';
-import { DESYNC_SEVERITY, type MatchMoment } from './worst-moment.ts';
+import { DESYNC_SEVERITY, type MatchMoment, worstMoment } from './worst-moment.ts';
 
 /** All that is kept of a match. It is small, and survives `structuredClone`. */
 export interface MatchMeasurement {
@@ -70,7 +70,6 @@ export function measureMatch(
   });
   const findings = findingsOf(match, sum(hashChecks));
   const status = statusOf(convergence, findings);
-  const moments = desync ? [desyncMoment(plan, desync)] : players.flatMap((player) => player.moments);
   const reasons = [desync && describeDesync(desync), ...findings.failed, failure, ...findings.invalid];
   return {
     seed: plan.settings.seed,
@@ -81,7 +80,12 @@ export function measureMatch(
     modelled: modelledIn(match),
     finalHash,
     desync,
-    worst: greatest(moments, ({ severity }) => severity) ?? null,
+    worst: desync
+      ? desyncMoment(plan, desync)
+      : worstMoment(
+          match,
+          players.flatMap(({ moments }) => moments),
+        ),
     players,
   };
 }

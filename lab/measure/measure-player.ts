@@ -1,12 +1,13 @@
 import type { Span } from '../../clients/internal.ts';
 import { LEAVE, stepLength } from '../../engine/internal.ts';
 import type { LinkAchieved } from '../../netem/index.ts';
-import { histogramOf, type Timeline } from '../../reports/index.ts';
+import { histogramOf, type Standstill, type Timeline } from '../../reports/index.ts';
 import type { MatchPlan, RunnerName } from '../plan/match-plan.ts';
 import type { MatchRecord } from '../runners/runner.ts';
 import { type Ledger, ledgerOf, ledgerScalars, type Placement } from './ledger.ts';
 import { type PlayerEvents, secondsOf, sortByKind, windowsIn } from './player-events.ts';
 import { stalenessSamples } from './staleness.ts';
+import { standstillsOf } from './standstills.ts';
 import { NOTHING_MEASURED, type Tally } from './tally.ts';
 import { linkTimeline, timelineOf } from './timeline.ts';
 import { viewTally } from './view-metrics.ts';
@@ -27,6 +28,7 @@ export interface PlayedMatch {
 export interface PlayerMeasurement {
   readonly tally: Tally;
   readonly timeline: Timeline;
+  readonly standstills?: Standstill[] | undefined;
   /** Without its seconds, which are in the timeline. */
   readonly link: LinkAchieved | null;
   readonly moments: readonly MatchMoment[];
@@ -114,6 +116,7 @@ export function measurePlayer(match: PlayedMatch, player: number, hashChecks: nu
       histograms: Object.assign({}, ...parts.map((part) => part.histograms)),
     },
     timeline: timelineOf(history),
+    standstills: standstillsOf(events, plan.settings),
     link: link && withoutSeconds(link),
     moments: badMoments(history, player, stepLength(plan.settings)),
   };

@@ -1,6 +1,8 @@
-import { greatest, maxIndex } from 'd3-array';
+import { greatest, max, maxIndex, min } from 'd3-array';
+import { stepLength } from '../../engine/internal.ts';
 import { formatFigure, type Moment } from '../../reports/index.ts';
-import { during } from './player-events.ts';
+import type { PlayedMatch } from './measure-player.ts';
+import { during, isIn } from './player-events.ts';
 import { STALENESS_GRID } from './staleness.ts';
 import type { PlayerHistory } from './timeline.ts';
 
@@ -10,7 +12,7 @@ export type MatchMoment = Omit<Moment, 'match'>;
 export const DESYNC_SEVERITY = Number.MAX_SAFE_INTEGER;
 
 /** A player's deepest rollback, longest-lived cancelled command and stalest view. Severity is ms of a wrong view. */
-export function badMoments(history: PlayerHistory, player: number, stepLength: number): MatchMoment[] {
+export function badMoments(history: PlayerHistory, player: number, step: number): MatchMoment[] {
   const { measured, events, ledger, staleness } = history;
   const moments: MatchMoment[] = [];
   const add = (at: number, severity: number, what: string): void => {
@@ -18,14 +20,18 @@ export function badMoments(history: PlayerHistory, player: number, stepLength: n
   };
 
   const rewind = greatest(during(measured, events.rewind), ({ depth }) => depth);
-  if (rewind) add(rewind.at, rewind.depth * stepLength, `a rollback of ${formatFigure(rewind.depth, 'steps')}`);
+  if (rewind) add(rewind.at, rewind.depth * step, `a rollback of ${formatFigure(rewind.depth, 'steps')}`);
 
   const cancellations = ledger.lines.filter(({ outcome }) => outcome === 'cancelled');
   const cancelled = greatest(cancellations, ({ at, command }) => at - command.scheduledAt);
   if (cancelled) {
     const { scheduledAt, command } = cancelled.command;
     const waited = cancelled.at - scheduledAt;
-    add(scheduledAt, waited, `a ${command} command that was cancelled ${formatFigure(waited, 'ms')} later`);
+    add(
+      cancelled.at - step,
+      waited,
+      `a ${command} command, about to be cancelled ${formatFigure(waited, 'ms')} after it was given`,
+    );
   }
 
   if (staleness?.length) {
@@ -34,4 +40,28 @@ export function badMoments(history: PlayerHistory, player: number, stepLength: n
     add(measured.from + stalest * STALENESS_GRID, age, `a view that was ${formatFigure(age, 'ms')} stale`);
   }
   return moments;
+}
+
+/** The last moment before the largest correction on any screen: that is when a screen was furthest from the truth. */
+function largestError({ plan, events }: PlayedMatch): Omit<MatchMoment, 'severity'> | undefined {
+  const corrected = events.flatMap(({ frame }, player) =>
+    frame.flatMap(({ at, corrections }, index) =>
+      corrections && isIn(plan.players[player].client.measured, at)
+        ? { player, since: { from: frame[index - 1]?.at ?? at, to: at + 1e-6 }, distance: max(corrections) ?? 0 }
+        : [],
+    ),
+  );
+  const largest = greatest(corrected, ({ distance }) => distance);
+  if (!largest) return undefined;
+  const { player, since, distance } = largest;
+  const rollbacks = during(since, events[player].wave).filter(({ rewound }) => rewound);
+  const began = min(rollbacks, ({ at, duration }) => at - duration) ?? since.from;
+  const what = `an entity ${formatFigure(distance, 'units')} from its place, just before a rollback`;
+  return { player, at: Math.round(began - stepLength(plan.settings)), what };
+}
+
+/** A match is as bad as its longest wrong view, and is best seen at its largest error, if the game has positions. */
+export function worstMoment(match: PlayedMatch, moments: readonly MatchMoment[]): MatchMoment | null {
+  const longest = greatest(moments, ({ severity }) => severity);
+  return longest ? { ...longest, ...largestError(match) } : null;
 }

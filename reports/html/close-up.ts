@@ -8,7 +8,9 @@ import {
   type Metrics,
   type Moment,
   percentile,
+  type Standstill,
   sampleCount,
+  seatOf,
   type Timeline,
 } from '../results/index.ts';
 
@@ -30,6 +32,8 @@ export interface CloseUp
   readonly seeds: readonly number[];
   readonly tails: readonly Tail[];
   readonly timelines: readonly Timeline[];
+  /** By seat, as in the replay. Null if the run did not store them. */
+  readonly standstills: readonly (readonly Standstill[])[] | null;
   /** The match of the timelines and the replay. */
   readonly match: number;
   readonly worst: Moment | null;
@@ -69,6 +73,16 @@ function distribution({ cell, detail }: StoredCell, metric: string): Curve | nul
   return histogram ? curveOf(histogram) : storedPoints(cell.metrics, metric);
 }
 
+function standstillsBySeat(
+  { players, timelineMatch }: CellDetail,
+  conditions: Cell['conditions'],
+): Standstill[][] | null {
+  if (players.every(({ standstills }) => !standstills)) return null;
+  return players.map(
+    (_, seat) => players.find((_own, entry) => seatOf(entry, timelineMatch, conditions) === seat)?.standstills ?? [],
+  );
+}
+
 export function closeUpOf(stored: StoredCell, baseline: StoredCell | null, changes: readonly Change[]): CloseUp {
   const { cell, detail } = stored;
   const { conditions, settings, players, desync, warnings, modelled } = cell;
@@ -81,6 +95,7 @@ export function closeUpOf(stored: StoredCell, baseline: StoredCell | null, chang
     ...{ conditions, settings, players, desync, warnings, modelled, tails },
     seeds: cell.runner === 'load' ? [] : cell.matches.map(({ seed }) => seed),
     timelines: detail?.players.map(({ timeline }) => timeline) ?? [],
+    standstills: detail && standstillsBySeat(detail, conditions),
     match: detail?.timelineMatch ?? 0,
     worst: detail?.worst ?? null,
     changes: changes.toSorted(byGravity),

@@ -1,4 +1,5 @@
-import { type Cell, figureNamed, type Metrics, type PlayerResult } from '../results/index.ts';
+import type { Cell, Metrics, PlayerResult } from '../results/index.ts';
+import { figureNamed } from '../results/metrics.ts';
 import { figureLabel, figureText, isTrusted, type Row } from './row.ts';
 
 /** What a row keeps of how the game went. */

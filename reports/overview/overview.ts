@@ -11,7 +11,7 @@ import { cellJudge } from '../verdicts/cell-verdict.ts';
 import { DEFAULT_PLAYABLE } from '../verdicts/playable.ts';
 import { type Verdict, verdictOf } from '../verdicts/run-verdict.ts';
 import { type Agreement, agreementOf } from './agreement.ts';
-import { type Axis, AxisIndex } from './axes.ts';
+import { type Axis, AxisIndex, placeLabel } from './axes.ts';
 import { type Caveat, Caveats } from './caveats.ts';
 import { type BaselineSummary, baselineSummary } from './changes.ts';
 import { outcomesOf } from './outcomes.ts';
@@ -67,30 +67,31 @@ export function overviewOf({ results: { cells, ...run }, comparison, needsWhole 
   const names = [...FIGURES.keys()];
   const valuesOf = ({ metrics }: Pick<Cell, 'metrics'>): Row['values'] => names.map((name) => metrics[name] ?? null);
   const playable = new Set<string>();
-  const rows: Row[] = [];
+  const unlabelled: Omit<Row, 'label'>[] = [];
   const populations: PopulationCell[] = [];
   let matches = 0;
   const [networks, devices] = [new Set<string>(), new Set<string>()];
   for (const cell of cells) {
     const { id, runner, status, reasons } = cell;
-    caveats.addCell(cell, rows.length);
+    caveats.addCell(cell, unlabelled.length);
     if (runner !== 'load') matches += cell.matches.length;
     for (const { network, device } of cell.conditions.players) {
       networks.add(network);
       devices.add(device);
     }
     playable.add(listed((cell.playable ?? DEFAULT_PLAYABLE).map(({ expect }) => expect)));
-    if (populations.length < MOST_CELLS_BY_PLAYER) populations.push(...populationCell(cell, rows.length));
-    rows.push({
+    if (populations.length < MOST_CELLS_BY_PLAYER) populations.push(...populationCell(cell, unlabelled.length));
+    unlabelled.push({
       id,
       runner,
       status,
       reasons,
-      label: cellLabel(run.runner.includes(',') ? { id, params: { ...cell.params, runner } } : cell),
+      fullLabel: cellLabel(run.runner.includes(',') ? { id, params: { ...cell.params, runner } } : cell),
       at: index.place(cell),
       ...judge(cell),
       change: changes.get(id) ?? null,
       playerCount: cell.players.length,
+      hasUnlikePlayers: hasUnlikePlayers(cell),
       hasPopulation: cell.population !== undefined,
       playableInterval: cell.intervals.playableRate ?? null,
       values: valuesOf(cell),
@@ -99,13 +100,15 @@ export function overviewOf({ results: { cells, ...run }, comparison, needsWhole 
       reproduce: reproduceCommand(run, cell),
     });
   }
+  const axes = index.axes();
+  const rows = unlabelled.map((row) => Object.assign(row, { label: placeLabel(axes, row.at) || row.fullLabel }));
   caveats.addRun(run, rows.length, comparison);
   return {
     run,
     command: shellLine(['zerolag', ...run.command]),
-    verdict: verdictOf({ run, axes: index.axes, rows, comparison, needsWhole }),
+    verdict: verdictOf({ run, axes, rows, comparison, needsWhole }),
     caveats: caveats.list(),
-    axes: index.axes,
+    axes,
     rows,
     ranking: worstFirst(rows),
     matches,
@@ -114,6 +117,6 @@ export function overviewOf({ results: { cells, ...run }, comparison, needsWhole 
     devices: [...devices],
     populations,
     baseline: comparison ? baselineSummary(comparison, rows) : null,
-    agreement: agreementOf(index.axes, rows),
+    agreement: agreementOf(axes, rows),
   };
 }

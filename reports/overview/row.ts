@@ -12,12 +12,16 @@ type Values = readonly (number | null)[];
 export interface Row extends CellVerdict {
   readonly id: string;
   readonly label: string;
+  /** With objects written out, so that it does not depend on the run's other cells. */
+  readonly fullLabel: string;
   /** The position on each of the overview's axes. */
   readonly at: readonly number[];
   readonly runner: string;
   readonly status: Status;
   readonly reasons: readonly string[];
   readonly playerCount: number;
+  /** Its players differ in their conditions, or may through an event. */
+  readonly hasUnlikePlayers: boolean;
   readonly hasPopulation: boolean;
   readonly playableInterval: Interval | null;
   /** Against the baseline; null without one, or if the cell could not be paired. */

@@ -1,5 +1,5 @@
-import { cellLabel } from '../results/cell.ts';
 import { formatFigure } from '../results/metrics.ts';
+import { cellLabel } from '../results/places.ts';
 import type { Drift, Trend, TrendCell, TrendPoint } from '../results/trend.ts';
 import { figureText } from './row.ts';
 import { differenceText, listed } from './wording.ts';

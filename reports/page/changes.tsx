@@ -42,18 +42,28 @@ export function changeFields(change: Change): ComponentChildren[] {
 }
 
 export function Changes(): VNode {
-  const { summary, changes, leftOut, tolerance, confidence } = useReport().baseline as BaselineSummary;
+  const { name, summary, changes, leftOut, tolerance, confidence } = useReport().baseline as BaselineSummary;
   const [shown, more] = useShortList(changes, 10);
   const note =
     `Means over matches. Intervals hold together with ${formatFigure(confidence, 'share')} confidence. ` +
     `The grey band is the tolerance: ${formatFigure(tolerance, 'share')} of the baseline, or the metric's floor.`;
-  const rows = shown.map((change) => [<CellLink key="cell" row={change.row} />, ...changeFields(change)]);
+  const rows = shown.map((change) => {
+    const [metric, ...fields] = changeFields(change);
+    return [
+      <>
+        {metric}
+        <br />
+        <CellLink row={change.row} />
+      </>,
+      ...fields,
+    ];
+  });
   return (
     <>
-      <Heading title="Against the baseline" note={summary} />
+      <Heading title="Against the baseline" note={`${summary} The baseline is ${name}.`} />
       {changes.length > 0 && (
         <Panel title="What changed, worst first" note={note}>
-          <Table columns={['Cell', ...CHANGE_COLUMNS]} words={3} rows={rows} />
+          <Table columns={['Metric and cell', ...CHANGE_COLUMNS.slice(1)]} words={2} rows={rows} />
           {more || (leftOut > 0 && <p class="note foot">The CSV has {leftOut} lesser changes more.</p>)}
         </Panel>
       )}

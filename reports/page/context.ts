@@ -1,8 +1,9 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Overview } from '../overview/overview.ts';
+import type { Address } from './address.ts';
 
-export interface ReportState extends Overview {
+export interface ReportState extends Overview, Address {
   /** The row of the cell that is shown close up. */
   readonly selected: number;
   select(row: number): void;

@@ -87,5 +87,5 @@ export function Facts({ facts }: { facts: readonly (readonly [term: string, valu
 
 /** The docs' sentences mark names with backticks. */
 export function Sentence({ text }: { text: string }): VNode {
-  return <>{text.split(/`([\w.-]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>;
+  return <>{text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>;
 }

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { figureText, judgedText, type Row, standingWord } from '../overview/row.ts';
+import { figureIn, figureText, judgedText, type Row, spreadIn, spreadText, standingWord } from '../overview/row.ts';
 import type { ChangeVerdict } from '../results/index.ts';
+import type { Cause } from '../verdicts/causes.ts';
 import type { Standing } from '../verdicts/cell-verdict.ts';
 import { useReport } from './context.ts';
 
@@ -54,6 +55,14 @@ export function StandingBadge({ row, brief }: { row: Row; brief?: boolean }): VN
   return <Badge tone={STANDING_TONES[row.standing]}>{brief ? word : `${word} ${judgedText(row)}`.trim()}</Badge>;
 }
 
+export function CauseText({ cause: { what, why, remedy } }: { cause: Cause }): VNode {
+  return (
+    <span class="cause">
+      {what} <strong>{why}</strong> {remedy}
+    </span>
+  );
+}
+
 export function ChangeBadge({ verdict }: { verdict: ChangeVerdict }): VNode {
   return <Badge tone={CHANGE_TONES[verdict]}>{verdict}</Badge>;
 }
@@ -67,10 +76,20 @@ export function Value({ name, value }: { name: string; value: number | null | un
   );
 }
 
+/** A cell's figure, or where its players lie far apart, the range from one to another. */
+export function CellValue({ row, name }: { row: Row; name: string }): VNode {
+  if (!spreadIn(row, name)) return <Value name={name} value={figureIn(row, name)} />;
+  return (
+    <span data-figure={name} title="From one player to another">
+      {spreadText(row, name)}
+    </span>
+  );
+}
+
 /** A cell by its values on the axes: `80ms · old-phone`. */
 export function CellLink({ row }: { row: number }): VNode {
   const { axes, rows, open } = useReport();
-  const { at, label } = rows[row];
+  const { at, label, fullLabel } = rows[row];
   const values = axes.map(({ name, values }, axis) => {
     const value = values[at[axis]];
     return /^\d/.test(value) && name !== 'network'
@@ -78,7 +97,7 @@ export function CellLink({ row }: { row: number }): VNode {
       : value;
   });
   return (
-    <button type="button" class="link" title={label} onClick={() => open(row)}>
+    <button type="button" class="link" title={fullLabel} onClick={() => open(row)}>
       {values.join(' · ') || label}
     </button>
   );

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Overview } from '../overview/overview.ts';
+import { useAddress } from './address.ts';
 import { Agreement } from './agreement.tsx';
 import { Bar } from './bar.tsx';
 import { CellView } from './cell/cell-view.tsx';
@@ -10,6 +10,7 @@ import { LoadCurves } from './load-curves.tsx';
 import { Matrix } from './matrix/matrix.tsx';
 import { Method } from './method.tsx';
 import { Population } from './population.tsx';
+import { Outcomes } from './outcomes/outcomes.tsx';
 import { Summary } from './summary/summary.tsx';
 
 type Part = readonly [id: string, title: string, View: () => VNode];
@@ -19,6 +20,7 @@ function partsOf({ run, rows, baseline, agreement, populations }: Overview): Par
   const parts: (Part | false)[] = [
     populations.length > 0 && ['population', 'Population', Population],
     hasCells && (run.kind === 'load' ? ['load', 'Load', LoadCurves] : ['matrix', 'Matrix', Matrix]),
+    rows.some(({ outcomes }) => outcomes) && ['outcomes', 'Outcomes', Outcomes],
     baseline !== null && ['changes', 'Baseline', Changes],
     hasCells && ['cell', 'Cell', CellView],
     agreement.length > 0 && ['agreement', 'Simulator', Agreement],
@@ -28,19 +30,19 @@ function partsOf({ run, rows, baseline, agreement, populations }: Overview): Par
 }
 
 export function Report({ overview }: { overview: Overview }): VNode {
-  const [selected, select] = useState(overview.ranking[0] ?? 0);
-  const open = (row: number): void => {
-    select(row);
-    document.getElementById('cell')?.focus({ preventScroll: true });
-    document.getElementById('cell')?.scrollIntoView();
-  };
+  const address = useAddress();
+  const { rows, ranking } = overview;
+  const chosen = rows.findIndex(({ id }) => id === address.choices.cell);
+  const selected = chosen < 0 ? (ranking[0] ?? 0) : chosen;
+  const select = (row: number): void => address.choose({ cell: rows[row].id });
+  const open = (row: number): void => address.choose({ cell: rows[row].id }, 'cell');
   const parts = partsOf(overview);
   return (
-    <ReportContext.Provider value={{ ...overview, selected, select, open }}>
+    <ReportContext.Provider value={{ ...overview, ...address, selected, select, open }}>
       <Bar>
-        <a href="#summary">Summary</a>
+        <a href={address.linkTo('summary')}>Summary</a>
         {parts.map(([id, title]) => (
-          <a key={id} href={`#${id}`}>
+          <a key={id} href={address.linkTo(id)}>
             {title}
           </a>
         ))}

@@ -39,18 +39,6 @@ const conditionsSchema = z.object({
 });
 export type Conditions = z.infer<typeof conditionsSchema>;
 
-/**
- * Where an entry of `players` sits in one repeat. Figures are filed by entry. The game, replays, desyncs and the worst
- * moment know only seats.
- */
-export function seatOf(
-  entry: number,
-  repeat: number,
-  { players, rotateSeats }: { readonly players: readonly unknown[]; readonly rotateSeats?: boolean | undefined },
-): number {
-  return rotateSeats ? (entry + repeat) % players.length : entry;
-}
-
 /** What is under test. */
 const settingsSchema = z.object({
   /** The game's name, not its path. */
@@ -147,11 +135,3 @@ const writtenCellSchema = z.object({
 export type Cell = z.infer<typeof writtenCellSchema>;
 
 export const cellSchema = writtenCellSchema.transform(withPlayedShare);
-
-/** `network.rtt=80ms, device=old-phone`, or the id of a cell without a matrix. */
-export function cellLabel(cell: Pick<Cell, 'id' | 'params'>): string {
-  const axes = Object.entries(cell.params).map(
-    ([axis, value]) => `${axis}=${typeof value === 'string' ? value : JSON.stringify(value)}`,
-  );
-  return axes.join(', ') || cell.id;
-}

@@ -30,6 +30,10 @@ const timelineSchema = z.object({
 });
 export type Timeline = z.infer<typeof timelineSchema>;
 
+/** From when to when, in ms of match time, a screen showed one step although later ones were due. */
+const standstillSchema = z.object({ from: z.number(), to: z.number(), step: z.number() });
+export type Standstill = z.infer<typeof standstillSchema>;
+
 const momentSchema = z.object({
   /** An index into the cell's `matches`. */
   match: z.number(),
@@ -51,7 +55,14 @@ export const cellDetailSchema = z.object({
   histograms: histogramsSchema,
   /** The match that the timelines show: that of the worst moment. */
   timelineMatch: z.number(),
-  players: z.array(z.object({ histograms: histogramsSchema, timeline: timelineSchema })),
+  /** `standstills` is absent where no frame told of its step, as in release 0.1. */
+  players: z.array(
+    z.object({
+      histograms: histogramsSchema,
+      timeline: timelineSchema,
+      standstills: z.array(standstillSchema).optional(),
+    }),
+  ),
   /** Null if nothing was rolled back, timed out or stale. */
   worst: momentSchema.nullable(),
 });

@@ -3,7 +3,6 @@ export {
   type CellSettings,
   type Condition,
   type Conditions,
-  cellLabel,
   cellSchema,
   type Desync,
   type DirectionResult,
@@ -14,10 +13,16 @@ export {
   type Params,
   type PlayerResult,
   type Status,
-  seatOf,
 } from './cell.ts';
 export type { CellComparison, Change, ChangeVerdict, Comparison, Unpaired } from './comparison.ts';
-export { type CellDetail, cellDetailSchema, type Histograms, type Moment, type Timeline } from './detail.ts';
+export {
+  type CellDetail,
+  cellDetailSchema,
+  type Histograms,
+  type Moment,
+  type Standstill,
+  type Timeline,
+} from './detail.ts';
 export { type Histogram, histogramOf, mergeHistograms, percentile, sampleCount, statisticsOf } from './histogram.ts';
 export {
   type DistributionName,
@@ -33,6 +38,7 @@ export {
   type Statistic,
   type Unit,
 } from './metrics.ts';
+export { cellLabel, seatOf } from './places.ts';
 export type { BadMatch, PopulationResult, SegmentResult, Share } from './population.ts';
 export {
   type Host,

@@ -65,7 +65,7 @@ const MATCH_ROWS = [
   ['clockError*', 'Clock error', 'ms', 'lower', 4, "Distance of the client's estimate from the relay's clock."],
   ['bytesUpPerSecond', 'Upload', 'bytes/s', 'lower', 20, "The game's payload from a player, without transport headers or the lab's own traffic."],
   ['bytesDownPerSecond', 'Download', 'bytes/s', 'lower', 20, "The game's payload to a player, without transport headers or the lab's own traffic."],
-  ['link.rtt*', 'Round trip', 'ms', 'neither', 5, "The round trip achieved on the game's own path, without time spent frozen."],
+  ['link.rtt*', "Game's round trip", 'ms', 'neither', 5, "The round trip achieved on the game's own path, without time spent frozen."],
   ['link.loss', 'Loss', 'share', 'neither', 0.005, 'Packets that the link lost ÷ those sent, per direction. Queue overflow is counted apart.'],
   ['link.overflow', 'Queue overflow', 'share', 'neither', 0.005, 'Packets that a full queue dropped ÷ those sent, per direction.'],
   ['device.slowdown', 'Slowdown', 'ratio', 'neither', 0.1, "The slowdown achieved on the simulator's thread: work plus waiting ÷ work."],

@@ -49,7 +49,7 @@ export function renderCsv(input: ReportInput): string {
   ];
   const records = rows.map((row) => [
     ...[row.id, row.runner, row.status, row.standing, row.reasons.join(' ')],
-    ...varied.map(([axis, { values }]) => values[row.at[axis]]),
+    ...varied.map(([axis, { fullValues }]) => fullValues[row.at[axis]]),
     ...figures.map(({ name }) => figureIn(row, name)),
     ...outcomes.map(([, read]) => read(row)),
     ...(input.comparison ? [row.change ?? 'unpaired'] : []),

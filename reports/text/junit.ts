@@ -34,7 +34,7 @@ export function renderJUnit(input: ReportInput): string {
   const overview = overviewOf(input);
   const findingsOf = findingsReader(input.comparison);
   const cases: TestCase[] = [
-    ...overview.rows.map((row) => ({ name: row.label, reproduce: row.reproduce, ...findingsOf(row) })),
+    ...overview.rows.map((row) => ({ name: row.fullLabel, reproduce: row.reproduce, ...findingsOf(row) })),
     ...runCases(overview, input),
   ];
   const totals = {

@@ -8,7 +8,7 @@ import {
   TREND_WORDS,
   trendCaveats,
 } from '../overview/trend-wording.ts';
-import { cellLabel } from '../results/cell.ts';
+import { cellLabel } from '../results/places.ts';
 import type { Trend } from '../results/trend.ts';
 import { csvOf } from './csv.ts';
 import { plain, section, table } from './markdown.ts';

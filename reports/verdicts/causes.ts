@@ -1,6 +1,7 @@
 import { greatest, groups, maxIndex } from 'd3-array';
 import { capitalised } from '../overview/wording.ts';
-import { type Cell, figureNamed, formatFigure } from '../results/index.ts';
+import type { Cell } from '../results/index.ts';
+import { figureNamed, formatFigure } from '../results/metrics.ts';
 import { circumstancesOf } from './circumstances.ts';
 import { DIAGNOSES, type Finding } from './diagnoses.ts';
 import type { Miss } from './playable.ts';
@@ -8,6 +9,8 @@ import type { Miss } from './playable.ts';
 /** Why a cell is unplayable, in three sentences: what went wrong, why, and what would mend it. */
 export interface Cause extends Finding {
   readonly what: string;
+  /** Null for a threshold. */
+  readonly player: number | null;
 }
 
 const MOST_CAUSES = 3;
@@ -60,7 +63,11 @@ function playerOf({ player, expect, metric }: Miss, { players }: Cell): number {
   );
 }
 
-const UNEXPLAINED: Finding = { why: '', remedy: '`zerolag limit` finds the value of a setting at which it holds.' };
+const UNEXPLAINED: Finding = {
+  brief: '',
+  why: '',
+  remedy: 'The limit command finds the value of a setting at which it holds.',
+};
 
 function diagnose(miss: Miss, cell: Cell): Finding {
   const player = playerOf(miss, cell);
@@ -89,5 +96,10 @@ export function causesOf(cell: Cell, misses: readonly Miss[]): Cause[] {
   const explained = diagnosed.filter(({ finding }) => finding !== UNEXPLAINED);
   return groups(explained.length > 0 ? explained : diagnosed, ({ finding }) => finding.why.replace(/\d[\d.,]*/g, '#'))
     .slice(0, MOST_CAUSES)
-    .map(([, [{ miss, finding }]]) => ({ what: missSentence(miss), ...finding }));
+    .map(([, [{ miss, finding }]]) => ({
+      what: missSentence(miss),
+      player: miss.player,
+      ...finding,
+      brief: finding.brief || `misses ${miss.expect}`,
+    }));
 }

@@ -3,8 +3,10 @@ import { eventText, type MatchEvent } from '../results/events.ts';
 import { formatFigure } from '../results/metrics.ts';
 import type { Circumstances } from './circumstances.ts';
 
-/** Both are whole sentences. */
 export interface Finding {
+  /** A few words, for a tile of a map. */
+  readonly brief: string;
+  /** These two are whole sentences. */
   readonly why: string;
   readonly remedy: string;
 }
@@ -23,6 +25,7 @@ const LONG_DELAY = 500;
 const overTheRate: Diagnosis = ({ engine, commandsPerSecond }) =>
   engine && commandsPerSecond > engine.commandRate
     ? {
+        brief: 'over the command rate',
         why: `The script issues ${formatFigure(commandsPerSecond, 'count')} commands a second, and the relay takes ${engine.commandRate}.`,
         remedy: `Set engine.commandRate to ${roundUp(1.2 * commandsPerSecond, 100)}, or issue fewer.`,
       }
@@ -32,6 +35,7 @@ function inputDelayOver(least: (value: number) => number): Diagnosis {
   return ({ engine }, value) =>
     engine && engine.inputDelay * engine.step >= least(value)
       ? {
+          brief: `an input delay of ${steps(engine.inputDelay)}`,
           why: `Each command waits ${steps(engine.inputDelay)} (${ms(engine.inputDelay * engine.step)}) before it runs.`,
           remedy: 'Lower engine.inputDelay.',
         }
@@ -43,6 +47,7 @@ const mostlyInputDelay = inputDelayOver((latency) => Math.min(LONG_DELAY, latenc
 const fullQueue: Diagnosis = ({ figure }) =>
   figure('link.overflow') > 0.005
     ? {
+        brief: 'the link is too narrow',
         why: `The link is too narrow for the game: its full queue dropped ${share(figure('link.overflow'))} of packets.`,
         remedy: 'Send fewer or smaller commands, or raise network.rate.',
       }
@@ -63,7 +68,11 @@ function allowance({ timeout, inputDelay, step }: NonNullable<Circumstances['eng
 
 const tooFar: Diagnosis = (at) =>
   at.engine && at.up > at.engine.timeout + at.engine.inputDelay * at.engine.step
-    ? { why: `One way takes ${ms(at.up)}, and ${allowance(at.engine)}.`, remedy: `Set ${timeoutFor(at, at.up)}.` }
+    ? {
+        brief: `${ms(at.up)} one way, past the timeout`,
+        why: `One way takes ${ms(at.up)}, and ${allowance(at.engine)}.`,
+        remedy: `Set ${timeoutFor(at, at.up)}.`,
+      }
     : null;
 
 function eventAmong(pick: (at: Circumstances) => readonly MatchEvent[], remedy: string): Diagnosis {
@@ -72,7 +81,7 @@ function eventAmong(pick: (at: Circumstances) => readonly MatchEvent[], remedy: 
     if (first === undefined) return null;
     const others =
       more.length > 0 ? `, and there ${more.length > 1 ? `are ${more.length} more events` : 'is one more event'}` : '';
-    return { why: `${capitalised(eventText(first))}${others}.`, remedy };
+    return { brief: `an event: ${first.what}`, why: `${capitalised(eventText(first))}${others}.`, remedy };
   };
 }
 const eventMakesLate = eventAmong(
@@ -92,6 +101,7 @@ function onAnotherTransport({ transport, engine }: Circumstances, otherwise: str
 const queueInTransport: Diagnosis = (at) =>
   at.figure('link.rtt.p50') > 1.5 * (at.up + at.down) + 50
     ? {
+        brief: 'a queue in the transport',
         why: `The link's round trip is ${ms(at.up + at.down)}, but the game's is ${ms(at.figure('link.rtt.p50'))}: messages wait in the transport.`,
         remedy: onAnotherTransport(at, 'Send fewer or smaller commands.'),
       }
@@ -100,6 +110,7 @@ const queueInTransport: Diagnosis = (at) =>
 const lostUpdates: Diagnosis = ({ figure }) =>
   figure('commands.dropped') > figure('commands.cancelled') + figure('commands.deferred')
     ? {
+        brief: 'state updates are lost',
         why: `State updates are sent once, and ${share(figure('commands.dropped') / figure('commands.issued'))} of commands were lost or overtaken.`,
         remedy: "Give the command the channel 'allCost', or allow for it in playable.",
       }
@@ -111,6 +122,7 @@ function unevenness({ figure }: Circumstances): string {
 
 const sometimesLate: Diagnosis = (at) =>
   at.engine && {
+    brief: `late through ${unevenness(at)}`,
     why: `One way takes ${ms(at.up)} as a rule, but with ${unevenness(at)} some commands take longer, and ${allowance(at.engine)}.`,
     remedy: onAnotherTransport(
       at,
@@ -127,11 +139,13 @@ const costlySteps: Diagnosis = ({ engine, figure }) => {
   const depth = figure('rollbackDepth.p50');
   if (cost >= 0.9 * engine.step || depth === 0) {
     return {
+      brief: `a step takes ${ms(cost)}`,
       why: `A step takes ${ms(cost)} on this device, and one is due every ${ms(engine.step)}.`,
       remedy: 'Make the step cheaper, or lower engine.stepRate.',
     };
   }
   return {
+    brief: 'rollbacks cost too much CPU',
     why: `A step takes ${ms(cost)} on this device, and each rollback runs ${steps(depth)} again.`,
     remedy: 'Make the step cheaper, or raise engine.inputDelay: each step of delay takes one off every rollback.',
   };
@@ -141,7 +155,11 @@ const chokedDevice: Diagnosis = (at, value) => (at.figure('chokedShare') > 0.05 
 
 const slowFrames: Diagnosis = ({ figure }, value) =>
   figure('frameTime.p95') >= value / 2
-    ? { why: `Frames are up to ${ms(figure('frameTime.p95'))} apart.`, remedy: 'Raise device.frameRate, or draw less.' }
+    ? {
+        brief: 'too few frames',
+        why: `Frames are up to ${ms(figure('frameTime.p95'))} apart.`,
+        remedy: 'Raise device.frameRate, or draw less.',
+      }
     : null;
 
 function path({ farthest, down }: Circumstances): string {
@@ -151,6 +169,7 @@ function path({ farthest, down }: Circumstances): string {
 const longPath: Diagnosis = (at, value) =>
   at.farthest && at.farthest.up + at.down >= 0.7 * value
     ? {
+        brief: `${ms(at.farthest.up + at.down)} between players`,
         why: `${path(at)}.`,
         remedy: 'No setting shortens the way: it takes a nearer relay, or a higher limit in playable.',
       }
@@ -158,13 +177,18 @@ const longPath: Diagnosis = (at, value) =>
 
 const unevenPath: Diagnosis = (at) =>
   at.farthest && {
+    brief: `held up by ${unevenness(at)}`,
     why: `${path(at)} as a rule, but ${unevenness(at)} hold${at.figure('link.loss') > 0 ? '' : 's'} some of them up.`,
     remedy: onAnotherTransport(at, 'It takes a steadier link, or a higher limit in playable.'),
   };
 
 const deepRollbacks: Diagnosis = (at) =>
   at.farthest && at.engine
-    ? { why: `${path(at)}.`, remedy: 'Raise engine.inputDelay: each step of delay takes one off every rollback.' }
+    ? {
+        brief: 'deep rollbacks',
+        why: `${path(at)}.`,
+        remedy: 'Raise engine.inputDelay: each step of delay takes one off every rollback.',
+      }
     : null;
 
 const LATE = [overTheRate, fullQueue, tooFar, eventMakesLate, queueInTransport, lostUpdates, sometimesLate];

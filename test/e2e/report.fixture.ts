@@ -9,7 +9,7 @@ export function useOfflineBrowser() {
     browser = await launchBrowser();
   });
   afterAll(() => browser?.close());
-  return async (path, options = {}) => {
+  return async (path, options = {}, hash = '') => {
     const page = await browser.newPage({ offline: true, ...options });
     const url = pathToFileURL(path).href;
     const trouble = [];
@@ -17,13 +17,13 @@ export function useOfflineBrowser() {
     page.on('pageerror', (error) => trouble.push(error.message));
     page.on(
       'request',
-      (request) => request.url() === url || /^blob:/.test(request.url()) || trouble.push(request.url()),
+      (request) => request.url().split('#')[0] === url || /^blob:/.test(request.url()) || trouble.push(request.url()),
     );
     onTestFinished(async () => {
       await page.close();
       expect(trouble).toEqual([]);
     });
-    await page.goto(url);
+    await page.goto(url + hash);
     await page.locator('h1').waitFor();
     return page;
   };

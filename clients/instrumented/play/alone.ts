@@ -26,7 +26,7 @@ export class Alone {
       time += Math.min(now - drawnAt, LONGEST_FRAME);
       drawnAt = now;
       show(this.match.frame(time), now);
-      recorder.frame(this.match.step, [], time);
+      recorder.frame({ step: this.match.step, waveStep: this.match.step, corrections: [] }, time);
       recorder.worked('view', performance.now() - now, time);
       if (this.match.isOver || time >= plan.measured.to) onOver();
       else requestAnimationFrame(frame);

@@ -4,7 +4,7 @@ import type { CloseUp } from '../../html/close-up.ts';
 import { isNotable } from '../../overview/changes.ts';
 import { headlineFigures } from '../../overview/headline-figures.ts';
 import { gameFigureNames } from '../../overview/outcomes.ts';
-import { figureIn, figureLabel, isTrusted, type Row } from '../../overview/row.ts';
+import { figureIn, figureLabel, isTrusted, type Row, spreadIn } from '../../overview/row.ts';
 import { FIGURES } from '../../results/metrics.ts';
 import { missSentence } from '../../verdicts/causes.ts';
 import { hasAttachment, openAttachment } from '../attachments.ts';
@@ -12,10 +12,11 @@ import { CHANGE_COLUMNS, changeFields } from '../changes.tsx';
 import { useReport } from '../context.ts';
 import { Choice, Fold } from '../controls.tsx';
 import { Heading, Sentence, Table } from '../layout.tsx';
-import { ChangeBadge, StandingBadge, Value } from '../marks.tsx';
+import { CauseText, CellValue, ChangeBadge, StandingBadge, Value } from '../marks.tsx';
 import { ReplayPanel } from '../replay/replay-panel.tsx';
 import { useLoaded } from '../use-loaded.ts';
 import { Conditions } from './conditions.tsx';
+import { useCursor } from './cursor.ts';
 import { DesyncDiff } from './desync-diff.tsx';
 import { CpuByPhase, Ledger } from './shares.tsx';
 import { Tails } from './tails.tsx';
@@ -23,6 +24,8 @@ import { Timeline } from './timeline.tsx';
 
 /** `game` is the number of the attachment with the game's code; null if the report has no replay of the cell. */
 type Attached = CloseUp & { readonly game: number | null };
+
+const MOST_MISSES = 6;
 
 /** One list for each axis. Where that cell did not run, the nearest one that did is shown. */
 function CellChoices(): VNode {
@@ -49,7 +52,9 @@ function CellChoices(): VNode {
 
 function Standing({ row, warnings }: { row: Row; warnings: readonly string[] }): VNode {
   const report = useReport();
-  const remarks = [...row.reasons, ...row.misses.map(missSentence), ...warnings];
+  const told = new Set(row.causes.map(({ what }) => what));
+  const others = row.misses.map(missSentence).filter((text) => !told.has(text));
+  const remarks = [...row.reasons, ...others.slice(0, MOST_MISSES), ...warnings];
   return (
     <div class={`panel standing-card ${row.status}`}>
       <p class="cell-name">
@@ -57,12 +62,18 @@ function Standing({ row, warnings }: { row: Row; warnings: readonly string[] }):
         {row.change && <ChangeBadge verdict={row.change} />}
         <strong>{row.label}</strong>
       </p>
+      {row.fullLabel !== row.label && <p class="note">{row.fullLabel}</p>}
       <ul class="plain-list">
         {!isTrusted(row) && (
           <li>
             <strong>These figures are not those of the conditions asked for.</strong>
           </li>
         )}
+        {row.causes.map((cause) => (
+          <li key={cause.what}>
+            <CauseText cause={cause} />
+          </li>
+        ))}
         {remarks.map((text) => (
           <li key={text}>
             <Sentence text={text} />
@@ -74,7 +85,8 @@ function Standing({ row, warnings }: { row: Row; warnings: readonly string[] }):
           <div key={name}>
             <dt>{figureLabel(name)}</dt>
             <dd class={isTrusted(row) ? undefined : 'untrusted'}>
-              <Value name={name} value={figureIn(row, name)} />
+              <CellValue row={row} name={name} />
+              {spreadIn(row, name) && <span class="note"> from one player to another</span>}
             </dd>
           </div>
         ))}
@@ -98,14 +110,24 @@ function EveryFigure({ row, players }: { row: Row; players: CloseUp['players'] }
   return <Table columns={['Metric', 'Cell', ...players.map((_, player) => `Player ${player}`)]} rows={rows} />;
 }
 
+/** A component of its own, so that a moving cursor redraws nothing else. */
+function WorstMatch({ row, closeUp }: { row: number; closeUp: Attached }): VNode {
+  const cursor = useCursor(closeUp);
+  return (
+    <>
+      {closeUp.seeds.length > 0 && <ReplayPanel row={row} game={closeUp.game} closeUp={closeUp} cursor={cursor} />}
+      {closeUp.timelines.some(({ delayUp }) => delayUp.length > 0) && <Timeline closeUp={closeUp} cursor={cursor} />}
+    </>
+  );
+}
+
 function Details({ row, closeUp }: { row: number; closeUp: Attached }): VNode {
-  const { desync, players, timelines, tails, changes } = closeUp;
+  const { desync, players, tails, changes } = closeUp;
   const notable = useMemo(() => changes.filter(isNotable).length, [changes]);
   return (
     <>
       {desync && <DesyncDiff desync={desync} seed={closeUp.seeds[desync.match]} />}
-      {closeUp.seeds.length > 0 && <ReplayPanel row={row} game={closeUp.game} closeUp={closeUp} />}
-      {timelines.some(({ delayUp }) => delayUp.length > 0) && <Timeline closeUp={closeUp} />}
+      <WorstMatch row={row} closeUp={closeUp} />
       {tails.length > 0 && <Tails tails={tails} />}
       {players.length > 0 && (
         <>

@@ -1,8 +1,11 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { CloseUp } from '../../html/close-up.ts';
 import { valueLabel } from '../../overview/axes.ts';
-import { counted } from '../../overview/wording.ts';
-import type { DirectionResult } from '../../results/index.ts';
+import { figureIn, figureText } from '../../overview/row.ts';
+import { capitalised, counted } from '../../overview/wording.ts';
+import { eventsOf, eventText } from '../../results/events.ts';
+import type { DirectionResult, PlayerResult } from '../../results/index.ts';
+import { useReport } from '../context.ts';
 import { Facts, Panel, Table } from '../layout.tsx';
 import { Value } from '../marks.tsx';
 
@@ -28,12 +31,19 @@ function directionFields(direction: DirectionResult): ComponentChildren[] {
   ];
 }
 
+function linkRoundTrip(link: PlayerResult['link'] | undefined): number | null {
+  return link?.up.delayP50 == null || link.down.delayP50 === null ? null : link.up.delayP50 + link.down.delayP50;
+}
+
 export function Conditions({ closeUp: { conditions, settings, players, seeds } }: { closeUp: CloseUp }): VNode {
+  const { rows, selected } = useReport();
+  const played = figureText('playedShare', figureIn(rows[selected], 'playedShare') ?? 1);
   const asked = conditions.players.map(({ network, device, script }, player) => [
     `Player ${player}`,
     network,
     device,
     script,
+    <Value key="link" name="link.rtt.p50" value={linkRoundTrip(players[player]?.link)} />,
     ...['link.rtt.p50', 'device.slowdown'].map((name) => (
       <Value key={name} name={name} value={players[player]?.metrics[name]} />
     )),
@@ -51,10 +61,18 @@ export function Conditions({ closeUp: { conditions, settings, players, seeds } }
   return (
     <Panel
       title="Conditions asked for and achieved"
-      note="What is due is what the settings imply for the packets that were really sent."
+      note="What is due is what the settings imply for the packets that were really sent. Round trips are medians, and the game's includes any wait in the transport."
     >
       <Table
-        columns={['Asked', 'Network', 'Device', 'Script', 'Round trip achieved', 'Slowdown achieved']}
+        columns={[
+          'Asked',
+          'Network',
+          'Device',
+          'Script',
+          "Link's round trip",
+          "Game's round trip",
+          'Slowdown achieved',
+        ]}
         words={4}
         rows={asked}
       />
@@ -70,9 +88,9 @@ export function Conditions({ closeUp: { conditions, settings, players, seeds } }
           ],
           [
             'Played',
-            `${seeds.length > 0 ? counted(seeds.length, 'match', 'matches') : 'A stage of load'} of ${length}`,
+            `${seeds.length > 0 ? counted(seeds.length, 'match', 'matches') : 'A stage of load'} of ${length}; ${played} of that time was played`,
           ],
-          ...conditions.events.map((event) => ['Event', event] as const),
+          ...eventsOf(conditions).map((event) => ['Event', capitalised(eventText(event))] as const),
         ]}
       />
     </Panel>

@@ -58,11 +58,15 @@ const OUTCOMES: readonly Part[] = [
 export function Ledger({ players }: Players): VNode {
   const totals: Part[] = [
     ['commands.issued', 'Issued'],
-    ['cancelRate', 'Cancel rate'],
-    ['deferRate', 'Defer rate'],
+    ['commands.cancellable', 'Of those, cancellable'],
+    ['cancelRate', 'Never ran ÷ cancellable'],
+    ['deferRate', 'Deferred ÷ the others'],
   ];
   return (
-    <Panel title="Ledger" note="What became of each player's commands, over all matches.">
+    <Panel
+      title="Ledger"
+      note="What became of each player's commands, over all matches. A late command is cancelled or deferred, as the game declares."
+    >
       <Shares players={players} parts={OUTCOMES} totals={totals} />
     </Panel>
   );

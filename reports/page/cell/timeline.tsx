@@ -3,13 +3,15 @@ import { scaleLinear } from 'd3-scale';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { CloseUp } from '../../html/close-up.ts';
-import { seatOf } from '../../results/cell.ts';
+import { eventsOf, eventText, type MatchEvent } from '../../results/events.ts';
 import type { Timeline as Seconds, Unit } from '../../results/index.ts';
 import { formatFigure } from '../../results/metrics.ts';
+import { seatOf } from '../../results/places.ts';
 import { colourOf, strokeOf } from '../charts/legend.tsx';
 import { useWidth } from '../charts/use-width.ts';
 import { Choice } from '../controls.tsx';
 import { Panel } from '../layout.tsx';
+import type { Cursor } from './cursor.ts';
 
 interface Lane {
   readonly title: string;
@@ -19,12 +21,14 @@ interface Lane {
   readonly series: readonly (readonly [key: keyof Seconds, label: string])[];
   /** The first series' colour, where the ledger has given it one. */
   readonly colour?: number;
+  /** What a second without a reading means, in a lane that has others. */
+  readonly gap?: string;
 }
 
 // biome-ignore format: one lane a line
 const LANES: readonly Lane[] = [
-  { title: 'Link delay', unit: 'ms', shape: 'lines', series: [['delayUp', 'up'], ['delayDown', 'down']] },
-  { title: 'Loss', unit: 'share', shape: 'bars', series: [['lossUp', 'up'], ['lossDown', 'down']] },
+  { title: 'Link delay', unit: 'ms', shape: 'lines', series: [['delayUp', 'up'], ['delayDown', 'down']], gap: 'nothing arrived' },
+  { title: 'Loss', unit: 'share', shape: 'bars', series: [['lossUp', 'up'], ['lossDown', 'down']], gap: 'nothing sent' },
   { title: 'Waves', unit: '/s', shape: 'lines', series: [['waves', 'all'], ['rollbacks', 'rollbacks']] },
   { title: 'Deepest rollback', unit: 'steps', shape: 'bars', series: [['depth', '']] },
   { title: 'Timeouts', unit: 'count', shape: 'bars', series: [['deferred', 'deferred'], ['cancelled', 'cancelled']], colour: 1 },
@@ -39,8 +43,10 @@ interface LaneProps {
   seconds: Seconds;
   /** The highest of any player, so that players can be compared. Undefined if none has a reading. */
   top: number | undefined;
-  cursor: number;
-  onPoint(second: number): void;
+  events: readonly MatchEvent[];
+  /** In seconds from the end of the warm-up. */
+  at: number;
+  onPoint(at: number): void;
 }
 
 /** Each reading is level for its second. With none, the line has a gap. */
@@ -50,11 +56,12 @@ function outline(values: readonly (number | null)[], span: number, y: (value: nu
   return values.map(stroke).join('');
 }
 
-function LaneView({ lane, seconds, top, cursor, onPoint }: LaneProps): VNode {
-  const { title, unit, shape, series, colour = 0 } = lane;
+function LaneView({ lane, seconds, top, events, at, onPoint }: LaneProps): VNode {
+  const { title, unit, shape, series, colour = 0, gap } = lane;
   const [box, width] = useWidth();
   const count = seconds.delayUp.length;
   const span = width / count;
+  const second = Math.min(count - 1, Math.floor(at));
   const y = scaleLinear([0, top || 1], [HEIGHT, 14]);
   const bar = Math.min(18, (0.8 * span) / series.length);
   const bars = (values: readonly (number | null)[], index: number): string => {
@@ -63,8 +70,15 @@ function LaneView({ lane, seconds, top, cursor, onPoint }: LaneProps): VNode {
       .map((value, second) => (value ? `M${second * span + inset} ${HEIGHT}V${y(value) - 0.5}h${bar}V${HEIGHT}z` : ''))
       .join('');
   };
-  const point = ({ offsetX }: PointerEvent): void =>
-    onPoint(Math.max(0, Math.min(count - 1, Math.floor(offsetX / span))));
+  const gaps = (values: readonly (number | null)[], index: number): string =>
+    bars(
+      values.map((value) => (value === null ? top || 1 : 0)),
+      index,
+    );
+  const hasGaps = gap !== undefined && top !== undefined;
+  const point = ({ offsetX, buttons }: PointerEvent): void => {
+    if (buttons > 0) onPoint(Math.max(0, Math.min(count, offsetX / span)));
+  };
   return (
     <div class="lane">
       <p>
@@ -72,13 +86,24 @@ function LaneView({ lane, seconds, top, cursor, onPoint }: LaneProps): VNode {
         {series.map(([key, label], index) => (
           <span key={key} class="reading">
             {label && <i class="swatch" style={{ background: colourOf(colour + index) }} />}
-            {label} {formatFigure(seconds[key][cursor], unit)}
+            {label} {hasGaps && seconds[key][second] === null ? gap : formatFigure(seconds[key][second], unit)}
           </span>
         ))}
       </p>
       <div ref={box} class="chart" onPointerMove={point} onPointerDown={point}>
         <svg width={width} height={HEIGHT + 1} role="img" aria-label={`${title}, by the second`}>
-          <rect class="cursor" x={cursor * span} width={Math.max(1, span)} height={HEIGHT} />
+          {events.map(({ from, to }, index) => (
+            <rect
+              key={index}
+              class="event"
+              x={(from * span) / 1000}
+              width={((Math.min(to, 1000 * count) - from) * span) / 1000}
+              height={HEIGHT}
+            />
+          ))}
+          {hasGaps &&
+            shape === 'bars' &&
+            series.map(([key], index) => <path key={key} class="gap" d={gaps(seconds[key], index)} />)}
           <path class="rule" d={`M0 ${HEIGHT + 0.5}H${width}`} />
           {series.map(([key], index) =>
             shape === 'lines' ? (
@@ -87,6 +112,7 @@ function LaneView({ lane, seconds, top, cursor, onPoint }: LaneProps): VNode {
               <path key={key} d={bars(seconds[key], index)} fill={colourOf(colour + index)} />
             ),
           )}
+          <path class="cursor" d={`M${at * span} 0V${HEIGHT}`} />
           <text x={width} y="10" text-anchor="end">
             {top === undefined ? 'not measured' : top === 0 ? 'none' : `top ${formatFigure(top, unit)}`}
           </text>
@@ -96,12 +122,47 @@ function LaneView({ lane, seconds, top, cursor, onPoint }: LaneProps): VNode {
   );
 }
 
-export function Timeline({ closeUp: { timelines, worst, conditions, seeds, match } }: { closeUp: CloseUp }): VNode {
+/** Every event as a band with its name. Those that befell another player are fainter. */
+function EventLane({
+  events,
+  player,
+  length,
+}: {
+  events: readonly MatchEvent[];
+  player: number;
+  length: number;
+}): VNode {
+  const percent = (time: number): string => `${(100 * time) / length}%`;
+  return (
+    <div class="lane">
+      <p>
+        <strong>Events</strong>
+      </p>
+      <ul class="events">
+        {events.map((event, index) => (
+          <li
+            key={index}
+            class={(event.player ?? player) === player ? undefined : 'others'}
+            title={eventText(event)}
+            style={{ left: percent(event.from), width: percent(Math.min(length, event.to) - event.from) }}
+          >
+            {event.player === null ? 'All' : `Player ${event.player}`}: {event.what}
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+export function Timeline({ closeUp, cursor }: { closeUp: CloseUp; cursor: Cursor }): VNode {
+  const { timelines, worst, conditions, seeds, match } = closeUp;
   const worstEntry = timelines.findIndex((_, entry) => seatOf(entry, match, conditions) === worst?.player);
   const [player, setPlayer] = useState(Math.max(0, worstEntry));
   const count = timelines[player].delayUp.length;
-  const worstSecond = worst ? Math.floor((worst.at - conditions.warmup) / 1000) : 0;
-  const [cursor, setCursor] = useState(Math.max(0, Math.min(count - 1, worstSecond)));
+  const at = Math.max(0, Math.min(count, (cursor.time - conditions.warmup) / 1000));
+  const second = Math.min(count - 1, Math.floor(at));
+  const moveTo = (seconds: number): void => cursor.moveTo(conditions.warmup + 1000 * seconds);
+  const events = eventsOf(conditions).filter(({ from }) => from < 1000 * count);
   const topOf = ({ series }: Lane): number | undefined =>
     max(
       timelines.flatMap((seconds) => series.flatMap(([key]) => seconds[key])),
@@ -115,20 +176,22 @@ export function Timeline({ closeUp: { timelines, worst, conditions, seeds, match
       note={`The match${seeds.length > 0 ? ` with seed ${seeds[match]}` : ''}, from the end of the warm-up. All players share the scales.`}
       tools={<Choice label="Timeline of" value={player} options={players} onChange={setPlayer} />}
     >
+      {events.length > 0 && <EventLane events={events} player={player} length={1000 * count} />}
       {LANES.map((lane) => (
         <LaneView
           key={lane.title}
           lane={lane}
           seconds={timelines[player]}
           top={topOf(lane)}
-          cursor={cursor}
-          onPoint={setCursor}
+          events={events.filter((event) => (event.player ?? player) === player)}
+          at={at}
+          onPoint={moveTo}
         />
       ))}
       <div class="lane">
         <p>
           <strong>
-            Readings at {cursor}–{cursor + 1} s
+            Readings at {second}–{second + 1} s
           </strong>
         </p>
         <div>
@@ -147,12 +210,15 @@ export function Timeline({ closeUp: { timelines, worst, conditions, seeds, match
             aria-label="Second of the timeline"
             min="0"
             max={count - 1}
-            value={cursor}
-            onInput={({ currentTarget }) => setCursor(currentTarget.valueAsNumber)}
+            value={second}
+            onInput={({ currentTarget }) => moveTo(currentTarget.valueAsNumber + 0.5)}
           />
         </div>
       </div>
-      {conditions.events.length > 0 && <p class="note foot">Events: {conditions.events.join('; ')}</p>}
+      <p class="note foot">
+        Press or drag in a lane to move the cursor, and the replay with it. A dotted bar is a second in which nothing
+        was sent.
+      </p>
     </Panel>
   );
 }

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { headlineFigures } from '../../overview/headline-figures.ts';
-import { figureIn, figureLabel, isTrusted } from '../../overview/row.ts';
+import { figureLabel, isTrusted } from '../../overview/row.ts';
 import { useReport } from '../context.ts';
 import { useShortList } from '../controls.tsx';
 import { Panel, Table } from '../layout.tsx';
-import { CellLink, ChangeBadge, StandingBadge, Value } from '../marks.tsx';
+import { CellLink, CellValue, ChangeBadge, StandingBadge } from '../marks.tsx';
 
 export function CellTable({ order, title }: { order: readonly number[]; title: string }): VNode {
   const report = useReport();
@@ -19,7 +19,7 @@ export function CellTable({ order, title }: { order: readonly number[]; title: s
       ...(report.baseline ? [row.change ? <ChangeBadge key="change" verdict={row.change} /> : 'unpaired'] : []),
       ...figures.map((name) => (
         <span key={name} class={isTrusted(row) ? undefined : 'untrusted'}>
-          <Value name={name} value={figureIn(row, name)} />
+          <CellValue row={row} name={name} />
         </span>
       )),
     ];

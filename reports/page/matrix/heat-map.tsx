@@ -1,7 +1,7 @@
 import { extent } from 'd3-array';
 import type { VNode } from 'preact';
 import { isMeasured } from '../../overview/headline-figures.ts';
-import { figureIn, figureLabel, figureText, isTrusted } from '../../overview/row.ts';
+import { figureLabel, figureOf, figureText, isTrusted } from '../../overview/row.ts';
 import { figureNamed } from '../../results/metrics.ts';
 import { useReport } from '../context.ts';
 import { Panel } from '../layout.tsx';
@@ -9,6 +9,7 @@ import { Icon } from '../marks.tsx';
 import type { Grid } from './grid.ts';
 import { readingOf } from './reading.ts';
 import { type Face, TileGrid } from './tile-grid.tsx';
+import { whoseFigures, whoseText } from './view.tsx';
 
 /** A scale spans at least this many of the figure's smallest changes, so that a trifle is not painted as a peak. */
 const LEAST_SPAN = 5;
@@ -18,15 +19,16 @@ const HOT = 0.6;
 export function HeatMap({ grid, name }: { grid: Grid; name: string }): VNode {
   const report = useReport();
   const { rows } = report;
+  const whose = whoseFigures(report);
   const isModelled = /^cpu/.test(name) && rows.some(({ runner }) => runner === 'sim');
-  const [lowest = 0, highest = 0] = extent(rows, (row) => (isTrusted(row) ? figureIn(row, name) : null));
+  const [lowest = 0, highest = 0] = extent(rows, (row) => (isTrusted(row) ? figureOf(row, name, whose) : null));
   const { better, floor = 1 } = figureNamed(name) ?? {};
   const neutral = better === 'neither' ? 'neutral' : '';
   // Such a figure, as waves a second, is far from zero everywhere: only its differences tell.
   const bottom = neutral ? lowest : 0;
   const top = Math.max(highest, bottom + LEAST_SPAN * floor);
   const faceOf = (members: readonly number[]): Face => {
-    const { row, value, isPartial } = readingOf(rows, members, grid.expected, name);
+    const { row, value, isPartial } = readingOf(rows, members, grid.expected, name, whose);
     const { status } = rows[row];
     if (value === null && status !== 'ok') return { row, look: `doubt ${status}`, text: status, content: status };
     const figure = figureText(name, value);
@@ -60,6 +62,7 @@ export function HeatMap({ grid, name }: { grid: Grid; name: string }): VNode {
       note={
         <>
           <code>{name}</code>
+          {rows.some(({ playerCount }) => playerCount > 1) && ` · ${whoseText(whose)}`}
           {isModelled && ' · modelled in sim'}
         </>
       }

@@ -1,53 +1,65 @@
 import type { VNode } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
 import { headlineFigures, isMeasured } from '../../overview/headline-figures.ts';
 import { gameFigureNames } from '../../overview/outcomes.ts';
 import { figureLabel } from '../../overview/row.ts';
 import { counted } from '../../overview/wording.ts';
 import { FIGURES, figureNamed } from '../../results/metrics.ts';
 import { LineChart } from '../charts/line-chart.tsx';
-import { useReport } from '../context.ts';
+import { type ReportState, useReport } from '../context.ts';
 import { Choice } from '../controls.tsx';
 import { Heading, Panel, Sentence } from '../layout.tsx';
 import { CellTable } from './cell-table.tsx';
 import { type Grid, gridOf, type Layout } from './grid.ts';
 import { HeatMap } from './heat-map.tsx';
-import { OutcomeTable } from './outcome-table.tsx';
 import { readingOf } from './reading.ts';
+import { HoldChoice, heldValues, PlayerChoice, whoseFigures } from './view.tsx';
 
-function AxisChoices({ layout, onChange }: { layout: Layout; onChange(layout: Layout): void }): VNode {
-  const { axes } = useReport();
-  const { down, across, fixed } = layout;
-  const names = axes.map(({ name }, axis) => [axis, name] as const);
-  const chooseDown = (axis: number): void =>
-    onChange({ fixed, down: [axis], across: axis === across[0] ? down : across });
-  const chooseAcross = (axis: number): void =>
-    onChange({ fixed, across: [axis], down: axis === down[0] ? across : down });
+/** The axes that the reader chose, or else the first two that vary. */
+function layoutOf(report: ReportState): Layout {
+  const { axes, choices } = report;
+  const order = [...axes.keys()].sort((a, b) => Number(axes[b].values.length > 1) - Number(axes[a].values.length > 1));
+  const side = (name: string | undefined, among: number[]): number[] =>
+    [...among.filter((axis) => axes[axis].name === name), ...among].slice(0, 1);
+  const down = side(choices.down, order);
+  return {
+    down,
+    across: side(
+      choices.across,
+      order.filter((axis) => axis !== down[0]),
+    ),
+    fixed: heldValues(report),
+  };
+}
+
+function AxisChoices({ layout }: { layout: Layout }): VNode {
+  const { axes, choose } = useReport();
+  const names = axes.map(({ name }) => [name, name] as const);
+  const [down, across] = [layout.down, layout.across].map(([axis]) => axes[axis].name);
+  const chooseDown = (name: string): void => choose({ down: name, across: name === across ? down : across });
+  const chooseAcross = (name: string): void => choose({ across: name, down: name === down ? across : down });
   return (
     <>
-      <Choice label="Down" value={down[0]} options={names} onChange={chooseDown} />
-      <Choice label="Across" value={across[0]} options={names} onChange={chooseAcross} />
-      {names
-        .filter(([axis]) => axis !== down[0] && axis !== across[0])
-        .map(([axis, name]) => (
-          <Choice<number | undefined>
-            key={name}
-            label={name}
-            value={fixed[axis]}
-            options={[[undefined, 'highest of all'], ...axes[axis].values.entries()]}
-            onChange={(position) => onChange({ ...layout, fixed: { ...fixed, [axis]: position } })}
-          />
-        ))}
+      <Choice label="Down" value={down} options={names} onChange={chooseDown} />
+      <Choice label="Across" value={across} options={names} onChange={chooseAcross} />
+      {axes.map(
+        ({ name }, axis) =>
+          name !== down && name !== across && <HoldChoice key={name} axis={axis} label={name} free="highest of all" />,
+      )}
     </>
   );
 }
 
 function Trend({ grid, name }: { grid: Grid; name: string }): VNode {
-  const { rows } = useReport();
+  const report = useReport();
+  const whose = whoseFigures(report);
   const lines = grid.across.labels.map((label, column) => ({
     label,
     points: grid.tiles.map(({ [column]: members }, line) => {
-      return [line, members.length > 0 ? readingOf(rows, members, grid.expected, name).value : null] as const;
+      return [
+        line,
+        members.length > 0 ? readingOf(report.rows, members, grid.expected, name, whose).value : null,
+      ] as const;
     }),
   }));
   return (
@@ -66,7 +78,7 @@ function AnyFigure({ grid }: { grid: Grid }): VNode | null {
     () => [...[...FIGURES.keys()].filter((name) => isMeasured(report, name)), ...gameFigureNames(report.rows)],
     [report.rows],
   );
-  const [name, setName] = useState(names.includes('deliveryLatency.p95') ? 'deliveryLatency.p95' : names[0]);
+  const name = [report.choices.metric ?? '', 'deliveryLatency.p95'].find((each) => names.includes(each)) ?? names[0];
   if (names.length === 0) return null;
   return (
     <>
@@ -75,7 +87,7 @@ function AnyFigure({ grid }: { grid: Grid }): VNode | null {
           label="Any metric"
           value={name}
           options={names.map((name) => [name, figureLabel(name)])}
-          onChange={setName}
+          onChange={(metric) => report.choose({ metric })}
         />
       </div>
       <div class="pair">
@@ -89,18 +101,14 @@ function AnyFigure({ grid }: { grid: Grid }): VNode | null {
 export function Matrix(): VNode {
   const report = useReport();
   const { axes, rows } = report;
-  const [layout, setLayout] = useState<Layout>(() => {
-    const order = [...axes.keys()].sort(
-      (a, b) => Number(axes[b].values.length > 1) - Number(axes[a].values.length > 1),
-    );
-    return { down: order.slice(0, 1), across: order.slice(1, 2), fixed: {} };
-  });
-  const grid = useMemo(() => gridOf(report, layout), [rows, layout]);
+  const layout = layoutOf(report);
+  const grid = useMemo(() => gridOf(report, layout), [rows, JSON.stringify(layout)]);
   const folded = grid.expected > 1 ? ` Each shows the highest of ${counted(grid.expected, 'cell')}.` : '';
   return (
     <>
       <Heading title="Across the matrix" note={`Choose a tile to look into its cell.${folded}`}>
-        {axes.length > 1 && <AxisChoices layout={layout} onChange={setLayout} />}
+        {axes.length > 1 && <AxisChoices layout={layout} />}
+        <PlayerChoice />
       </Heading>
       <div class="pair">
         {headlineFigures(report).map((name) => (
@@ -109,7 +117,6 @@ export function Matrix(): VNode {
       </div>
       {rows.length > 1 && <AnyFigure grid={grid} />}
       {rows.length > 1 && <CellTable order={report.ranking} title="All cells, worst first" />}
-      <OutcomeTable />
     </>
   );
 }

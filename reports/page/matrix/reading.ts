@@ -1,5 +1,5 @@
 import { greatest } from 'd3-array';
-import { figureIn, isTrusted, type Row } from '../../overview/row.ts';
+import { figureOf, isTrusted, type Row, type Whose } from '../../overview/row.ts';
 import { figureNamed } from '../../results/metrics.ts';
 
 /** What one tile says of a figure. */
@@ -12,13 +12,19 @@ export interface Reading {
 }
 
 /** The worst of the tile's cells: the highest figure, unless higher is better. `members` must not be empty. */
-export function readingOf(rows: readonly Row[], members: readonly number[], expected: number, name: string): Reading {
+export function readingOf(
+  rows: readonly Row[],
+  members: readonly number[],
+  expected: number,
+  name: string,
+  whose: Whose,
+): Reading {
   const sign = figureNamed(name)?.better === 'higher' ? -1 : 1;
-  const measured = members.filter((row) => isTrusted(rows[row]) && figureIn(rows[row], name) !== null);
-  const worst = greatest(measured, (row) => sign * (figureIn(rows[row], name) ?? 0));
+  const measured = members.filter((row) => isTrusted(rows[row]) && figureOf(rows[row], name, whose) !== null);
+  const worst = greatest(measured, (row) => sign * (figureOf(rows[row], name, whose) ?? 0));
   return {
     row: worst ?? members[0],
-    value: worst === undefined ? null : figureIn(rows[worst], name),
+    value: worst === undefined ? null : figureOf(rows[worst], name, whose),
     isPartial: members.filter((row) => rows[row].status === 'ok').length < expected,
   };
 }

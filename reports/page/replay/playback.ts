@@ -1,4 +1,5 @@
 import { type Game, LinearRun, type Replay, SeenRun, stepLength } from '../../../engine/internal.ts';
+import type { Standstill } from '../../results/index.ts';
 
 export type Positions = Map<number, readonly [x: number, y: number, z: number]>;
 
@@ -29,7 +30,7 @@ export function mispredictionOf(seen: Positions, truth: Positions): Mispredictio
   };
 }
 
-/** A match at any step: as the relay's log has it, and as each player predicted it when that step began. */
+/** A match at any step: as the relay's log has it, and as each player's screen had it when that step began. */
 export class Playback {
   readonly lastStep: number;
   private step = 0;
@@ -38,6 +39,7 @@ export class Playback {
   constructor(
     private readonly game: Game,
     readonly replay: Replay,
+    private readonly standstills: readonly (readonly Standstill[])[] = [],
   ) {
     this.lastStep = replay.settings.endStep ?? replay.log.reduce((last, { step }) => Math.max(last, step), 0);
     this.runs = this.fromTheStart();
@@ -59,7 +61,16 @@ export class Playback {
     this.step = step;
     this.runs.truth.advanceTo(step);
     // A hair into the step, so that rounding cannot leave the players in the one before.
-    for (const run of this.runs.seen) run.advanceTo((step + 1e-6) * stepLength(this.replay.settings));
+    const time = (step + 1e-6) * stepLength(this.replay.settings);
+    for (const [player, run] of this.runs.seen.entries()) {
+      const next = this.standstills[player]?.find(({ to }) => to > time);
+      run.advanceTo(Math.min(time, next?.from ?? time), next?.step);
+    }
+  }
+
+  /** How many steps a player's screen is behind the match, because it stands still. */
+  lagOf(player: number): number {
+    return Math.max(0, this.runs.truth.step - this.runs.seen[player].step);
   }
 
   private fromTheStart(): Playback['runs'] {

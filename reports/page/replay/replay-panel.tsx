@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { decodeReplay, type GameModule } from '../../../engine/internal.ts';
 import type { CloseUp } from '../../html/close-up.ts';
 import { openAttachment } from '../attachments.ts';
+import type { Cursor } from '../cell/cursor.ts';
 import { Panel } from '../layout.tsx';
 import { useLoaded } from '../use-loaded.ts';
 import { Playback } from './playback.ts';
@@ -12,13 +13,13 @@ interface Loaded {
   readonly playback: Playback;
 }
 
-async function load(row: number, game: number): Promise<Loaded> {
+async function load(row: number, game: number, { standstills }: CloseUp): Promise<Loaded> {
   const code = await openAttachment(`game-${game}`).text();
   const url = URL.createObjectURL(new Blob([code], { type: 'text/javascript' }));
   const module: GameModule = (await import(url).finally(() => URL.revokeObjectURL(url))).default;
   await module.game.init?.();
   const replay = decodeReplay(new Uint8Array(await openAttachment(`replay-${row}`).arrayBuffer()));
-  return { module, playback: new Playback(module.game, replay) };
+  return { module, playback: new Playback(module.game, replay, standstills ?? []) };
 }
 
 function obstacle(loaded: Loaded | Error | null): string | null {
@@ -29,8 +30,15 @@ function obstacle(loaded: Loaded | Error | null): string | null {
   return draw || game.positions ? null : 'To watch replays, give the module a draw function, or its game positions.';
 }
 
-export function ReplayPanel({ row, game, closeUp }: { row: number; game: number | null; closeUp: CloseUp }): VNode {
-  const loaded = useLoaded(row, async () => (game === null ? null : load(row, game)));
+interface Props {
+  row: number;
+  game: number | null;
+  closeUp: CloseUp;
+  cursor: Cursor;
+}
+
+export function ReplayPanel({ row, game, closeUp, cursor }: Props): VNode {
+  const loaded = useLoaded(row, async () => (game === null ? null : load(row, game, closeUp)));
   const { worst, conditions } = closeUp;
   const problem = loaded !== undefined && obstacle(loaded);
   const note =
@@ -39,9 +47,7 @@ export function ReplayPanel({ row, game, closeUp }: { row: number; game: number 
   return (
     <Panel title="Replay" note={note}>
       {problem && <p class="empty">{problem}</p>}
-      {!problem && loaded && !(loaded instanceof Error) && (
-        <Viewer {...loaded} worst={worst} warmup={conditions.warmup} />
-      )}
+      {!problem && loaded && !(loaded instanceof Error) && <Viewer {...loaded} closeUp={closeUp} cursor={cursor} />}
     </Panel>
   );
 }

@@ -1,9 +1,10 @@
-import type { VNode } from 'preact';
+import type { RefObject, VNode } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { type GameModule, stepAt, stepLength } from '../../../engine/internal.ts';
+import type { CloseUp } from '../../html/close-up.ts';
 import { counted } from '../../overview/wording.ts';
-import type { Moment } from '../../results/index.ts';
 import { formatFigure } from '../../results/metrics.ts';
+import type { Cursor } from '../cell/cursor.ts';
 import { Choice } from '../controls.tsx';
 import { Painter, SCREEN } from './painter.ts';
 import { type Misprediction, mispredictionOf, type Playback, positionsOf } from './playback.ts';
@@ -11,9 +12,8 @@ import { type Misprediction, mispredictionOf, type Playback, positionsOf } from 
 interface Props {
   module: GameModule;
   playback: Playback;
-  worst: Moment | null;
-  /** In ms. Times are shown from its end, as in the timeline. */
-  warmup: number;
+  closeUp: CloseUp;
+  cursor: Cursor;
 }
 
 const SPEEDS = [0.1, 0.25, 1].map((speed) => [speed, `${speed}×`] as const);
@@ -41,6 +41,24 @@ function useTicking(speed: number, advance: (steps: number) => void): void {
   }, [speed]);
 }
 
+const ARROWS: Readonly<Record<string, number | undefined>> = { ArrowLeft: -1, ArrowRight: 1 };
+
+/** The arrow keys move the replay while it is in sight, unless the focus is on something that has its own use for them. */
+function useArrowKeys(box: RefObject<HTMLElement>, move: (steps: number) => void): void {
+  useEffect(() => {
+    const onKey = (event: KeyboardEvent): void => {
+      const steps = ARROWS[event.key];
+      const { top = Infinity, bottom = 0 } = box.current?.getBoundingClientRect() ?? {};
+      const isTaken = (event.target as Element).closest('[type=range], select, .scrolls');
+      if (!steps || isTaken || event.altKey || event.metaKey || top > innerHeight || bottom < 0) return;
+      event.preventDefault();
+      move(event.shiftKey ? 10 * steps : steps);
+    };
+    addEventListener('keydown', onKey);
+    return () => removeEventListener('keydown', onKey);
+  }, []);
+}
+
 /** Paints the screens, the true one first, and returns a caption for each player's. */
 function show(
   { module, playback }: Props,
@@ -55,27 +73,38 @@ function show(
   return playback.seen.map((state, player) => {
     painter.paint(screens[player + 1], state, player);
     if (ghosts) painter.overlay(screens[player + 1], playback.truth, player);
-    return module.game.positions ? errorText(mispredictionOf(positionsOf(module.game, state), truth)) : '';
+    const lag = playback.lagOf(player);
+    return [
+      lag > 0 && `standing still, ${formatFigure(lag, 'steps')} behind`,
+      module.game.positions && errorText(mispredictionOf(positionsOf(module.game, state), truth)),
+    ]
+      .filter(Boolean)
+      .join('; ');
   });
 }
 
 export function Viewer(props: Props): VNode {
-  const { module, playback, worst, warmup } = props;
+  const { module, playback, closeUp, cursor } = props;
+  const { worst, conditions, standstills } = closeUp;
   const {
     lastStep,
     replay: { settings, players },
   } = playback;
-  const opening = Math.min(lastStep, stepAt(settings, worst?.at ?? warmup));
-  const [position, setPosition] = useState(opening);
+  const stepOf = (time: number): number => Math.max(0, Math.min(lastStep, stepAt(settings, time)));
+  // The middle of a step, so that rounding cannot leave the cursor in the one before.
+  const timeOf = (step: number): number => (step + 0.5) * stepLength(settings);
   const [isPlaying, setPlaying] = useState(false);
   const [speed, setSpeed] = useState(1);
   const [ghosts, setGhosts] = useState(true);
   const [captions, setCaptions] = useState<string[] | Error>([]);
   const painter = useMemo(() => new Painter(module), [module]);
   const box = useRef<HTMLDivElement>(null);
-  const step = Math.floor(position);
+  const viewer = useRef<HTMLDivElement>(null);
+  const step = stepOf(cursor.time);
   const runs = isPlaying && step < lastStep && !(captions instanceof Error);
-  useTicking(runs ? speed * settings.stepRate : 0, (steps) => setPosition((from) => Math.min(lastStep, from + steps)));
+  useTicking(runs ? speed * settings.stepRate : 0, (steps) =>
+    cursor.moveTo((from) => from + steps * stepLength(settings)),
+  );
   useLayoutEffect(() => {
     try {
       setCaptions(show(props, painter, [...(box.current?.querySelectorAll('canvas') ?? [])], step, ghosts));
@@ -84,18 +113,23 @@ export function Viewer(props: Props): VNode {
     }
   }, [step, ghosts]);
   const toggle = (): void => {
-    if (step === lastStep) setPosition(0);
+    if (step === lastStep) cursor.moveTo(0);
     setPlaying(!runs);
   };
   const pauseAt = (to: number): void => {
     setPlaying(false);
-    setPosition(to);
+    cursor.moveTo(timeOf(to));
   };
-  const time = `${((step * stepLength(settings) - warmup) / 1000).toFixed(2)} s · step ${step}`;
+  const moveBy = (steps: number): void => {
+    setPlaying(false);
+    cursor.moveTo((from) => timeOf(stepOf(timeOf(stepOf(from) + steps))));
+  };
+  useArrowKeys(viewer, moveBy);
+  const time = `${((step * stepLength(settings) - conditions.warmup) / 1000).toFixed(2)} s · step ${step}`;
   const titles = ['What really happened', ...players.map((_, player) => `Player ${player} saw`)];
   const notes = ["the relay's log", ...(captions instanceof Error ? [] : captions)];
   return (
-    <div class="viewer">
+    <div ref={viewer} class="viewer">
       <div ref={box} class="screens">
         {titles.map((title, screen) => (
           <figure key={title}>
@@ -111,6 +145,12 @@ export function Viewer(props: Props): VNode {
         <button type="button" class="primary" onClick={toggle}>
           {runs ? 'Pause' : 'Play'}
         </button>
+        <button type="button" aria-label="One step back" onClick={() => moveBy(-1)}>
+          ‹
+        </button>
+        <button type="button" aria-label="One step on" onClick={() => moveBy(1)}>
+          ›
+        </button>
         <input
           type="range"
           aria-label="Step of the replay"
@@ -124,7 +164,7 @@ export function Viewer(props: Props): VNode {
       </div>
       <div class="controls">
         {worst && (
-          <button type="button" onClick={() => pauseAt(opening)}>
+          <button type="button" onClick={() => pauseAt(stepOf(worst.at))}>
             Worst moment
           </button>
         )}
@@ -135,8 +175,11 @@ export function Viewer(props: Props): VNode {
         </label>
       </div>
       <p class="note foot">
-        A player's screen is rebuilt from the commands and timeouts as they reached it, without smoothing and on a CPU
-        that keeps up.
+        The arrow keys move by a step, and with Shift by ten. A player's screen is rebuilt from the commands and
+        verdicts as they reached it, without smoothing.{' '}
+        {standstills
+          ? "It stands still wherever the client's did."
+          : 'This run did not record when a client stood still, so the screens here never do.'}
       </p>
     </div>
   );

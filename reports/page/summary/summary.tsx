@@ -26,6 +26,7 @@ export function Summary(): VNode {
     <>
       <h1>{run.name}</h1>
       <p class="note">{facts.join(' · ')}</p>
+      {verdict.answer && <p class="answer">{verdict.answer}</p>}
       <p class={`verdict ${tone}`}>
         <Icon tone={tone} />
         <span>
@@ -34,12 +35,13 @@ export function Summary(): VNode {
       </p>
       <div class="summary">
         <div class="stack">
-          <Caveats />
-          {baseline ? <WorstChanges baseline={baseline} /> : rows.length > 1 && <WorstCells />}
-        </div>
-        <div class="stack">
           {rows.length > 0 && (run.kind === 'load' ? <Capacity /> : <PlayabilityMap />)}
           {run.thresholds.length > 0 && <Thresholds />}
+        </div>
+        <div class="stack">
+          {baseline && <WorstChanges baseline={baseline} />}
+          {(rows.some(({ causes }) => causes.length > 0) || (!baseline && rows.length > 1)) && <WorstCells />}
+          <Caveats />
         </div>
       </div>
     </>

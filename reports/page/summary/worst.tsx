@@ -1,20 +1,21 @@
 import type { VNode } from 'preact';
 import { type BaselineSummary, worstChanges } from '../../overview/changes.ts';
 import { headlineFigures } from '../../overview/headline-figures.ts';
-import { figureIn, figureLabel, figureText, type Row } from '../../overview/row.ts';
+import { figureIn, figureLabel, figureText, type Row, spreadText } from '../../overview/row.ts';
 import { effectText } from '../../overview/wording.ts';
-import { causeText, missSentence } from '../../verdicts/causes.ts';
+import { missSentence } from '../../verdicts/causes.ts';
 import { useReport } from '../context.ts';
-import { Panel } from '../layout.tsx';
-import { CellLink, ChangeBadge, StandingBadge } from '../marks.tsx';
+import { useShortList } from '../controls.tsx';
+import { Panel, Sentence } from '../layout.tsx';
+import { CauseText, CellLink, ChangeBadge, StandingBadge } from '../marks.tsx';
 
 const COUNT = 3;
 
 export function WorstChanges({ baseline }: { baseline: BaselineSummary }): VNode {
   const changes = worstChanges(baseline, COUNT);
-  const underTest = baseline.underTest.length > 0 && `Under test: ${baseline.underTest.join('; ')}`;
+  const underTest = baseline.underTest.length > 0 ? ` Under test: ${baseline.underTest.join('; ')}` : '';
   return (
-    <Panel title="Worst changes against the baseline" note={underTest}>
+    <Panel title="Worst changes against the baseline" note={`The baseline is ${baseline.name}.${underTest}`}>
       {changes.length === 0 && <p>{baseline.summary}</p>}
       <ol class="entries">
         {changes.map((change) => (
@@ -35,19 +36,25 @@ export function WorstChanges({ baseline }: { baseline: BaselineSummary }): VNode
   );
 }
 
-function trouble(row: Row, figures: readonly string[]): string {
-  if (row.status !== 'ok') return row.reasons[0] ?? '';
-  if (row.causes.length > 0) return causeText(row.causes[0]);
-  if (row.misses.length > 0) return missSentence(row.misses[0]);
+function Trouble({ row, figures }: { row: Row; figures: readonly string[] }): VNode {
+  if (row.causes.length > 0) return <CauseText cause={row.causes[0]} />;
   const measured = figures.filter((name) => figureIn(row, name) !== null).slice(0, COUNT);
-  return measured.map((name) => `${figureLabel(name)}: ${figureText(name, figureIn(row, name))}`).join(' · ');
+  const readings = measured.map((name) => `${figureLabel(name)}: ${spreadText(row, name)}`).join(' · ');
+  return (
+    <span class="note brief">
+      <Sentence text={row.reasons[0] ?? row.misses.map(missSentence)[0] ?? readings} />
+    </span>
+  );
 }
 
+/** Every cell that is not playable, with its cause; or, if there is none, those that came nearest. */
 export function WorstCells(): VNode {
   const report = useReport();
-  const { ranking, rows } = report;
-  const troubled = ranking.filter((row) => rows[row].standing !== 'playable');
-  const worst = (troubled.length > 0 ? troubled : ranking).slice(0, COUNT);
+  const { ranking, rows, run } = report;
+  const isFine = ({ standing, misses }: Row): boolean =>
+    standing === 'playable' || (run.kind === 'load' && standing === 'unjudged' && misses.length === 0);
+  const troubled = ranking.filter((row) => !isFine(rows[row]));
+  const [worst, more] = useShortList(troubled.length > 0 ? troubled : ranking.slice(0, COUNT), COUNT);
   const figures = headlineFigures(report);
   return (
     <Panel title={troubled.length > 0 ? 'Worst cells' : 'Hardest cells'}>
@@ -57,11 +64,12 @@ export function WorstCells(): VNode {
             <StandingBadge row={rows[row]} brief />
             <p>
               <CellLink row={row} />
-              <span class="note brief">{trouble(rows[row], figures)}</span>
+              <Trouble row={rows[row]} figures={figures} />
             </p>
           </li>
         ))}
       </ol>
+      {more}
     </Panel>
   );
 }

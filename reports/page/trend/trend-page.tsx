@@ -11,8 +11,8 @@ import {
   trendCaveats,
 } from '../../overview/trend-wording.ts';
 import { counted } from '../../overview/wording.ts';
-import { cellLabel } from '../../results/cell.ts';
 import { formatFigure } from '../../results/metrics.ts';
+import { cellLabel } from '../../results/places.ts';
 import type { Trend, TrendCell } from '../../results/trend.ts';
 import { Bar } from '../bar.tsx';
 import { LineChart, type Point } from '../charts/line-chart.tsx';

@@ -9,8 +9,8 @@ import {
   tuningAnswer,
   valueText,
 } from '../../overview/tuning.ts';
-import { cellLabel } from '../../results/cell.ts';
 import type { Tuning } from '../../results/index.ts';
+import { cellLabel } from '../../results/places.ts';
 import { Bar } from '../bar.tsx';
 import { Panel, Table } from '../layout.tsx';
 import { Icon } from '../marks.tsx';

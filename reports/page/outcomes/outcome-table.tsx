@@ -15,7 +15,7 @@ export function OutcomeTable(): VNode | null {
   const [shown, more] = useShortList(lines, 12);
   if (lines.length === 0) return null;
   return (
-    <Panel title="Outcomes" note="The game's own figures for each player, with their intervals at 95%.">
+    <Panel title="Every outcome" note="The game's own figures for each player, with their intervals at 95%.">
       <Table
         columns={['Cell', ...columns]}
         words={2}

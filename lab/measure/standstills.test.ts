@@ -1,0 +1,58 @@
+import { greatest, max, range } from 'd3-array';
+import { expect, test } from 'vitest';
+import arena from '../../clients/arena/index.ts';
+import { stepAt, stepLength } from '../../engine/internal.ts';
+import { mispredictionOf, Playback, positionsOf } from '../../reports/page/replay/playback.ts';
+import { play } from '../runners/sim/match.fixture.ts';
+import { measureMatch, replayOf } from './index.ts';
+import tug from './tug.fixture.ts';
+
+const OUTAGE = { changes: [{ from: 2000, to: 4000, network: { rtt: '40ms', loss: '100%' } }] };
+const MATCH = { seconds: 5, transport: 'udp', network: { rtt: '40ms' }, engine: { predictionLimit: 500 } };
+
+function watched(options) {
+  const { plan, record, game } = play({ ...MATCH, ...options });
+  const { players, worst } = measureMatch(plan, record, game, 'sim');
+  const standstills = players.map((player) => player.standstills);
+  return { plan, game, worst, standstills, playback: new Playback(game, replayOf(plan, record, game), standstills) };
+}
+
+test.each([
+  ['at the limit of its prediction', OUTAGE, 80],
+  ['while it is frozen', { freezes: [{ from: 2000, to: 3000 }] }, 50],
+])("the viewer's screen stands still %s, as the client's own did", (_, trouble, leastLag) => {
+  const frames = [];
+  const witness = () => (scene, _issue, now) =>
+    frames.push({ now, step: scene.state.step, commands: scene.state.commands });
+  const module = { ...tug, bots: { ...tug.bots, witness } };
+  const { plan, playback, standstills } = watched({
+    module,
+    players: [{}, { ...trouble, script: { name: 'witness', reaction: 0 } }],
+  });
+  const lags = range(60, 360).map((step) => {
+    playback.seek(step);
+    const own = frames.findLast(({ now }) => now <= step * stepLength(plan.settings));
+    const { step: shown, commands } = playback.seen[1];
+    // Between two frames, and until its next wave, a client is a step or two behind.
+    if (playback.lagOf(1) > 2) expect({ step: shown, commands }).toEqual({ step: own.step, commands: own.commands });
+    else expect(shown - own.step).toBeLessThanOrEqual(3);
+    return playback.lagOf(1);
+  });
+  expect(max(lags)).toBeGreaterThan(leastLag);
+  expect([standstills[0], lags.at(-1)]).toEqual([[], 0]);
+});
+
+test('the worst moment is where a screen is furthest from the truth', () => {
+  const { plan, game, worst, playback } = watched({
+    module: arena,
+    engine: { options: { entities: 2 } },
+    players: [{}, OUTAGE],
+  });
+  const errors = range(360).map((step) => {
+    playback.seek(step);
+    const truth = positionsOf(game, playback.truth);
+    return playback.seen.map((state) => mispredictionOf(positionsOf(game, state), truth).farthest);
+  });
+  const largest = max(greatest(errors, (each) => max(each)));
+  expect(errors[stepAt(plan.settings, worst.at)][worst.player]).toBeGreaterThan(0.9 * largest);
+});
