@@ -2,6 +2,7 @@ import { greatest, max, range } from 'd3-array';
 import { expect, test } from 'vitest';
 import arena from '../../clients/arena/index.ts';
 import { stepAt, stepLength } from '../../engine/internal.ts';
+import { largestError } from '../../reports/page/replay/largest-error.ts';
 import { mispredictionOf, Playback, positionsOf } from '../../reports/page/replay/playback.ts';
 import { play } from '../runners/sim/match.fixture.ts';
 import { measureMatch, replayOf } from './index.ts';
@@ -42,9 +43,10 @@ test.each([
   expect([standstills[0], lags.at(-1)]).toEqual([[], 0]);
 });
 
-test('the worst moment is where a screen is furthest from the truth', () => {
+test.each(['udp', 'webrtc'])('the viewer opens where a screen is furthest from the truth, over %s', (transport) => {
   const { plan, game, worst, playback } = watched({
     module: arena,
+    transport,
     engine: { options: { entities: 2 } },
     players: [{}, OUTAGE],
   });
@@ -54,5 +56,7 @@ test('the worst moment is where a screen is furthest from the truth', () => {
     return playback.seen.map((state) => mispredictionOf(positionsOf(game, state), truth).farthest);
   });
   const largest = max(greatest(errors, (each) => max(each)));
-  expect(errors[stepAt(plan.settings, worst.at)][worst.player]).toBeGreaterThan(0.9 * largest);
+  const { at, player } = largestError(game, playback, worst);
+  expect(errors[stepAt(plan.settings, at)][player]).toBe(largest);
+  expect(largest).toBeGreaterThan(50);
 });

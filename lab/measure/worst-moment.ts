@@ -42,8 +42,8 @@ export function badMoments(history: PlayerHistory, player: number, step: number)
   return moments;
 }
 
-/** The last moment before the largest correction on any screen: that is when a screen was furthest from the truth. */
-function largestError({ plan, events }: PlayedMatch): Omit<MatchMoment, 'severity'> | undefined {
+/** The last moment before the largest correction on any screen. */
+function largestCorrection({ plan, events }: PlayedMatch): Omit<MatchMoment, 'severity'> | undefined {
   const corrected = events.flatMap(({ frame }, player) =>
     frame.flatMap(({ at, corrections }, index) =>
       corrections && isIn(plan.players[player].client.measured, at)
@@ -56,12 +56,12 @@ function largestError({ plan, events }: PlayedMatch): Omit<MatchMoment, 'severit
   const { player, since, distance } = largest;
   const rollbacks = during(since, events[player].wave).filter(({ rewound }) => rewound);
   const began = min(rollbacks, ({ at, duration }) => at - duration) ?? since.from;
-  const what = `an entity ${formatFigure(distance, 'units')} from its place, just before a rollback`;
+  const what = `a rollback that was about to move an entity by ${formatFigure(distance, 'units')}`;
   return { player, at: Math.round(began - stepLength(plan.settings)), what };
 }
 
-/** A match is as bad as its longest wrong view, and is best seen at its largest error, if the game has positions. */
+/** A match is as bad as its longest wrong view, and is best seen before its largest correction, if the game has positions. */
 export function worstMoment(match: PlayedMatch, moments: readonly MatchMoment[]): MatchMoment | null {
   const longest = greatest(moments, ({ severity }) => severity);
-  return longest ? { ...longest, ...largestError(match) } : null;
+  return longest ? { ...longest, ...largestCorrection(match) } : null;
 }

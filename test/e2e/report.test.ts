@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { marked } from 'marked';
@@ -77,10 +77,11 @@ describe('the report of a matrix against its baseline', () => {
     const page = await open(file);
     const opening = await screensOf(page);
     expect(new Set(opening).size).toBe(3);
-    const id = await page.locator('[aria-current=true]').first().getAttribute('data-cell');
-    const { worst } = JSON.parse(readFileSync(join(dir, 'now/cells', id, 'detail.json'), 'utf8'));
+    const [, units, player] = /an entity ([\d.]+ units) from its true place, for player (\d)/.exec(
+      await panel(page, 'Replay').innerText(),
+    );
+    await page.getByText(new RegExp(`Player ${player} saw .*off by up to ${units}`)).waitFor();
     const scrubber = page.getByLabel('Step of the replay');
-    expect(Math.abs((await scrubber.inputValue()) - (worst.at * 60) / 1000)).toBeLessThanOrEqual(1);
     await scrubber.fill('270');
     await page.getByRole('button', { name: 'Play', exact: true }).click();
     await page.getByText('4.00 s · step 300').waitFor();

@@ -86,7 +86,7 @@ function Standing({ row, warnings }: { row: Row; warnings: readonly string[] }):
             <dt>{figureLabel(name)}</dt>
             <dd class={isTrusted(row) ? undefined : 'untrusted'}>
               <CellValue row={row} name={name} />
-              {spreadIn(row, name) && <span class="note"> from one player to another</span>}
+              {spreadIn(row, name) && <p class="note">from one player to another</p>}
             </dd>
           </div>
         ))}

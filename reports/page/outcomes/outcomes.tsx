@@ -83,7 +83,8 @@ function AlongAxis({ axis }: { axis: number }): VNode {
 export function Outcomes(): VNode {
   const report = useReport();
   const { axes, choices, choose } = report;
-  const varied = lagAxes(report);
+  // One match says nothing of who wins.
+  const varied = report.matches > report.rows.length ? lagAxes(report) : [];
   const axis = varied.find((each) => axes[each].name === choices.against) ?? varied.at(0);
   return (
     <>

@@ -3,6 +3,7 @@ import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/ho
 import { type GameModule, stepAt, stepLength } from '../../../engine/internal.ts';
 import type { CloseUp } from '../../html/close-up.ts';
 import { counted } from '../../overview/wording.ts';
+import type { Moment } from '../../results/index.ts';
 import { formatFigure } from '../../results/metrics.ts';
 import type { Cursor } from '../cell/cursor.ts';
 import { Choice } from '../controls.tsx';
@@ -12,6 +13,7 @@ import { type Misprediction, mispredictionOf, type Playback, positionsOf } from 
 interface Props {
   module: GameModule;
   playback: Playback;
+  worst: Moment | null;
   closeUp: CloseUp;
   cursor: Cursor;
 }
@@ -44,7 +46,7 @@ function useTicking(speed: number, advance: (steps: number) => void): void {
 const ARROWS: Readonly<Record<string, number | undefined>> = { ArrowLeft: -1, ArrowRight: 1 };
 
 /** The arrow keys move the replay while it is in sight, unless the focus is on something that has its own use for them. */
-function useArrowKeys(box: RefObject<HTMLElement>, move: (steps: number) => void): void {
+function useArrowKeys(box: RefObject<HTMLElement | null>, move: (steps: number) => void): void {
   useEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
       const steps = ARROWS[event.key];
@@ -84,8 +86,8 @@ function show(
 }
 
 export function Viewer(props: Props): VNode {
-  const { module, playback, closeUp, cursor } = props;
-  const { worst, conditions, standstills } = closeUp;
+  const { module, playback, worst, closeUp, cursor } = props;
+  const { conditions, standstills } = closeUp;
   const {
     lastStep,
     replay: { settings, players },
@@ -101,6 +103,7 @@ export function Viewer(props: Props): VNode {
   const box = useRef<HTMLDivElement>(null);
   const viewer = useRef<HTMLDivElement>(null);
   const step = stepOf(cursor.time);
+  useLayoutEffect(() => cursor.moveTo((from) => worst?.at ?? from), []);
   const runs = isPlaying && step < lastStep && !(captions instanceof Error);
   useTicking(runs ? speed * settings.stepRate : 0, (steps) =>
     cursor.moveTo((from) => from + steps * stepLength(settings)),

@@ -118,7 +118,7 @@ export function PlayabilityMap(): VNode {
     >
       <TileGrid grid={grid} label="Playability" faceOf={faceOf} />
       <p class="note foot">
-        Each player needs {report.playable.join('; or ')}.{thresholds}
+        Each player needs {report.playable.join('; or ').replace(/ ([<>=!]=?) /g, '\u00a0$1\u00a0')}.{thresholds}
       </p>
     </Panel>
   );
