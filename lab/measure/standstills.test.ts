@@ -32,11 +32,12 @@ test.each([
   });
   const lags = range(60, 360).map((step) => {
     playback.seek(step);
-    const own = frames.findLast(({ now }) => now <= step * stepLength(plan.settings));
+    const last = frames.findLastIndex(({ now }) => now <= step * stepLength(plan.settings));
     const { step: shown, commands } = playback.seen[1];
-    // Between two frames, and until its next wave, a client is a step or two behind.
-    if (playback.lagOf(1) > 2) expect({ step: shown, commands }).toEqual({ step: own.step, commands: own.commands });
-    else expect(shown - own.step).toBeLessThanOrEqual(3);
+    // What has just arrived shows in the client's next frame, and a moving client is a step or two behind.
+    const around = frames.slice(last, last + 2).map(({ now, ...state }) => state);
+    if (playback.lagOf(1) > 2) expect(around).toContainEqual({ step: shown, commands });
+    else expect(shown - around[0].step).toBeLessThanOrEqual(3);
     return playback.lagOf(1);
   });
   expect(max(lags)).toBeGreaterThan(leastLag);

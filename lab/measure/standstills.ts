@@ -13,9 +13,9 @@ export function standstillsOf({ frame }: PlayerEvents, settings: MatchSettings):
   );
   if (changes.length === 0) return undefined;
   const end = { at: frame[frame.length - 1].at, step: 0 };
-  return pairs([...changes, end]).flatMap(([{ at, step }, next]) =>
+  return pairs([...changes, end]).flatMap(([{ step }, next]) =>
     Math.min(stepAt(settings, next.at), settings.endStep ?? Infinity) - step > USUAL_LAG_IN_STEPS
-      ? { from: Math.round(at), to: Math.round(next.at), step }
+      ? { until: Math.round(next.at), step }
       : [],
   );
 }

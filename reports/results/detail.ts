@@ -30,8 +30,8 @@ const timelineSchema = z.object({
 });
 export type Timeline = z.infer<typeof timelineSchema>;
 
-/** From when to when, in ms of match time, a screen showed one step although later ones were due. */
-const standstillSchema = z.object({ from: z.number(), to: z.number(), step: z.number() });
+/** A screen got no further than `step` before `until`, in ms of match time, although later steps were due. */
+const standstillSchema = z.object({ until: z.number(), step: z.number() });
 export type Standstill = z.infer<typeof standstillSchema>;
 
 const momentSchema = z.object({

@@ -63,8 +63,7 @@ export class Playback {
     // A hair into the step, so that rounding cannot leave the players in the one before.
     const time = (step + 1e-6) * stepLength(this.replay.settings);
     for (const [player, run] of this.runs.seen.entries()) {
-      const next = this.standstills[player]?.find(({ to }) => to > time);
-      run.advanceTo(Math.min(time, next?.from ?? time), next?.step);
+      run.advanceTo(time, this.standstills[player]?.find(({ until }) => until > time)?.step);
     }
   }
 
