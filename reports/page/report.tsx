@@ -9,8 +9,8 @@ import { ReportContext } from './context.ts';
 import { LoadCurves } from './load-curves.tsx';
 import { Matrix } from './matrix/matrix.tsx';
 import { Method } from './method.tsx';
-import { Population } from './population.tsx';
 import { Outcomes } from './outcomes/outcomes.tsx';
+import { Population } from './population.tsx';
 import { Summary } from './summary/summary.tsx';
 
 type Part = readonly [id: string, title: string, View: () => VNode];

@@ -7,7 +7,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { report, run } from '../../lab/index.ts';
 import { COUNTER_GAME } from '../../lab/plan/experiment/experiment.fixture.ts';
 import { writeReport } from '../../lab/run/report/index.ts';
-import { FIGURES, formatFigure } from '../../reports/index.ts';
+import { figureNamed, formatFigure } from '../../reports/index.ts';
 import { panel, screensOf, useOfflineBrowser } from './report.fixture.ts';
 import { resultsIn } from './zerolag.fixture.ts';
 
@@ -20,7 +20,7 @@ function play(out, settings) {
 }
 
 function figureOf(cell, name) {
-  return formatFigure(cell.metrics[name], FIGURES.get(name).unit);
+  return formatFigure(cell.metrics[name], figureNamed(name).unit);
 }
 
 describe('the report of a matrix against its baseline', () => {
