@@ -11,6 +11,8 @@ const [FLOOR, GRID, DRONE] = ['#10151d', '#18202c', '#4a5b74'];
 const GRID_SIZE = 60;
 /** A shot's trail is as long as this many steps of its flight. */
 const TRAIL = 3;
+/** In the screen's pixels. */
+const NARROW = 480;
 const FULL_CIRCLE = 2 * Math.PI;
 
 export function draw(canvas: Canvas, scene: Scene<World>): void {
@@ -20,13 +22,16 @@ export function draw(canvas: Canvas, scene: Scene<World>): void {
   drawFloor(canvas);
   drawDrones(canvas, scene);
   drawShots(canvas, scene);
-  canvas.font = '600 16px system-ui, sans-serif';
+  // A phone would shrink the text with the world, to a few pixels.
+  const isNarrow = 'clientWidth' in canvas.canvas && canvas.canvas.clientWidth < NARROW;
+  const size = isNarrow ? 32 : 16;
+  canvas.font = `600 ${size}px system-ui, sans-serif`;
   scene.state.ships.forEach((ship, player) => {
     if (isAlive(ship)) drawShip(canvas, scene, ship, player);
     canvas.fillStyle = PLAYER_COLOURS[player];
-    canvas.fillText(scoreLine(ship, player, player === scene.player), 16, 28 + 22 * player);
+    canvas.fillText(scoreLine(ship, player, player === scene.player), 16, 12 + size * (1 + 1.375 * player));
   });
-  if (scene.status) drawStatus(canvas, scene.status);
+  if (scene.status) drawStatus(canvas, scene.status, isNarrow ? HEIGHT - 16 : 28);
   canvas.restore();
 }
 
@@ -87,10 +92,10 @@ function drawShip(canvas: Canvas, scene: Scene<World>, ship: Ship, player: numbe
   }
 }
 
-function drawStatus(canvas: Canvas, status: ConnectionStatus): void {
+function drawStatus(canvas: Canvas, status: ConnectionStatus, y: number): void {
   canvas.fillStyle = STATUS_COLOURS[status.quality];
   canvas.textAlign = 'right';
-  canvas.fillText(status.quality === 'good' ? 'connection good' : `${status.quality}: ${status.cause}`, WIDTH - 16, 28);
+  canvas.fillText(status.quality === 'good' ? 'connection good' : `${status.quality}: ${status.cause}`, WIDTH - 16, y);
 }
 
 function disc(canvas: Canvas, x: number, y: number, radius: number, colour: string): void {

@@ -20,9 +20,21 @@ test('bad input names the option and the remedy', async () => {
     [['--against', 'nobody', '--loss', '1%'], /^--loss 1%: Alone there is no link/],
     [['--set', 'repeats=2'], /play takes only/],
     [['--game', blind], /add draw to its module/],
+    [['a.ts', '--game', 'b.ts'], /Keep one/],
     [['--port', String(taken.address().port)], /EADDRINUSE.*another --port/],
   ];
   for (const [args, message] of cases) {
     expect(await zerolag('.', 'play', ...args)).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(message) });
+  }
+});
+
+test('each command that init prints works', async () => {
+  const dir = scratchFolder();
+  const printed = [...(await zerolag(dir, 'init')).stdout.matchAll(/^ +zerolag (.*?) +#/gm)];
+  expect(printed).toHaveLength(3);
+  for (const args of printed.map(([, line]) => line.split(' '))) {
+    const child = zerolag(dir, ...args, '--set', 'duration=2s', ...(args[0] === 'run' ? ['--list'] : []));
+    if (args[0] === 'play') child.stdout.once('data', () => child.kill('SIGINT'));
+    expect(await child, args[0]).toMatchObject({ exitCode: 0 });
   }
 });

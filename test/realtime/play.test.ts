@@ -25,8 +25,8 @@ async function play(...args) {
   return { child, url: /http:\S+/.exec(printed)[0] };
 }
 
-async function open(url) {
-  const context = await browser.newContext({ viewport: { width: 640, height: 480 } });
+async function open(url, device = { viewport: { width: 640, height: 480 } }) {
+  const context = await browser.newContext(device);
   onTestFinished(() => context.close());
   const page = await context.newPage();
   await page.goto(url);
@@ -130,6 +130,8 @@ test('two tabs see each other move, and a third that takes a seat ends the one t
   await Promise.all([playing(first), playing(second)]);
   await Promise.all([runToWall(first, 0, [first, second]), runToWall(second, 1, [first, second])]);
   await reading(second, 'link.loss').toBeGreaterThan(0.02);
+  await second.close();
+  await text(first, '#away').toBe("Player 1's page is closed. Open player 1");
   await open(url);
   await text(first, '#notice').toBe('Player 0 was opened in another tab.');
 });
@@ -139,14 +141,54 @@ test('an outage shows as unplayable, and the end of a match leads to a new one',
   const page = await open((await play('--set', 'duration=3s', '--set', outage)).url);
   await page.waitForFunction(() => document.body.textContent.includes('Connection unplayable: relay silent'));
   await text(page, '#notice').toBe('The match is over.');
-  await page.click('#again');
-  await text(page, '#status').toMatch(/^Connection/);
+  await page.setViewportSize({ width: 500, height: 600 });
+  await page.locator('#again:focus').waitFor();
+  const opacity = () => document.querySelector('canvas').getContext('2d').getImageData(9, 9, 1, 1).data[3];
+  expect(await page.evaluate(opacity)).toBe(255);
+  await page.keyboard.press('Space');
+  // Only a new match has the outage again.
+  await page.waitForFunction(() => document.body.textContent.includes('Connection unplayable: relay silent'));
 });
 
 test("a game that throws is named on the page, with the game's own line", async () => {
   const game = arenaWith({ onStep: "if (context.step === 5) throw new Error('boom');" });
   const page = await open((await play('--against', 'nobody', '--game', game)).url);
   await text(page, '#notice').toMatch(/step 5.*boom \(variant\.ts, line 4\)/);
+});
+
+test.each([
+  ['as it loads', { onLoad: "if ('document' in globalThis) throw new Error('boom');" }],
+  ['in `control`', { onLoad: "arena.control = () => { throw new Error('boom'); };" }],
+])('a game that throws %s is named on the page and in the terminal', async (_, fault) => {
+  const { child, url } = await play(arenaWith(fault));
+  const logged = once(child.stderr, 'data');
+  await text(await open(url), '#notice').toMatch(/boom \(variant\.ts, line 2\)/);
+  expect(String(await logged)).toMatch(/boom \(variant\.ts, line 2\)/);
+});
+
+test('a phone moves its player with the pad, on a page no wider than its screen', async () => {
+  const phone = { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true };
+  const page = await open((await play('--rtt', '240ms', '--set', 'script=idle')).url, phone);
+  await playing(page);
+  await expect.poll(() => drawnAt(page, 0), SOON).toBeLessThan(0.8);
+  const { x, y } = await page.locator('[data-key=ArrowRight]').boundingBox();
+  const session = await page.context().newCDPSession(page);
+  await session.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: [{ x: x + 20, y: y + 20 }] });
+  await expect.poll(() => drawnAt(page, 0), SOON).toBeGreaterThan(0.9);
+  await text(page, '#status').toMatch(/long round trip/);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+});
+
+test('a seat that is not there, a dead link and a command that has ended are each named', async () => {
+  const { child, url } = await play('--loss', '100%');
+  const [page, stray] = [await open(`${url}?player=1`), await open(`${url}?player=1`)];
+  await text(page, '#again').toBe('Play as player 0');
+  await page.click('#again');
+  await page.getByText('Nothing has come back through your link').waitFor();
+  child.kill('SIGINT');
+  await child;
+  await stray.click('#again');
+  await text(stray, '#notice').toBe('zerolag play has ended.');
 });
 
 test('a page of another origin gets no seat', async () => {

@@ -16,14 +16,15 @@ async function measureFrameRate(): Promise<number> {
 }
 
 /** The page that `zerolag calibrate --serve` offers: it measures the device that opens it, and sends the figures back. */
-export async function runDevicePage(): Promise<void> {
+export async function runDevicePage(to: string): Promise<void> {
   try {
     const frameRate = await measureFrameRate();
     const score = measureScore(SCORING_TIME);
     const body = JSON.stringify({ score, frameRate, userAgent: navigator.userAgent });
-    const response = await fetch(location.href, { method: 'POST', body });
+    const response = await fetch(to, { method: 'POST', body });
     if (!response.ok) throw new Error(await response.text());
-    document.body.textContent = `Score ${score}, ${frameRate} frames a second. You can close this page.`;
+    const saved = await response.json();
+    document.body.textContent = `Saved. Score ${saved.score}, ${saved.frameRate} frames a second. You can close this page.`;
   } catch (error) {
     document.body.textContent = `The figures were not saved: ${(error as Error).message}`;
   }

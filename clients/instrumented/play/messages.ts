@@ -32,5 +32,8 @@ export type ToPlayPage =
   | { kind: 'seated'; briefing: Briefing; setUp: PlayerSetUp }
   | { kind: 'readings'; readings: readonly Reading[]; seconds: number }
   | { kind: 'warning'; text: string }
-  | { kind: 'over'; reason: string }
+  /** The other people whose pages have closed. */
+  | { kind: 'away'; players: readonly number[] }
+  /** `seat` is the one to take next, if not this page's own. */
+  | { kind: 'over'; reason: string; seat?: number }
   | PlayerOrder;

@@ -12,7 +12,7 @@ const SCORING_TIME = 300;
 const REPORT_PERIOD = 500;
 
 /** The page of `zerolag play`: the lab's client, with a person in place of a script. */
-export function runPage(module: GameModule): void {
+export async function runPage(loadGame: () => Promise<{ default: GameModule }>): Promise<void> {
   // The lab's client wakes by `scheduler.postTask`, which Safari lacks.
   const postTask = (task: () => void, { delay }: { delay: number }): unknown => setTimeout(task, delay);
   if (!('scheduler' in globalThis)) Object.assign(globalThis, { scheduler: { postTask } });
@@ -21,12 +21,27 @@ export function runPage(module: GameModule): void {
   const player = Number(new URLSearchParams(location.search).get('player'));
   let match: PageThread | Alone | undefined;
 
+  const opened = new Promise((resolve) => lab.addEventListener('open', resolve));
   const send = (message: FromPlayPage): void => {
     if (message.kind === 'finished' && message.reason) screen.end(`You are out of the match: ${message.reason}.`);
-    if (lab.readyState === WebSocket.OPEN) lab.send(JSON.stringify(message));
+    opened.then(() => lab.readyState === WebSocket.OPEN && lab.send(JSON.stringify(message)));
   };
+  // The game's code runs only once its faults can be reported.
+  onCrash((reason) => send({ kind: 'crashed', reason }));
+  lab.addEventListener('message', ({ data }) => {
+    const message: ToPlayPage = JSON.parse(data);
+    if (message.kind === 'over') screen.end(message.reason, message.seat);
+    else handle(message);
+  });
+  lab.addEventListener('close', () => {
+    screen.end(null);
+    if (match instanceof PageThread) match.close();
+  });
+
+  const module = (await loadGame()).default;
+  await module.game.init?.();
   const canvas = screen.canvas.getContext('2d') as CanvasRenderingContext2D;
-  const readControls = watchControls(screen.canvas);
+  const readControls = watchControls(screen.canvas, screen.pad);
   const control = module.control?.((command, args) => match?.issue(command, args));
   const show = (scene: Scene<unknown>, now: number): void => {
     control?.(readControls(), scene, now);
@@ -34,7 +49,7 @@ export function runPage(module: GameModule): void {
     screen.showPlay(scene.status);
   };
 
-  const handle = (message: ToPlayPage): void => {
+  const handle = (message: Exclude<ToPlayPage, { kind: 'over' }>): void => {
     if (message.kind === 'alone') {
       screen.brief(message.briefing, player);
       match = new Alone(module, message, show, () => send({ kind: 'finished' }));
@@ -43,17 +58,10 @@ export function runPage(module: GameModule): void {
       match = new PageThread(module, message.setUp, send, show);
     } else if (message.kind === 'readings') screen.showReadings(message.readings, message.seconds);
     else if (message.kind === 'warning') screen.warn(message.text);
-    else if (message.kind === 'over') screen.end(message.reason);
+    else if (message.kind === 'away') screen.showAway(message.players);
     else if (match instanceof PageThread) match.obey(message);
   };
 
-  onCrash((reason) => send({ kind: 'crashed', reason }));
-  const reports = setInterval(() => match && send({ kind: 'events', events: match.takeEvents() }), REPORT_PERIOD);
-  lab.addEventListener('open', () => send({ kind: 'seat', player, score: measureScore(SCORING_TIME) }));
-  lab.addEventListener('message', ({ data }) => handle(JSON.parse(data)));
-  lab.addEventListener('close', () => {
-    clearInterval(reports);
-    screen.end('zerolag play has ended.');
-    if (match instanceof PageThread) match.close();
-  });
+  setInterval(() => match && send({ kind: 'events', events: match.takeEvents() }), REPORT_PERIOD);
+  send({ kind: 'seat', player, score: measureScore(SCORING_TIME) });
 }

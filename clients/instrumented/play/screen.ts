@@ -11,6 +11,10 @@ const WHY: Record<Extract<ConnectionStatus, { cause: string }>['cause'], string>
   'device too slow': 'Waves do not keep up with the present.',
 };
 
+const SILENT_LINK = 'Nothing has come back through your link. It may be in an outage, or lose too many packets.';
+/** In ms. Whoever is still dashing as the match ends must not start the next by that. */
+const DELAY = { silentLink: 8000, focus: 1000 } as const;
+
 function byId<Found extends HTMLElement>(id: string): Found {
   return document.getElementById(id) as Found;
 }
@@ -24,14 +28,24 @@ function setText(id: string, text: string): void {
   if (target.textContent !== text) target.textContent = text;
 }
 
+function seatLink(player: number): HTMLAnchorElement {
+  const link = Object.assign(element('a', `Open player ${player}`), { href: `?player=${player}`, className: 'button' });
+  link.addEventListener('click', (event) => {
+    event.preventDefault();
+    // With an opener, the two pages would share a thread.
+    open(link.href, '_blank', 'noopener,popup,width=1000,height=640');
+  });
+  return link;
+}
+
 /** All of page.html that changes. */
 export class Screen {
   readonly canvas = byId<HTMLCanvasElement>('canvas');
+  readonly pad = byId('pad');
   private readonly panel = new Panel(byId('readings'), byId('reading'));
   private isOver = false;
 
   constructor() {
-    byId('again').addEventListener('click', () => location.reload());
     new ResizeObserver(() => this.fitCanvas()).observe(this.canvas);
   }
 
@@ -40,21 +54,18 @@ export class Screen {
     setText('game', game);
     byId('conditions').append(...conditions.flatMap(([name, text]) => [element('dt', name), element('dd', text)]));
     for (const warning of warnings) this.warn(warning);
-    if (others.length === 0) return;
+    if (others.length === 0) {
+      setTimeout(() => this.isOver || setText('advice', SILENT_LINK), DELAY.silentLink);
+      return;
+    }
     setText('notice', 'Waiting for the other players');
     setText('advice', 'Put the windows side by side: a browser gives a hidden tab no frames.');
-    for (const other of others) {
-      const link = Object.assign(element('a', `Open player ${other}`), {
-        href: `?player=${other}`,
-        className: 'button',
-      });
-      link.addEventListener('click', (event) => {
-        event.preventDefault();
-        // With an opener, the two pages would share a thread.
-        open(link.href, '_blank', 'noopener,popup,width=1000,height=640');
-      });
-      byId('others').append(link);
-    }
+    byId('others').append(...others.map(seatLink));
+  }
+
+  showAway(players: readonly number[]): void {
+    const lines = players.map((player) => [`Player ${player}'s page is closed. `, seatLink(player)]);
+    byId('away').replaceChildren(...lines.flat());
   }
 
   warn(text: string): void {
@@ -75,16 +86,25 @@ export class Screen {
     this.panel.show(readings);
   }
 
-  /** The first reason stands: what follows it is its consequence. */
-  end(reason: string): void {
+  /** The first reason stands: what follows it is its consequence. With none, the command has ended. */
+  end(reason: string | null, seat?: number): void {
     if (this.isOver) return;
     this.isOver = true;
+    document.body.classList.add('over');
     this.showStatus('over', 'Not playing', '');
-    setText('notice', reason);
     setText('advice', '');
-    byId('others').replaceChildren();
-    byId('again').hidden = false;
+    for (const id of ['others', 'away']) byId(id).replaceChildren();
     byId('veil').hidden = false;
+    this.showEnd(reason);
+    if (seat !== undefined) setText('again', `Play as player ${seat}`);
+    const again = (): void => (seat === undefined ? location.reload() : location.assign(`?player=${seat}`));
+    byId('again').addEventListener('click', () => fetch('/').then(again, () => this.showEnd(null)));
+    setTimeout(() => byId('again').focus({ preventScroll: true }), DELAY.focus);
+  }
+
+  private showEnd(reason: string | null): void {
+    setText('notice', reason ?? 'zerolag play has ended.');
+    byId('again').hidden = reason === null;
   }
 
   private showStatus(quality: string, text: string, why: string): void {
@@ -95,6 +115,8 @@ export class Screen {
   }
 
   private fitCanvas(): void {
+    // A new size clears it, and after the end nothing draws it again.
+    if (this.isOver) return;
     this.canvas.width = Math.round(this.canvas.clientWidth * devicePixelRatio);
     this.canvas.height = Math.round(this.canvas.clientHeight * devicePixelRatio);
   }

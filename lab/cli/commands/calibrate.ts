@@ -93,14 +93,22 @@ async function calibrateGame(game: string, options: Options, signal: AbortSignal
 async function calibrateDevice(options: Options, signal: AbortSignal): Promise<ExitCode> {
   const { out = 'device.json', name, host, port } = options;
   claim(out, options.overwrite);
-  const server = await serveDevicePage(host, port);
+  const server = await serveDevicePage(host, port, (device) => {
+    try {
+      // The folder may have gone, or another command may have written the file.
+      claim(out, options.overwrite);
+      writeWhole(out, calibrationText(name || 'calibrated device', device));
+    } catch (error) {
+      console.error(`The figures were not saved: ${(error as Error).message}`);
+      throw error;
+    }
+  });
   try {
     console.log(`Open on the device, with battery saving off:\n${server.urls.join('\n')}`);
     if (host === '127.0.0.1')
       console.log('Only this computer reaches that. For a phone on your network, add --host 0.0.0.0.');
     const device = await Promise.race([server.measured, once(signal, 'abort').then(() => null)]);
     if (!device) return ExitCode.noVerdict;
-    writeWhole(out, calibrationText(name || 'calibrated device', device));
     console.log(`Score ${device.score}, ${device.frameRate} frames a second. Wrote ${out}: use it as \`device\`.`);
     return ExitCode.ok;
   } finally {

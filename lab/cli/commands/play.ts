@@ -1,13 +1,15 @@
 import { once } from 'node:events';
 import { type Command, Option } from 'commander';
 import { PRESETS } from '../../../netem/index.ts';
+import { InputError } from '../../exit.ts';
 import { DEVICE_PRESETS } from '../../plan/devices/index.ts';
 import { OPPONENTS, type PlayOptions, planPlay } from '../../tools/play/plan-play.ts';
 import { servePlay } from '../../tools/play/serve-play.ts';
 import { repeated, wholeNumber } from '../option-values.ts';
 
-async function runPlay(options: PlayOptions & { port: number }): Promise<void> {
-  const play = await planPlay(options);
+async function runPlay(game: string | undefined, options: PlayOptions & { port: number }): Promise<void> {
+  if (game && options.game) throw new InputError(`Both ${game} and --game ${options.game} name a game. Keep one.`);
+  const play = await planPlay({ game, ...options });
   const server = await servePlay(play, options.port, console.error);
   try {
     const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
@@ -26,7 +28,8 @@ export function define(command: Command): void {
   const names = (presets: object): string => Object.keys(presets).join(', ');
   command
     .description('Play a game in your browser, under a chosen link and device, with live metrics')
-    .option('--game <module>', "the path of a game's module (default: arena)")
+    .argument('[game]', "the path of a game's module (default: arena)")
+    .option('--game <module>', 'the same as that argument')
     .addOption(new Option('--against <opponent>', 'nobody is linear mode').choices(OPPONENTS).default('bot'))
     .option('--network <preset>', `each player's link, one of: ${names(PRESETS)}`)
     .addOption(new Option('--netem <arguments>', "tc netem's arguments, for each direction").conflicts('network'))
@@ -41,7 +44,7 @@ export function define(command: Command): void {
       'after',
       '\nExamples:\n  zerolag play --network 3g --device old-phone\n' +
         '  zerolag play --against tab --rtt 150ms --loss 2% --set engine.inputDelay=3\n' +
-        '  zerolag play --game game.ts --against nobody',
+        '  zerolag play game.ts --against nobody',
     )
     .action(runPlay);
 }

@@ -30,13 +30,13 @@ export async function bundle(contents: string, globalName?: string): Promise<{ t
   return { text: script.text, map: new SourceMap(JSON.parse(map.text)) };
 }
 
-/** The lab's page and Worker, each with the game's module in it. `pageFile` is a quoted path that exports `runPage`. */
-export async function bundleClient(game: string, pageFile = labFile('page.js')): Promise<ClientBundles> {
+/** The lab's page and Worker, each with the game's module in it. `pageSource` takes the place of the page. */
+export async function bundleClient(game: string, pageSource?: string): Promise<ClientBundles> {
   const entry = (file: string, run: string): string =>
     `import module from ${JSON.stringify(game)}; import { ${run} } from ${file};
     await module.game.init?.(); ${run}(module);`;
   const [page, worker] = await Promise.all([
-    bundle(entry(pageFile, 'runPage')),
+    bundle(pageSource ?? entry(labFile('page.js'), 'runPage')),
     bundle(entry(labFile('worker.js'), 'runWorker')),
   ]);
   const inSource = (place: string, script: string, line: string, column: string): string => {

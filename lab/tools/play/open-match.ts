@@ -17,6 +17,7 @@ export class OpenMatch {
   readonly desync = deferred<number>();
   /** Gives the reason. */
   readonly over = deferred<string>();
+  /** It takes no new page. Those in it may still be finishing. */
   isOver = false;
   /** When step 0 begins, in ms since the epoch. */
   origin: number | undefined;

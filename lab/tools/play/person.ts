@@ -44,10 +44,26 @@ export class Person {
     this.attend().catch((error) => this.fail(error.message));
   }
 
-  end(reason: string): Promise<void> {
-    this.send({ kind: 'over', reason });
+  /** `seat` is the one to take next, if not this page's own. */
+  async end(reason: string, seat?: number): Promise<void> {
+    this.send({ kind: 'over', reason, seat });
     this.socket.close();
-    return this.cleanup.close();
+    this.tellWhoIsAway();
+    // The relay would wait a minute for the pages that have gone.
+    if (this.match?.isOver && this.present().length === 0) await this.match.close();
+    await this.cleanup.close();
+  }
+
+  /** The pages that are open in this one's match. */
+  private present(): Person[] {
+    return [...this.lobby.people.values()].filter(({ match, isOpen }) => isOpen && match && match === this.match);
+  }
+
+  private tellWhoIsAway(): void {
+    if (this.match?.origin === undefined || this.match.isOver) return;
+    const present = this.present();
+    const players = this.lobby.play.people.filter((other) => !present.some(({ player }) => player === other));
+    for (const person of present) person.send({ kind: 'away', players });
   }
 
   private get isOpen(): boolean {
@@ -84,7 +100,7 @@ export class Person {
     if (asked.kind !== 'seat') return;
     const { player, score } = asked;
     if (!play.people.includes(player)) {
-      return this.end(`There is no such seat. People play as player ${play.people.join(' or ')}.`);
+      return this.end(`There is no such seat. People play as player ${play.people.join(' or ')}.`, play.people[0]);
     }
     const earlier = people.get(player);
     this.player = player;
@@ -130,10 +146,12 @@ export class Person {
     });
     const participant = await this.cleanup.keep(`player ${index}`, admitting);
     this.link = participant.link;
+    this.tellWhoIsAway();
     match.desync.promise.then((step) =>
       this.send({ kind: 'warning', text: `Desync at step ${step}: run zerolag synctest on the game.` }),
     );
     await Promise.all([match.start(participant), participant.player.finished()]);
+    match.isOver = true;
   }
 
   private async measure(events: ClientEvent[]): Promise<void> {

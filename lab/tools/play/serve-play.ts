@@ -43,10 +43,11 @@ function isLoopback(host = ''): boolean {
 
 /** Serves the page on loopback, and hosts one match after another. Throws `InputError` if it cannot listen. */
 export async function servePlay(play: PlayPlan, port: number, log: (line: string) => void): Promise<PlayServer> {
-  const bundles = await bundleClient(
-    play.cell.game.path,
-    JSON.stringify(packagePath('dist/clients/instrumented/play/page.js')),
+  const { path } = play.cell.game;
+  const [game, page] = [path, packagePath('dist/clients/instrumented/play/page.js')].map((file) =>
+    JSON.stringify(file),
   );
+  const bundles = await bundleClient(path, `import { runPage } from ${page}; runPage(() => import(${game}));`);
   const server = await pageServer(bundles);
   await once(server.listen(port, LOOPBACK), 'listening').catch((error) => {
     throw new InputError(`Cannot listen on port ${port} (${error.code}). Give another --port, or 0 for a free one.`);
