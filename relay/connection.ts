@@ -6,7 +6,7 @@ import type { RelayLimits } from './options.ts';
 import type { WaitingRoom } from './waiting-room.ts';
 
 /** What the transports of one relay share. */
-export interface Entrance {
+export interface TransportContext {
   readonly limits: RelayLimits;
   readonly counters: Counters;
   readonly logger: Logger;
@@ -31,12 +31,12 @@ export class Connection {
 
   constructor(
     private readonly wire: Wire,
-    private readonly entrance: Entrance,
+    private readonly context: TransportContext,
   ) {}
 
   receive(bytes: Uint8Array): void {
     if (this.isClosed) return;
-    const { counters } = this.entrance;
+    const { counters } = this.context;
     const now = performance.now();
     counters.packetsIn++;
     counters.bytesIn += bytes.length;
@@ -47,7 +47,7 @@ export class Connection {
   }
 
   send(bytes: Uint8Array): void {
-    const { counters, limits } = this.entrance;
+    const { counters, limits } = this.context;
     counters.packetsOut++;
     counters.bytesOut += bytes.length;
     if (this.wire.send(bytes) > limits.bufferedBytes) this.drop('slowReader');
@@ -59,16 +59,16 @@ export class Connection {
     this.isClosed = true;
     if (this.seat) {
       this.seat.connection = undefined;
-      this.entrance.counters.connections--;
+      this.context.counters.connections--;
     }
     if (farewell !== undefined) this.wire.send(encodeRejection(farewell));
     this.wire.close(abruptly);
   }
 
   private drop(reason: DropReason, farewell?: string): void {
-    increment(this.entrance.counters.dropped, reason);
+    increment(this.context.counters.dropped, reason);
     const { seat } = this;
-    if (seat) this.entrance.logger.info({ match: seat.match.id, player: seat.player, reason }, 'connection dropped');
+    if (seat) this.context.logger.info({ match: seat.match.id, player: seat.player, reason }, 'connection dropped');
     this.close(farewell, farewell === undefined);
   }
 
@@ -76,7 +76,7 @@ export class Connection {
     const packet = readOrNothing(bytes);
     // A reconnecting client's update can overtake its hello.
     if (packet?.kind === 'update') return undefined;
-    const seat = packet && this.entrance.seatOf(packet.token);
+    const seat = packet && this.context.seatOf(packet.token);
     if (!seat) this.drop('badHello', packet && 'the token is unknown, or its match is over');
     else if (!seat.budget.spend(now)) this.drop('flood');
     else this.take(seat);
@@ -88,7 +88,7 @@ export class Connection {
     seat.connection = this;
     if (seat.offered === this) seat.offered = undefined;
     this.seat = seat;
-    this.entrance.counters.connections++;
+    this.context.counters.connections++;
     this.wire.onSeated?.();
   }
 }

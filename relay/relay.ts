@@ -1,6 +1,6 @@
 import { pino } from 'pino';
 import type { Game } from '../engine/index.ts';
-import type { Entrance } from './connection.ts';
+import type { TransportContext } from './connection.ts';
 import { checkExposure } from './control/access.ts';
 import { listenControl } from './control/server.ts';
 import { Counters } from './counters.ts';
@@ -55,7 +55,7 @@ export async function startRelay(options: RelayOptions = {}): Promise<Relay> {
   const counters = new Counters();
   const matches = new MatchTable(limits, counters, logger, games as readonly Game[], simulate);
   const waitingRoom = new WaitingRoom(limits.halfOpen, counters);
-  const entrance: Entrance = { limits, counters, logger, waitingRoom, seatOf: (token) => matches.seatOf(token) };
+  const context: TransportContext = { limits, counters, logger, waitingRoom, seatOf: (token) => matches.seatOf(token) };
   const vitals = new Vitals(counters, matches, waitingRoom);
 
   const parts: Closable[] = [vitals];
@@ -74,10 +74,10 @@ export async function startRelay(options: RelayOptions = {}): Promise<Relay> {
   const at = (host: string, port: keyof RelayAddresses): Address => ({ host, port: options.ports?.[port] ?? 0 });
 
   try {
-    const udp = await keep(listenUdp(at(host, 'udp'), entrance));
-    const webrtc = await keep(WebRtcPort.open(at(host, 'webrtc'), publicIps, entrance));
-    const offers = signalling(webrtc, entrance);
-    const websocket = await keep(listenWebSocket(at(host, 'websocket'), options.tls, entrance, offers));
+    const udp = await keep(listenUdp(at(host, 'udp'), context));
+    const webrtc = await keep(WebRtcPort.open(at(host, 'webrtc'), publicIps, context));
+    const offers = signalling(webrtc, context);
+    const websocket = await keep(listenWebSocket(at(host, 'websocket'), options.tls, context, offers));
     const metrics = await keep(listenMetrics(at(controlHost, 'metrics'), options, counters, vitals));
     const control = await keep(listenControl(at(controlHost, 'control'), options, matches, vitals));
     const addresses = {

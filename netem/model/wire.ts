@@ -1,8 +1,8 @@
 import TinyQueue from 'tinyqueue';
 import { type LinkPlan, SIDES, type Side, specsOf } from '../spec.ts';
 import { Conditions } from './conditions.ts';
+import { PacketCounts } from './packet-counts.ts';
 import { deriveSeed, Random } from './random.ts';
-import { Tally } from './tally.ts';
 
 /** What became of one datagram, or of one segment of a stream. Times are on the caller's clock. */
 export interface PacketFate {
@@ -19,7 +19,7 @@ export type Outcome = 'delivered' | 'lost' | 'outage' | 'corrupted' | 'overflow'
 
 /** One direction of a link below the transport: its conditions through the match, its queue and its counts. */
 export class Wire {
-  readonly tally: Tally;
+  readonly tally: PacketCounts;
   /** For draws that belong to no first try of a packet. */
   readonly spare: Random;
   impaired = false;
@@ -39,7 +39,7 @@ export class Wire {
     const seed = deriveSeed(plan.seed, SIDES.indexOf(side));
     const specs = specsOf(plan);
     const [base, ...changed] = specs.map((spec, phase) => new Conditions(spec, side, seed, phase, plan.traceShift));
-    this.tally = new Tally(plan.measureFrom, plan.measureTo);
+    this.tally = new PacketCounts(plan.measureFrom, plan.measureTo);
     this.spare = new Random(deriveSeed(seed, -1));
     this.side = side;
     this.base = base;

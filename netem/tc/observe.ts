@@ -2,8 +2,8 @@ import { deviation, mean, range } from 'd3-array';
 import TinyQueue from 'tinyqueue';
 import type { DirectionAchieved, LinkAchieved } from '../achieved.ts';
 import { Datagrams, UDP_HEADER_BYTES } from '../model/datagrams.ts';
+import { PacketCounts } from '../model/packet-counts.ts';
 import { deriveSeed } from '../model/random.ts';
-import { Tally } from '../model/tally.ts';
 import { Wire } from '../model/wire.ts';
 import type { LinkPlan, Side } from '../spec.ts';
 
@@ -35,7 +35,7 @@ function modelledMedians(plan: LinkPlan, side: Side, origin: number, packets: Ob
 function observeSide(plan: LinkPlan, side: Side, origin: number, packets: ObservedPacket[]): DirectionAchieved {
   const wire = startedWire(plan, side, origin);
   const model = new Datagrams(wire);
-  const seen = new Tally(plan.measureFrom, plan.measureTo);
+  const seen = new PacketCounts(plan.measureFrom, plan.measureTo);
   const queue = new TinyQueue<number>();
   for (const { sentAt, frameBytes, leftAt } of packets) {
     const time = sentAt - origin;

@@ -1,7 +1,7 @@
 import type { IncomingMessage, RequestListener } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { z } from 'zod';
-import type { Entrance } from '../connection.ts';
+import type { TransportContext } from '../connection.ts';
 import type { WebRtcPort } from './webrtc.ts';
 
 const MAX_OFFER_BYTES = 16 * 1024;
@@ -20,15 +20,15 @@ const CORS = {
 type Reply = readonly [status: number, body: string];
 
 /** `POST /webrtc` with `{ token, sdp }`, an offer, is answered with `{ sdp }`. */
-export function signalling(webrtc: WebRtcPort, entrance: Entrance): RequestListener {
+export function signalling(webrtc: WebRtcPort, context: TransportContext): RequestListener {
   return async (request, response) => {
-    const [status, body] = await reply(request, webrtc, entrance);
+    const [status, body] = await reply(request, webrtc, context);
     const type = status === 200 ? 'application/json' : 'text/plain';
     response.writeHead(status, { ...CORS, 'content-type': type, connection: 'close' }).end(body);
   };
 }
 
-async function reply(request: IncomingMessage, webrtc: WebRtcPort, entrance: Entrance): Promise<Reply> {
+async function reply(request: IncomingMessage, webrtc: WebRtcPort, context: TransportContext): Promise<Reply> {
   if (request.url !== '/webrtc') return [404, 'This is a ZeroLag relay: WebSocket is at /play, WebRTC at /webrtc.'];
   if (request.method === 'OPTIONS') return [204, ''];
   if (request.method !== 'POST') return [405, 'POST an offer.'];
@@ -37,7 +37,7 @@ async function reply(request: IncomingMessage, webrtc: WebRtcPort, entrance: Ent
   }
   const offer = offerSchema.safeParse(await json(request).catch(() => undefined)).data;
   if (!offer) return [400, 'The body must be JSON: { "token": …, "sdp": … }.'];
-  const seat = entrance.seatOf(offer.token);
+  const seat = context.seatOf(offer.token);
   if (!seat) return [403, 'The token is unknown, or its match is over.'];
   if (!seat.budget.spend(performance.now(), OFFER_COST)) return [429, 'Too many offers under this token.'];
   try {

@@ -3,7 +3,7 @@ import { createSocket, type RemoteInfo, type Socket } from 'node:dgram';
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { Budget } from '../budget.ts';
-import { Connection, type Entrance } from '../connection.ts';
+import { Connection, type TransportContext } from '../connection.ts';
 import type { Address } from '../options.ts';
 import type { Listener } from './http-port.ts';
 
@@ -31,7 +31,7 @@ interface Peer {
   next: Peer | undefined;
 }
 
-export async function listenUdp({ host, port }: Address, entrance: Entrance): Promise<Listener> {
+export async function listenUdp({ host, port }: Address, context: TransportContext): Promise<Listener> {
   const { address, family } = await lookup(host);
   const socket = createSocket({
     type: family === 6 ? 'udp6' : 'udp4',
@@ -40,9 +40,9 @@ export async function listenUdp({ host, port }: Address, entrance: Entrance): Pr
     lookup: (destination, _, found) => found(null, destination, family),
   });
   await Promise.all([once(socket, 'listening'), socket.bind(port, address)]);
-  const peers = new UdpPeers(socket, entrance);
+  const peers = new UdpPeers(socket, context);
   socket.on('message', (datagram, sender) => peers.receive(datagram, sender));
-  socket.on('error', (error) => entrance.logger.warn({ err: error }, 'a datagram failed'));
+  socket.on('error', (error) => context.logger.warn({ err: error }, 'a datagram failed'));
   const close = async (): Promise<void> => {
     peers.close();
     await once(socket.close(), 'close');
@@ -60,7 +60,7 @@ class UdpPeers {
 
   constructor(
     private readonly socket: Socket,
-    private readonly entrance: Entrance,
+    private readonly context: TransportContext,
   ) {}
 
   receive(datagram: Buffer, sender: RemoteInfo): void {
@@ -111,7 +111,7 @@ class UdpPeers {
   }
 
   private open(cookie: Buffer, sender: RemoteInfo): Connection {
-    const { waitingRoom, limits } = this.entrance;
+    const { waitingRoom, limits } = this.context;
     let wasSeated = false;
     const connection = new Connection(
       {
@@ -133,7 +133,7 @@ class UdpPeers {
           waitingRoom.leave(connection);
         },
       },
-      this.entrance,
+      this.context,
     );
     const [low, high] = [cookie.readInt32LE(0), cookie.readInt32LE(4)];
     this.peers.set(sender.port, { address: sender.address, low, high, connection, next: this.peers.get(sender.port) });

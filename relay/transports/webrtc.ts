@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { isIPv6 } from 'node:net';
 import { IceUdpMuxListener, PeerConnection } from 'node-datachannel';
 import { MAX_PACKET_BYTES } from '../../engine/internal.ts';
-import { Connection, type Entrance } from '../connection.ts';
+import { Connection, type TransportContext } from '../connection.ts';
 import type { Seat } from '../matches/seat.ts';
 import type { Address } from '../options.ts';
 import { ANY_ADDRESS } from './announced.ts';
@@ -24,19 +24,19 @@ export class WebRtcPort {
   private constructor(
     readonly address: Address,
     private readonly publicIps: readonly string[],
-    private readonly entrance: Entrance,
+    private readonly context: TransportContext,
   ) {
     this.bindAddress = ANY_ADDRESS.includes(address.host) ? undefined : address.host;
     this.holder = new IceUdpMuxListener(address.port, this.bindAddress);
   }
 
   /** The library takes neither a host name nor port 0, and does not say why a port failed, so Node tries it first. */
-  static async open(address: Address, publicIps: readonly string[], entrance: Entrance): Promise<WebRtcPort> {
+  static async open(address: Address, publicIps: readonly string[], context: TransportContext): Promise<WebRtcPort> {
     const trial = createSocket(isIPv6(address.host) ? 'udp6' : 'udp4');
     await once(trial.bind(address.port, address.host), 'listening');
     const bound = trial.address();
     await once(trial.close(), 'close');
-    return new WebRtcPort({ host: bound.address, port: bound.port }, publicIps, entrance);
+    return new WebRtcPort({ host: bound.address, port: bound.port }, publicIps, context);
   }
 
   /** Throws on an offer that cannot be used. */
@@ -88,7 +88,7 @@ export class WebRtcPort {
   }
 
   private connect(peer: PeerConnection, seat: Seat): Connection {
-    const { waitingRoom, limits } = this.entrance;
+    const { waitingRoom, limits } = this.context;
     const channel = peer.createDataChannel('zerolag', { negotiated: true, id: 0, unordered: true, maxRetransmits: 0 });
     const connection = new Connection(
       {
@@ -111,7 +111,7 @@ export class WebRtcPort {
         },
         onSeated: () => waitingRoom.leave(connection),
       },
-      this.entrance,
+      this.context,
     );
     const abandon = (): void => connection.close(undefined, true);
     channel.onMessage((message) => (typeof message === 'string' ? abandon() : connection.receive(message as Buffer)));

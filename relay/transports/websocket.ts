@@ -2,7 +2,7 @@ import type { RequestListener } from 'node:http';
 import type { Socket } from 'node:net';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { MAX_PACKET_BYTES } from '../../engine/internal.ts';
-import { Connection, type Entrance } from '../connection.ts';
+import { Connection, type TransportContext } from '../connection.ts';
 import type { Address, Certificate } from '../options.ts';
 import { binaryFrame } from './frame.ts';
 import { type Listener, listenHttp } from './http-port.ts';
@@ -14,10 +14,10 @@ const CLOSING_TIME = 1000;
 export async function listenWebSocket(
   address: Address,
   tls: Certificate | undefined,
-  entrance: Entrance,
+  context: TransportContext,
   onRequest: RequestListener,
 ): Promise<Listener> {
-  const { waitingRoom, limits, logger } = entrance;
+  const { waitingRoom, limits, logger } = context;
   const http = await listenHttp(address, tls, onRequest);
   const sockets = new Set<Socket>();
   http.server.on('connection', (socket: Socket) => {
@@ -32,7 +32,7 @@ export async function listenWebSocket(
   // Pings go unanswered: their pongs would pile up for a peer that does not read.
   const options = { path: '/play', maxPayload: MAX_PACKET_BYTES, clientTracking: false, autoPong: false };
   new WebSocketServer({ server: http.server, ...options })
-    .on('connection', (websocket, request) => accept(websocket, request.socket, entrance))
+    .on('connection', (websocket, request) => accept(websocket, request.socket, context))
     .on('error', (error) => logger.error({ err: error }, 'the WebSocket port failed to accept'));
   const close = async (): Promise<void> => {
     const closed = http.close();
@@ -50,7 +50,7 @@ function peerOf(socket: Socket): string {
   return `${socket.remoteAddress} ${socket.remotePort}`;
 }
 
-function accept(websocket: WebSocket, socket: Socket, entrance: Entrance): void {
+function accept(websocket: WebSocket, socket: Socket, context: TransportContext): void {
   const connection = new Connection(
     {
       send(bytes) {
@@ -63,9 +63,9 @@ function accept(websocket: WebSocket, socket: Socket, entrance: Entrance): void 
         const deadline = setTimeout(() => websocket.terminate(), CLOSING_TIME).unref();
         websocket.once('close', () => clearTimeout(deadline));
       },
-      onSeated: () => entrance.waitingRoom.leave(peerOf(socket)),
+      onSeated: () => context.waitingRoom.leave(peerOf(socket)),
     },
-    entrance,
+    context,
   );
   const abandon = (): void => connection.close(undefined, true);
   websocket.on('message', (data) => connection.receive(data as Buffer));

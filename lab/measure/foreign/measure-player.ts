@@ -1,7 +1,7 @@
 import { greatest, pairs, sum } from 'd3-array';
 import type { Span } from '../../../clients/internal.ts';
 import { formatFigure, histogramOf, type Timeline } from '../../../reports/index.ts';
-import type { ForeignPlayerRecord, PageReport } from '../../runners/live/foreign-record.ts';
+import type { ForeignPlayerRecord, ScriptedPageReport } from '../../runners/live/foreign-record.ts';
 import { linkScalars, type PlayerMeasurement, withoutSeconds } from '../measure-player.ts';
 import { during, isIn, secondsOf, windowsIn } from '../player-events.ts';
 import type { Tally } from '../tally.ts';
@@ -67,7 +67,7 @@ function timelineOf({ page, link, measured }: PlayerEvidence): Timeline {
   };
 }
 
-function deepestRollback({ rollbacks }: PageReport, player: number, measured: Span): MatchMoment[] {
+function deepestRollback({ rollbacks }: ScriptedPageReport, player: number, measured: Span): MatchMoment[] {
   const deepest = greatest(during(measured, rollbacks ?? []), ({ depth }) => depth);
   if (!deepest) return [];
   const what = `a rollback of ${formatFigure(deepest.depth, 'steps')}`;

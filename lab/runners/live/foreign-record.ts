@@ -24,7 +24,7 @@ export interface GatewayReport {
 }
 
 /** Times are match times. */
-export interface PageReport extends PageLog {
+export interface ScriptedPageReport extends PageLog {
   /** How long the page's thread worked in each window of the measured time, in ms. */
   readonly windows: readonly (Span & { readonly busy: number })[];
   readonly roundTrips: readonly { readonly at: number; readonly rtt: number }[];
@@ -38,7 +38,7 @@ export interface PageReport extends PageLog {
 }
 
 export interface ForeignPlayerRecord {
-  readonly page: PageReport;
+  readonly page: ScriptedPageReport;
   readonly gateway: GatewayReport;
   readonly link: LinkAchieved;
 }

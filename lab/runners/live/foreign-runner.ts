@@ -3,7 +3,7 @@ import { fillIn } from '../../plan/destination.ts';
 import type { ForeignPlan, RunnerName } from '../../plan/match-plan.ts';
 import type { Runner } from '../runner.ts';
 import { conduct, type Lineup, slowestRoundTrip } from './conductor.ts';
-import { type ForeignRecord, type GatewayReport, type PageReport, TIME_TO_SHOW } from './foreign-record.ts';
+import { type ForeignRecord, type GatewayReport, type ScriptedPageReport, TIME_TO_SHOW } from './foreign-record.ts';
 import type { Kinds } from './kinds.ts';
 import type { Server } from './parts.ts';
 import type { Place } from './place.ts';
@@ -21,7 +21,7 @@ export function foreignPlace([{ game }]: readonly ForeignPlan[]) {
   };
 }
 
-function lineupOf(place: ForeignPlace, plan: ForeignPlan): Lineup<Server<GatewayReport[]>, PageReport> {
+function lineupOf(place: ForeignPlace, plan: ForeignPlan): Lineup<Server<GatewayReport[]>, ScriptedPageReport> {
   const { scripts, ...game } = plan.game;
   const { measured } = plan.players[0].client;
   const match = plan.settings;

@@ -26,7 +26,7 @@ it('reads the example, under the flags', async () => {
 
 it("sends what the bot of a user's game would", async () => {
   const { passes } = await read('game: counter.ts\nsimulate: 10%');
-  expect(passes).toMatchObject([{ plan: { game: 'counter', simulate: 0.1, beats: [{ type: 2, gaps: [100] }] } }]);
+  expect(passes).toMatchObject([{ plan: { game: 'counter', simulate: 0.1, commands: [{ type: 2, gaps: [100] }] } }]);
 });
 
 it('sends what a seeing bot issued in a recorded match, at its own times', async () => {
@@ -37,7 +37,7 @@ it('sends what a seeing bot issued in a recorded match, at its own times', async
   };
   const { passes } = await readLoad(join(folderWith(files), 'l.yaml'), {});
   const gaps = [200, 3800, 31_000 - 4000].map((gap) => expect.closeTo(gap, -1.6));
-  expect(passes[0].plan.beats).toEqual([{ type: 2, gaps, payloads: [[1], [2], [3]] }]);
+  expect(passes[0].plan.commands).toEqual([{ type: 2, gaps, payloads: [[1], [2], [3]] }]);
 });
 
 it('takes Node for datagrams, and only forwards on a given relay', async () => {

@@ -13,10 +13,10 @@ import { checkShape } from '../../plan/experiment/shape-problems.ts';
 import { readSource, sourceOfObject, type Tree } from '../../plan/experiment/source.ts';
 import { appliesTo, parseExpectation, type Threshold } from '../../plan/experiment/threshold.ts';
 import { withRecordedBots } from '../recorded-bots.ts';
-import { beatsOf } from './beats.ts';
 import type { LoadPlan, Stage } from './generator/plan.ts';
 import { stagesOf } from './profiles.ts';
 import { parseAddress, parseSimulation } from './relay-settings.ts';
+import { repeatedCommandsOf } from './repeated-commands.ts';
 import { type LoadSettings, loadSchema } from './schema.ts';
 
 /** In ms. */
@@ -86,7 +86,7 @@ async function planLoad(written: LoadSettings, inputs: Inputs): Promise<Omit<Loa
   const shared = {
     stages,
     matchLength: matchLengthOf(written, duration),
-    beats: beatsOf(module, script as readonly ScriptLine[], written.seed, measured),
+    commands: repeatedCommandsOf(module, script as readonly ScriptLine[], written.seed, measured),
     settings,
     rules: matchRules(module.game, settings),
   };

@@ -1,6 +1,6 @@
 import type { RelayStats } from '../../../relay/index.ts';
 import { type Histogram, histogramOf, mergeHistograms } from '../../../reports/index.ts';
-import type { Tally } from './generator/plan.ts';
+import type { SliceCounts } from './generator/plan.ts';
 
 /** The relay and the generator at one moment. */
 export interface Reading {
@@ -39,7 +39,7 @@ export class Slice {
     return pooled;
   }
 
-  addTally(tally: Tally): void {
+  addTally(tally: SliceCounts): void {
     for (const name of COUNTS) this.totals[name] += tally[name];
     for (const error of tally.errors) this.addError(error, 1);
     this.addSamples('forwardLatency', tally.latencies);

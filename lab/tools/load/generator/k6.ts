@@ -3,7 +3,15 @@ import execution from 'k6/execution';
 import { Counter, Trend } from 'k6/metrics';
 import grpc from 'k6/net/grpc';
 import type * as websockets from 'k6/websockets';
-import { endOf, type GeneratorLine, LINE_PREFIX, type LoadPlan, PATIENCE, slotCount, type Tally } from './plan.ts';
+import {
+  endOf,
+  type GeneratorLine,
+  LINE_PREFIX,
+  type LoadPlan,
+  PATIENCE,
+  type SliceCounts,
+  slotCount,
+} from './plan.ts';
 import type { Line } from './player.ts';
 import { playSlot, type Ticket } from './slot.ts';
 
@@ -51,7 +59,7 @@ export default async function (): Promise<void> {
   if (slot === 0) print({ origin });
   const endMatch = (id: string): Promise<unknown> => call('EndMatch', { id });
   // To `zerolag load` if that started k6, and else to k6's own metrics.
-  const report = ZEROLAG_LINES ? (tally: Tally): void => print({ tally }) : addToMetrics;
+  const report = ZEROLAG_LINES ? (tally: SliceCounts): void => print({ tally }) : addToMetrics;
   await playSlot(plan, slot, { now, createMatch, endMatch, connect, report });
   control.close();
   print({ finishedSlot: slot });
@@ -61,7 +69,7 @@ function print(line: GeneratorLine): void {
   if (ZEROLAG_LINES) console.log(LINE_PREFIX + JSON.stringify(line));
 }
 
-function addToMetrics(tally: Tally): void {
+function addToMetrics(tally: SliceCounts): void {
   for (const name of ['latencies', 'lags'] as const) for (const sample of tally[name]) trends[name].add(sample);
   for (const name of ['sent', 'late', 'lost'] as const) counters[name].add(tally[name]);
   errors.add(tally.errors.length);

@@ -1,5 +1,5 @@
 import type { EncodedCommand, Verdict } from '../../../../engine/internal.ts';
-import type { Span, Tally } from './plan.ts';
+import type { SliceCounts, Span } from './plan.ts';
 
 interface InFlight {
   readonly sentAt: number;
@@ -14,7 +14,7 @@ type Identity = Pick<EncodedCommand, 'player' | 'sequence'>;
 /** Follows each command of one match from its author to every other player. */
 export class Ledger {
   private readonly inFlight = new Map<number, InFlight>();
-  private readonly tallies = new Map<number, Tally>();
+  private readonly tallies = new Map<number, SliceCounts>();
 
   constructor(
     private readonly slices: readonly Span[],
@@ -66,7 +66,7 @@ export class Ledger {
     this.inFlight.clear();
   }
 
-  takeTallies(): Tally[] {
+  takeTallies(): SliceCounts[] {
     const tallies = [...this.tallies.values()];
     this.tallies.clear();
     return tallies;
@@ -76,7 +76,7 @@ export class Ledger {
     return sequence * this.players + player;
   }
 
-  private tallyOf(slice: number): Tally {
+  private tallyOf(slice: number): SliceCounts {
     let tally = this.tallies.get(slice);
     if (!tally) {
       tally = { slice, sent: 0, late: 0, dropped: 0, lost: 0, errors: [], latencies: [], lags: [] };

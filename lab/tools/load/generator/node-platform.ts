@@ -1,6 +1,6 @@
 import { openTransport, type RelayLocation, type TransportName } from '../../../../clients/node/internal.ts';
 import type { RelayControl } from '../../../../relay/internal.ts';
-import { type LoadPlan, PATIENCE, type Tally } from './plan.ts';
+import { type LoadPlan, PATIENCE, type SliceCounts } from './plan.ts';
 import type { Platform } from './slot.ts';
 
 /** Node's way to play a load, which starts now. */
@@ -9,7 +9,7 @@ export function nodePlatform(
   transport: TransportName,
   relay: RelayLocation,
   control: RelayControl,
-  report: (tally: Tally) => void,
+  report: (tally: SliceCounts) => void,
 ): Platform {
   const origin = performance.now();
   return {

@@ -13,7 +13,7 @@ export interface Stage {
 }
 
 /** A command that each player sends on a fixed schedule, with arguments encoded beforehand. */
-export interface Beat {
+export interface RepeatedCommand {
   readonly type: number;
   /** From each command to the next, in ms. Both lists go round and round. */
   readonly gaps: readonly number[];
@@ -25,7 +25,7 @@ export interface LoadPlan {
   readonly stages: readonly Stage[];
   /** After this long a match ends and another takes its place. Null: it lasts as long as its place is filled. */
   readonly matchLength: number | null;
-  readonly beats: readonly Beat[];
+  readonly commands: readonly RepeatedCommand[];
   readonly settings: MatchSettings;
   readonly rules: MatchRules;
   /** Null if the relay only forwards. */
@@ -34,7 +34,7 @@ export interface LoadPlan {
 }
 
 /** What one match saw of one slice since its last tally. A command belongs to the slice that it was due in. */
-export interface Tally {
+export interface SliceCounts {
   readonly slice: number;
   sent: number;
   late: number;
@@ -46,7 +46,7 @@ export interface Tally {
 }
 
 /** One line of a generator's output. `origin` is the start of the load, in ms since 1970. */
-export type GeneratorLine = { origin: number } | { tally: Tally } | { finishedSlot: number };
+export type GeneratorLine = { origin: number } | { tally: SliceCounts } | { finishedSlot: number };
 
 /** Sets these lines apart from whatever else a generator prints. */
 export const LINE_PREFIX = 'zerolag ';

@@ -71,7 +71,7 @@ export class LoadPlayer {
   private startIssuing(): void {
     const now = this.table.now();
     const origin = now - Math.min(0, this.session.matchTime(now) ?? 0);
-    this.rhythms = this.table.plan.beats.map(({ type, gaps, payloads }) => {
+    this.rhythms = this.table.plan.commands.map(({ type, gaps, payloads }) => {
       const last = Math.floor(Math.random() * payloads.length);
       return {
         type,

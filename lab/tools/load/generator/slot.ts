@@ -1,6 +1,6 @@
 // Runs in k6 and in Node alike: it uses nothing of either but `setTimeout`.
 import { Ledger } from './ledger.ts';
-import { type LoadPlan, PATIENCE, REPORT_PERIOD, slicesOf, type Tally, turnsOf } from './plan.ts';
+import { type LoadPlan, PATIENCE, REPORT_PERIOD, type SliceCounts, slicesOf, turnsOf } from './plan.ts';
 import { type Line, LoadPlayer, type Table } from './player.ts';
 
 export interface Ticket {
@@ -17,7 +17,7 @@ export interface Platform {
   endMatch(id: string): Promise<unknown>;
   /** Gives up by itself after `PATIENCE`. */
   connect(token: string, onPacket: (bytes: Uint8Array) => void, onClose: () => void): Promise<Line>;
-  report(tally: Tally): void;
+  report(tally: SliceCounts): void;
 }
 
 /** Plays one slot's matches, one after another. What goes wrong in a match is reported, never thrown. */

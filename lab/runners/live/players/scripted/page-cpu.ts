@@ -2,7 +2,7 @@ import type { CDPSession, Page } from 'playwright-core';
 import type { PlayerPlan, Span } from '../../../../../clients/internal.ts';
 import { sleepUntil } from '../../../../host/waiting.ts';
 import { labScript } from '../../bundles.ts';
-import type { PageReport } from '../../foreign-record.ts';
+import type { ScriptedPageReport } from '../../foreign-record.ts';
 
 /** In ms. */
 const SCORING_TIME = 250;
@@ -58,7 +58,7 @@ export class PageCpu {
   }
 
   /** Through the measured time. A freeze is not the game's work. */
-  async follow(plan: PlayerPlan, origin: number): Promise<PageReport['windows']> {
+  async follow(plan: PlayerPlan, origin: number): Promise<ScriptedPageReport['windows']> {
     await this.session.send('Performance.enable', { timeDomain: 'threadTicks' });
     await sleepUntil(origin + plan.measured.from);
     let before = await this.worked();

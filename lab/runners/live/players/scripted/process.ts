@@ -3,11 +3,11 @@
 import { launchBrowser } from '../../../../host/browser.ts';
 import { childFolder, serveParent } from '../../../../host/child.ts';
 import { FirstFailure } from '../../../../host/waiting.ts';
-import type { PageReport } from '../../foreign-record.ts';
+import type { ScriptedPageReport } from '../../foreign-record.ts';
 import type { Player, PlayerSupplier } from '../../parts.ts';
 import { describeThrown, ScriptedPage, type ScriptRequest } from './scripted-page.ts';
 
-export type ScriptedPlayers = PlayerSupplier<ScriptRequest, Player<PageReport>>;
+export type ScriptedPlayers = PlayerSupplier<ScriptRequest, Player<ScriptedPageReport>>;
 
 // The browser's profile then goes with the folder, even if this process has to be killed.
 process.env.TMPDIR = childFolder();
@@ -35,7 +35,7 @@ async function throttleAll(): Promise<void> {
   for (const [page, rate] of rates) await page.cpu.setRate(rate);
 }
 
-async function reportAll(): Promise<PageReport[]> {
+async function reportAll(): Promise<ScriptedPageReport[]> {
   const reports = await failure.unless(Promise.all(pages.map((page) => page.report())));
   // Scoring holds up the game, so it comes after all else has been read.
   const slow = await ofThrottled(({ cpu }) => cpu.score());
@@ -46,9 +46,9 @@ async function reportAll(): Promise<PageReport[]> {
 
 // The first player to be asked does these for all.
 let throttling: Promise<void> | undefined;
-let reporting: Promise<PageReport[]> | undefined;
+let reporting: Promise<ScriptedPageReport[]> | undefined;
 
-async function open(request: ScriptRequest): Promise<Player<PageReport>> {
+async function open(request: ScriptRequest): Promise<Player<ScriptedPageReport>> {
   const page = await ScriptedPage.open(await browser, request, failure);
   pages.push(page);
   return {

@@ -11,7 +11,7 @@ import { sleepUntil } from '../../../../host/waiting.ts';
 import { endpointOf } from '../../../../plan/destination.ts';
 import type { ForeignPlan } from '../../../../plan/match-plan.ts';
 import { labScript } from '../../bundles.ts';
-import type { PageReport } from '../../foreign-record.ts';
+import type { ScriptedPageReport } from '../../foreign-record.ts';
 import { PageCpu } from './page-cpu.ts';
 import { timeRoundTrips } from './round-trips.ts';
 
@@ -56,10 +56,10 @@ export class ScriptedPage {
   private readonly sockets = new Set<string>();
   private workers = 0;
   private script: Script = {};
-  private roundTrips: PageReport['roundTrips'] = [];
+  private roundTrips: ScriptedPageReport['roundTrips'] = [];
   private origin: number | undefined;
   private playing: Promise<unknown> = Promise.resolve();
-  private windows: Promise<PageReport['windows']> = Promise.resolve([]);
+  private windows: Promise<ScriptedPageReport['windows']> = Promise.resolve([]);
 
   private constructor(
     readonly request: ScriptRequest,
@@ -114,7 +114,7 @@ export class ScriptedPage {
     await Promise.all([this.windows, this.playing]);
   }
 
-  async report(): Promise<Omit<PageReport, 'slowdown'>> {
+  async report(): Promise<Omit<ScriptedPageReport, 'slowdown'>> {
     const read = (): string => JSON.stringify((globalThis as unknown as Partial<WatchedWindow>).zerolagLog ?? null);
     const texts = await Promise.all(this.page.frames().map((frame) => frame.evaluate(read)));
     const logs = texts.flatMap((text): PageLog[] => JSON.parse(text) ?? []);

@@ -2,7 +2,7 @@ import { groups, pairs } from 'd3-array';
 import type { Span } from '../../../clients/internal.ts';
 import { CommandCodecs, createRandom, type GameModule, type ScriptLine } from '../../../engine/internal.ts';
 import { SettingError } from '../../../netem/index.ts';
-import type { Beat } from './generator/plan.ts';
+import type { RepeatedCommand } from './generator/plan.ts';
 
 const PAYLOADS = 32;
 
@@ -10,10 +10,19 @@ const PAYLOADS = 32;
  * A script's repeating lines or, if it has none, as a recording has not, all of it over and over. Arguments are drawn
  * and encoded here, so that a generator needs no game.
  */
-export function beatsOf(module: GameModule, script: readonly ScriptLine[], seed: number, measured: Span): Beat[] {
+export function repeatedCommandsOf(
+  module: GameModule,
+  script: readonly ScriptLine[],
+  seed: number,
+  measured: Span,
+): RepeatedCommand[] {
   const codecs = new CommandCodecs(module.game);
   const random = createRandom(seed);
-  const beatOf = (command: string, moments: readonly Pick<ScriptLine, 'at' | 'args'>[], gaps: number[]): Beat => {
+  const encode = (
+    command: string,
+    moments: readonly Pick<ScriptLine, 'at' | 'args'>[],
+    gaps: number[],
+  ): RepeatedCommand => {
     const encoded = moments.map(({ at = 0, args }) =>
       codecs.encode(command, args ?? module.randomArgs?.[command]?.(random, { at, player: 0 })),
     );
@@ -22,7 +31,7 @@ export function beatsOf(module: GameModule, script: readonly ScriptLine[], seed:
   const repeating = script.flatMap(({ command, every, args }) => {
     if (every === undefined) return [];
     const moments = Array.from({ length: PAYLOADS }, (_, index) => ({ at: index * every, args }));
-    return beatOf(command, moments, [every]);
+    return encode(command, moments, [every]);
   });
   if (repeating.length > 0) return repeating;
   if (script.length === 0) {
@@ -32,6 +41,6 @@ export function beatsOf(module: GameModule, script: readonly ScriptLine[], seed:
   return groups(inOrder, ({ command }) => command).map(([command, lines]) => {
     const nextRound = lines[0].at + measured.to;
     const gaps = pairs([...lines.map(({ at }) => at), nextRound], (at, next) => next - at);
-    return beatOf(command, lines, gaps);
+    return encode(command, lines, gaps);
   });
 }

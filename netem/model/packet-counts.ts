@@ -2,7 +2,7 @@ import { mean, median, quantileSorted } from 'd3-array';
 import type { DirectionAchieved } from '../achieved.ts';
 
 /** Counts what one direction did. Times are match times. */
-export class Tally {
+export class PacketCounts {
   sent = 0;
   lost = 0;
   overflow = 0;
@@ -79,7 +79,7 @@ export class Tally {
     };
   }
 
-  private second(index: number): Tally['seconds'][number] {
+  private second(index: number): PacketCounts['seconds'][number] {
     while (this.seconds.length <= index) this.seconds.push({ sent: 0, lost: 0, delayed: 0, delaySum: 0 });
     return this.seconds[index];
   }
