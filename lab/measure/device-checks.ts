@@ -1,9 +1,11 @@
-import { type Device, slowdownOn } from '../../clients/internal.ts';
+import { type Device, slowdownOn, type ThrottleTrial } from '../../clients/internal.ts';
 import { formatFigure } from '../../reports/index.ts';
 import { SCORE_TOLERANCE } from '../plan/devices/index.ts';
 import type { SimulatorTime } from './work-metrics.ts';
 
 const SLACK = 0.2;
+/** Cold caches after each sleep and late wake-ups lengthen a trial's throttled work, and nothing shortens it. */
+const TRIAL_SLACK_ABOVE = 0.5;
 
 function misses(achieved: number, asked: number): boolean {
   return Math.abs(achieved - asked) > SLACK * asked;
@@ -33,4 +35,10 @@ export function slowHost({ score }: Device, time: SimulatorTime | null): string 
 export function slowdownMiss(thread: 'simulator' | 'page', achieved: number, asked: number): string | null {
   if (!misses(achieved, asked)) return null;
   return `the ${thread} was slowed ${formatFigure(achieved, 'ratio')} where ${formatFigure(asked, 'ratio')} was asked`;
+}
+
+export function trialMiss({ achieved, asked }: ThrottleTrial): string | null {
+  if (achieved >= asked && achieved <= (1 + TRIAL_SLACK_ABOVE) * asked) return null;
+  const miss = slowdownMiss('simulator', achieved, asked);
+  return miss && `on fixed work after the match, ${miss}`;
 }

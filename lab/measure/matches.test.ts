@@ -99,6 +99,6 @@ test("a throttle that misses on fixed work makes the match invalid, whatever the
     match.record.players[0].record.throttleTrial = { asked: 6, achieved };
     return cellOf(match).cell;
   };
-  expect([4.7, 4.9, 7.1, 7.3].map((achieved) => cellWith(achieved).status)).toEqual(['invalid', 'ok', 'ok', 'invalid']);
+  expect([4.7, 4.9, 8.9, 9.1].map((achieved) => cellWith(achieved).status)).toEqual(['invalid', 'ok', 'ok', 'invalid']);
   expect(cellWith(3).reasons.join()).toMatch(/player 0: on fixed work .* slowed 3.* where 6/);
 });

@@ -3,7 +3,7 @@ import type { Span } from '../../clients/internal.ts';
 import { stepLength } from '../../engine/internal.ts';
 import { SIDES } from '../../netem/index.ts';
 import { formatFigure } from '../../reports/index.ts';
-import { deviceMiss, slowdownMiss, slowHost } from './device-checks.ts';
+import { deviceMiss, slowHost, trialMiss } from './device-checks.ts';
 import { balances } from './ledger.ts';
 import { bypass, delayMiss, lossMiss } from './link-checks.ts';
 import type { PlayedMatch } from './measure-player.ts';
@@ -68,8 +68,7 @@ function ofDevice(check: typeof deviceMiss): PlayerCheck {
 
 const throttleMiss: PlayerCheck = ({ record }, player) => {
   const trial = record.players[player].record?.throttleTrial;
-  const miss = trial && slowdownMiss('simulator', trial.achieved, trial.asked);
-  return miss ? [`on fixed work after the match, ${miss}`] : [];
+  return trial ? [trialMiss(trial)] : [];
 };
 
 const deadInDrain: PlayerCheck = (match, player) => {
