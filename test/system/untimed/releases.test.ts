@@ -2,10 +2,10 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { parse } from 'csv-parse/sync';
 import { build } from 'esbuild';
 import { execa } from 'execa';
 import getPort from 'get-port';
+import Papa from 'papaparse';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { launchBrowser } from '../../../lab/host/browser.ts';
 import { packagePath } from '../../../lab/package-root.ts';
@@ -108,9 +108,9 @@ describe.each(RELEASES)('since release %s', (commit) => {
     expect(resultsIn(dir, 'old')).toEqual(stored);
 
     await now('run', 'experiment.yaml', '--out', 'new', ...SHORTER);
-    const rows = parse(await now('report', 'new', '--baseline', 'old', '--format', 'csv'), { columns: true });
-    expect(rows.map(({ verdict }) => verdict)).toEqual(Array(3).fill(expect.not.stringMatching(/^unpaired$/)));
-    expect(rows[0]).toHaveProperty('verdict');
+    const csv = await now('report', 'new', '--baseline', 'old', '--format', 'csv');
+    const verdicts = Papa.parse(csv, { header: true, skipEmptyLines: true }).data.map(({ verdict }) => verdict);
+    expect(verdicts).toEqual(Array(3).fill(expect.stringMatching(/^(?!unpaired)\w/)));
   });
 
   /** Opens the page that was built in this folder. Returns what plays a match in a tab of its own. */
