@@ -1,7 +1,7 @@
 import type { SendBudget } from './send-budget.ts';
 
-/** Large messages wait longest in a data channel, so the repeats in one packet stay small. */
-const REPEAT_ROOM = { bytes: 256, count: 32 } as const;
+/** Large messages wait longest in a data channel, so the repeats in one packet stay small: two of the largest commands. */
+const REPEAT_ROOM = { bytes: 448, count: 32 } as const;
 /** While holding back, a packet only has to call forth an answer. */
 const PROBE_BYTES = 24;
 const SHORTEST_PROBE_GAP = 50;
@@ -75,7 +75,9 @@ export class Outbox<Item> {
       const parcel = parcels[index];
       if (hasArrived(parcel.id)) {
         this.bytes -= parcel.bytes;
-        budget.acknowledged(parcel.bytes, now - parcel.firstSentAt, wasWindowFull);
+        // The answer to a parcel that was sent again says nothing of a queue.
+        if (parcel.awaitedSince === parcel.firstSentAt)
+          budget.acknowledged(parcel.bytes, now - parcel.firstSentAt, wasWindowFull);
         budget.answered(now);
         this.acknowledgedAt = now;
         this.highestAcknowledged = Math.max(this.highestAcknowledged, parcel.id);
@@ -97,13 +99,13 @@ export class Outbox<Item> {
     let urgentAt = NEVER;
     let overdueAt = NEVER;
     for (const parcel of this.parcels) {
-      overdueAt = Math.min(overdueAt, this.overdueAt(parcel));
+      overdueAt = Math.min(overdueAt, Math.max(this.overdueAt(parcel), this.mayResendAt(parcel, now)));
       if (now >= parcel.urgentUntil || budget.spare(now, this.keptFrom(parcel)) <= 0) continue;
       const pause = isHoldingBack ? budget.heldPause(now) : parcel.copies < this.quickCopies ? 0 : budget.lull;
       urgentAt = Math.min(urgentAt, budget.sentAt + pause);
     }
     const pause = isHoldingBack ? this.probeGap : budget.lull;
-    return Math.min(urgentAt, Math.max(overdueAt, budget.sentAt + pause, this.mayResendAt(now)));
+    return Math.min(urgentAt, Math.max(overdueAt, budget.sentAt + pause));
   }
 
   /** The time between packets while holding back. */
@@ -120,21 +122,26 @@ export class Outbox<Item> {
     const { overdue, early, later } = this.candidates(now, isStep, isHoldingBack);
     const taken: Parcel<Item>[] = [];
     let used = 0;
-    const take = (parcels: readonly Parcel<Item>[], upTo: number): void => {
+    const take = (parcels: readonly Parcel<Item>[], upTo: number, takesOneOfAnySize: boolean): void => {
+      const usedBefore = used;
       for (const parcel of parcels) {
-        // The first goes in whatever its size.
-        if (upTo <= 0 || (used > 0 && used + parcel.bytes > upTo) || taken.length === REPEAT_ROOM.count) return;
         if (parcel.sentAt === now) continue;
+        const fits = used + parcel.bytes <= upTo || (takesOneOfAnySize && used === usedBefore);
+        if (!fits || taken.length === REPEAT_ROOM.count) return;
         used += parcel.bytes;
         parcel.copies++;
         parcel.sentAt = now;
         taken.push(parcel);
       }
     };
+    // What is lost holds up the seals, so it always has half of the room and a place for one.
     const share = overdue.length > 0 ? room / 2 : room;
-    take(early, Math.min(share, Math.max(freeBytes, budget.spare(now, 0))));
-    take(later, Math.min(share, budget.spare(now, KEPT_FROM_LATER_COPIES)));
-    take(overdue, room);
+    const [forEarly, forLater] = [budget.spare(now, 0), budget.spare(now, KEPT_FROM_LATER_COPIES)];
+    take(overdue, room / 2, true);
+    const resent = used;
+    take(early, resent + Math.min(share, Math.max(freeBytes, forEarly)), forEarly > 0);
+    take(later, resent + Math.min(share, forLater), forLater > 0 && used === resent);
+    take(overdue, room, false);
     for (const parcel of overdue) {
       if (parcel.sentAt < now) continue;
       parcel.awaitedSince = now;
@@ -145,14 +152,13 @@ export class Outbox<Item> {
 
   private candidates(now: number, isStep: boolean, isHoldingBack: boolean) {
     const { lull } = this.budget;
-    const mayResend = now >= this.mayResendAt(now);
     const overdue: Parcel<Item>[] = [];
     const early: Parcel<Item>[] = [];
     const later: Parcel<Item>[] = [];
     for (const parcel of this.parcels) {
       if (parcel.sentAt === now) continue;
       const isOverdue = now >= this.overdueAt(parcel);
-      if (isOverdue && mayResend) overdue.push(parcel);
+      if (isOverdue && now >= this.mayResendAt(parcel, now)) overdue.push(parcel);
       if (now >= parcel.urgentUntil) {
         if (parcel.copies <= parcel.rides && !isHoldingBack && !isOverdue) early.push(parcel);
       } else if (isStep || lull > 0) {
@@ -178,10 +184,10 @@ export class Outbox<Item> {
     return copies < Math.max(1 + rides, this.quickCopies) ? 0 : KEPT_FROM_LATER_COPIES;
   }
 
-  /** What is lost must be sent again even where new commands use up the budget, but then only four times a round trip. */
-  private mayResendAt(now: number): number {
+  /** What a later parcel has overtaken is lost, and goes again whatever the budget. A mere guess has to ration itself. */
+  private mayResendAt({ id }: Parcel<Item>, now: number): number {
     const { budget } = this;
     if (budget.isHoldingBack(now)) return this.resentAt + this.probeGap;
-    return budget.spare(now, 0) > 0 ? now : this.resentAt + budget.resendDelay / 4;
+    return id < this.highestAcknowledged || budget.spare(now, 0) > 0 ? now : this.resentAt + budget.resendDelay / 4;
   }
 }

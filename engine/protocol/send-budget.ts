@@ -18,7 +18,7 @@ const PATH_DRIFT = 0.05;
 /** The round trip that is assumed until one is measured, in ms. */
 export const UNKNOWN_ROUND_TRIP = 500;
 
-/** What one end may send. All that it sends counts, but the first copy of a command is never refused. */
+/** What one end may send. All that it sends counts, but a command's first copy is never refused. */
 export class SendBudget {
   sentAt = Number.NEGATIVE_INFINITY;
   /** How long an acknowledgement that goes at the next step can take. */

@@ -1,6 +1,15 @@
 import { expect, test } from 'vitest';
-import { createRandom, decodeClientPacket, decodeRelayPacket } from '../internal.ts';
+import {
+  command,
+  createRandom,
+  decodeClientPacket,
+  decodeRelayPacket,
+  defineGame,
+  MAX_PACKET_BYTES,
+  t,
+} from '../internal.ts';
 import { playUntil, STEP, TestMatch } from '../match.fixture.ts';
+import { tally } from '../tally.fixture.ts';
 
 /** A match that notes player 0's packets. `isLost` decides the fate of those. */
 function watched({ rtt, isLost = () => false, ...settings }) {
@@ -91,6 +100,21 @@ test('a backlog does not build a queue where the link has none', () => {
   const { took, longestWait } = catchUp(400, 2400);
   expect(took).toBeLessThan(10_000);
   expect(longestWait).toBeLessThan(1000);
+});
+
+test.each([80, 300])('the largest commands fit their packets, and what is lost of them is resent, at %i ms', (rtt) => {
+  const game = defineGame({ ...tally, commands: { ...tally.commands, say: command({ text: t.string(198) }) } });
+  const random = createRandom(5);
+  const { match, sent } = watched({ game, rtt, isLost: ({ at }) => at > 0 && random.fraction() < 0.3 });
+  let longestLag = 0;
+  while (match.run(20).at < 5000) {
+    for (const seat of match.seats) seat.issue('say', { text: 'x'.repeat(198) });
+    longestLag = Math.max(longestLag, match.at - match.seats[0].client.session.log.sealedStep * STEP);
+  }
+  expect(longestLag).toBeLessThan(3000);
+  expect(Math.max(...[...sent('up'), ...sent('down')].map(({ bytes }) => bytes.length))).toBeLessThanOrEqual(
+    MAX_PACKET_BYTES,
+  );
 });
 
 test('a burst of commands shares packets', () => {

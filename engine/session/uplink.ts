@@ -19,7 +19,7 @@ const QUICK_COPIES = 4;
 /** Commands that follow each other within this many ms are a burst, as after a freeze. */
 const BURST_GAP = 4;
 /** What a packet has left for new commands beside the longest acknowledgement, hashes and repeats. */
-const NEW_ROOM = 512;
+const NEW_ROOM = 400;
 
 interface Unsent {
   readonly sequence: number;
