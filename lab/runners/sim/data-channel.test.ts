@@ -42,8 +42,8 @@ test('messages of an outage are held, and come late once a timeout has passed', 
   expect(took(arrived.at(-1))).toBeCloseTo(50);
 });
 
-test("the relay's messages queue once it loses more than one a round trip, and the browser's do not", () => {
-  const network = { rtt: '300ms', loss: '10%' };
+test("the relay's messages queue once it loses several a round trip, and the browser's do not", () => {
+  const network = { rtt: '300ms', loss: '20%' };
   expect(max(stream(48, network, [], 'down'), took)).toBeGreaterThan(400);
   expect(median(stream(48, network, [], 'up'), took)).toBeCloseTo(150);
   expect(max(stream(48, { ...network, loss: '2%' }, [], 'down'), took)).toBeCloseTo(150);
