@@ -1,6 +1,6 @@
 // What the matches so far say of each candidate. All candidates play the same matches in the same order, so each is
 // compared with the one that has played the most, on the matches that both have played: luck that they share cancels.
-import { extent, greatest, max, mean, range, variance } from 'd3-array';
+import { extent, greatest, max, mean, range, sort, variance } from 'd3-array';
 import jStat from 'jstat';
 import type { Figure } from '../../../reports/index.ts';
 import type { Point } from './grid.ts';
@@ -98,7 +98,10 @@ function chanceThat(holds: (value: number) => boolean, value: number, error: num
 }
 
 /** Those that probably meet the constraints come first, the best of them at the top. */
-export function standingsOf(candidates: readonly Candidate[], goal: Goal): Standing[] {
+export function standingsOf(all: readonly Candidate[], goal: Goal): Standing[] {
+  const costSign = goal.against === 'higher' ? -1 : 1;
+  // Of those that have played the most, the cheapest comes first, and so is the one to beat.
+  const candidates = sort(all, ({ against, matches }) => costSign * (against.pooled.get(matches) ?? 0));
   const sign = goal.direction === 'maximize' ? 1 : -1;
   const objectives = forecasts(
     candidates.map(({ objective }) => objective),
@@ -121,7 +124,7 @@ export function standingsOf(candidates: readonly Candidate[], goal: Goal): Stand
       const allowed = limits.reduce((chance, limit) => chance * limit[index], 1);
       const [value, apart] = [sign * objective.value, objective.apart];
       const other = others[index];
-      const cost = other ? other.value * (goal.against === 'higher' ? -1 : 1) : Infinity;
+      const cost = other ? costSign * other.value : Infinity;
       return [{ candidate, allowed, value, apart, merit: value - apart, cost, costError: other?.apart ?? 0 }];
     })
     .sort((one, other) => Number(isAllowed(other)) - Number(isAllowed(one)) || byMerit(one, other));
