@@ -100,6 +100,17 @@ describe('synctest', () => {
     expect(faultOf(withBullets(use))).toBeNull();
   });
 
+  test('lets a cache that `enliven` builds be keyed by the items', () => {
+    const cached = () => {
+      let seats;
+      return {
+        ...withStep((state) => (state.nextId += seats.get(state.players.at(1)))),
+        enliven: ({ players }) => (seats = new Map([...players].map((player, seat) => [player, seat]))),
+      };
+    };
+    expect(faultOf(cached)).toBeNull();
+  });
+
   test('finds a flag that only a cancelled command would leave behind', () => {
     const fault = faultOf(() => {
       let hasFired = false;

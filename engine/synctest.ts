@@ -44,11 +44,11 @@ export function syncTest({ straight, rolledBack, settings, commands, steps, dept
   const guesses = decoded().filter(({ type }) => type !== 'join' && type !== 'leave');
   const { snapshots } = tested;
   const truth = new Map([[0, copyOf(reference.snapshot())]]);
-  // The tested run goes back to snapshots of its own, which hold its own load's classes.
+  // The tested run goes back to parts of its own, which name its own load's classes.
   const own = new Map<number, Snapshot>();
   const faultAt = (step: number): SyncFault | null => {
     const [expected, actual] = [truth.get(step) as Snapshot, tested.snapshot()];
-    if (!own.has(step)) own.set(step, copyOf(actual));
+    if (!own.has(step)) own.set(step, { words: expected.words, parts: actual.parts });
     if (snapshots.hash(expected) === snapshots.hash(actual)) return null;
     return { step, differences: snapshots.diff(expected, actual, SHOWN_DIFFERENCES) };
   };

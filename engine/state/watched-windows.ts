@@ -15,7 +15,7 @@ interface Watch {
 const isWindow = (value: unknown): value is Window => typeof value === 'object' && value !== null && '$w' in value;
 const isList = (value: Window): value is Window & List<unknown> => '$stride' in value;
 
-/** The same game, but one that throws where its `setup` or `step` uses such a window. It is far slower. */
+/** The same game, but one that throws where it uses such a window. It is far slower. */
 export function withWatchedWindows(game: Game): Game {
   const watcher = new Watcher();
   const watched = (state: unknown): unknown => watcher.watch(state, '', undefined, () => true);
@@ -23,6 +23,8 @@ export function withWatchedWindows(game: Game): Game {
     ...game,
     setup: (state, match) => game.setup(watched(state), match),
     step: (state, commands, context) => game.step(watched(state), commands, context),
+    enliven: (state) => game.enliven?.(watched(state)),
+    isOver: (state) => game.isOver?.(watched(state)) ?? false,
   };
 }
 

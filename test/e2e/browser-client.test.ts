@@ -12,7 +12,13 @@ import { throughLink } from '../../lab/runners/live/players/page.ts';
 import { servePages } from '../../lab/runners/live/players/page-server.ts';
 import { spawnRelay } from '../../relay/internal.ts';
 
-const ARENA = `import arena from ${JSON.stringify(packagePath('dist/clients/arena/index.js'))};`;
+/** It cannot be used until its `init` has finished on that thread. */
+const ARENA = `import given from ${JSON.stringify(packagePath('dist/clients/arena/index.js'))};
+  const arena = { game: { ...given.game, state: undefined, init } };
+  async function init() {
+    await new Promise((resolve) => setTimeout(resolve, 50));
+    arena.game.state = given.game.state;
+  }`;
 const WORKER = `${ARENA} import { hostSimulator } from 'zerolag-lab/client'; hostSimulator(arena.game);`;
 /** What a studio would write: it shoots on every tenth frame. */
 const PAGE = `${ARENA} import { connect } from 'zerolag-lab/client';
