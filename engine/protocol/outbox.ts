@@ -20,12 +20,16 @@ export interface NewParcel<Item> {
   readonly urgentUntil: number;
 }
 
+/** Why a parcel should go in the packet that is being filled, from the best reason to none. */
+type Need = 'overdue' | 'urgent' | 'ride' | 'luxury' | 'none';
+
 interface Parcel<Item> extends NewParcel<Item> {
   readonly firstSentAt: number;
   copies: number;
   sentAt: number;
   /** When it was first sent, or last sent for being overdue. */
   awaitedSince: number;
+  need: Need;
 }
 
 /** What was sent in one direction and is not acknowledged yet. It chooses what to send again, within a budget. */
@@ -61,6 +65,7 @@ export class Outbox<Item> {
       copies: 1,
       sentAt: now,
       awaitedSince: now,
+      need: 'none',
     });
     this.bytes += bytes;
   }
@@ -83,7 +88,9 @@ export class Outbox<Item> {
         this.highestAcknowledged = Math.max(this.highestAcknowledged, parcel.id);
       } else parcels[kept++] = parcel;
     }
-    if (kept < index) parcels.splice(kept, index - kept);
+    if (kept === index) return;
+    while (index < parcels.length) parcels[kept++] = parcels[index++];
+    parcels.length = kept;
   }
 
   clear(): void {
@@ -94,6 +101,7 @@ export class Outbox<Item> {
 
   /** The earliest time at which a repeat is worth a packet of its own. Ask at each step. */
   dueAt(now: number): number {
+    if (this.parcels.length === 0) return NEVER;
     const { budget } = this;
     const isHoldingBack = budget.isHoldingBack(now);
     let urgentAt = NEVER;
@@ -115,62 +123,71 @@ export class Outbox<Item> {
 
   /** The repeats for a packet that goes now, by rising id. `freeBytes` of them add nothing to what it counts for. */
   takeRepeats(now: number, isStep: boolean, freeBytes = 0): Item[] {
-    if (this.parcels.length === 0) return [];
     const { budget } = this;
     const isHoldingBack = budget.isHoldingBack(now);
+    const wanted: Parcel<Item>[] = [];
+    let bytes = 0;
+    for (const parcel of this.parcels) {
+      parcel.need = this.needOf(parcel, now, isStep, isHoldingBack);
+      if (parcel.need === 'none') continue;
+      wanted.push(parcel);
+      bytes += parcel.bytes;
+    }
     const room = isHoldingBack ? PROBE_BYTES : REPEAT_ROOM.bytes;
-    const { overdue, early, later } = this.candidates(now, isStep, isHoldingBack);
-    const taken: Parcel<Item>[] = [];
+    const allFit =
+      bytes <= Math.min(room / 2, budget.spare(now, KEPT_FROM_LATER_COPIES)) && wanted.length <= REPEAT_ROOM.count;
+    const items: Item[] = [];
+    for (const parcel of allFit ? wanted : this.choose(wanted, room, freeBytes, now)) {
+      parcel.copies++;
+      parcel.sentAt = now;
+      if (parcel.need === 'overdue') {
+        parcel.awaitedSince = now;
+        this.resentAt = now;
+      }
+      items.push(parcel.item);
+    }
+    return items;
+  }
+
+  private needOf(parcel: Parcel<Item>, now: number, isStep: boolean, isHoldingBack: boolean): Need {
+    const { lull } = this.budget;
+    if (parcel.sentAt === now) return 'none';
+    const isOverdue = now >= this.overdueAt(parcel);
+    if (isOverdue && now >= this.mayResendAt(parcel, now)) return 'overdue';
+    if (now >= parcel.urgentUntil)
+      return parcel.copies <= parcel.rides && !isHoldingBack && !isOverdue ? 'ride' : 'none';
+    // With no lull it goes at every step, and needs no ride in between.
+    if (!isStep && lull === 0) return 'none';
+    if (this.keptFrom(parcel) === 0) return 'urgent';
+    return now >= parcel.sentAt + lull ? 'luxury' : 'none';
+  }
+
+  /** Where not all fit. What is lost holds up the seals, so it always has half of the room and a place for one. */
+  private choose(wanted: readonly Parcel<Item>[], room: number, freeBytes: number, now: number): Parcel<Item>[] {
+    const taken = new Set<Parcel<Item>>();
     let used = 0;
     const take = (parcels: readonly Parcel<Item>[], upTo: number, takesOneOfAnySize: boolean): void => {
       const usedBefore = used;
       for (const parcel of parcels) {
-        if (parcel.sentAt === now) continue;
+        if (taken.has(parcel)) continue;
         const fits = used + parcel.bytes <= upTo || (takesOneOfAnySize && used === usedBefore);
-        if (!fits || taken.length === REPEAT_ROOM.count) return;
+        if (!fits || taken.size === REPEAT_ROOM.count) return;
         used += parcel.bytes;
-        parcel.copies++;
-        parcel.sentAt = now;
-        taken.push(parcel);
+        taken.add(parcel);
       }
     };
-    // What is lost holds up the seals, so it always has half of the room and a place for one.
+    const having = (need: Need): Parcel<Item>[] => wanted.filter((parcel) => parcel.need === need);
+    const overdue = having('overdue');
+    const early = (['urgent', 'ride'] as const).flatMap((need) => having(need).sort((a, b) => a.copies - b.copies));
+    const later = having('luxury').sort((a, b) => a.sentAt - b.sentAt);
     const share = overdue.length > 0 ? room / 2 : room;
-    const [forEarly, forLater] = [budget.spare(now, 0), budget.spare(now, KEPT_FROM_LATER_COPIES)];
+    const [forEarly, forLater] = [0, KEPT_FROM_LATER_COPIES].map((kept) => this.budget.spare(now, kept));
     take(overdue, room / 2, true);
     const resent = used;
     take(early, resent + Math.min(share, Math.max(freeBytes, forEarly)), forEarly > 0);
     take(later, resent + Math.min(share, forLater), forLater > 0 && used === resent);
     take(overdue, room, false);
-    for (const parcel of overdue) {
-      if (parcel.sentAt < now) continue;
-      parcel.awaitedSince = now;
-      this.resentAt = now;
-    }
-    return taken.sort((a, b) => a.id - b.id).map(({ item }) => item);
-  }
-
-  private candidates(now: number, isStep: boolean, isHoldingBack: boolean) {
-    const { lull } = this.budget;
-    const overdue: Parcel<Item>[] = [];
-    const early: Parcel<Item>[] = [];
-    const later: Parcel<Item>[] = [];
-    for (const parcel of this.parcels) {
-      if (parcel.sentAt === now) continue;
-      const isOverdue = now >= this.overdueAt(parcel);
-      if (isOverdue && now >= this.mayResendAt(parcel, now)) overdue.push(parcel);
-      if (now >= parcel.urgentUntil) {
-        if (parcel.copies <= parcel.rides && !isHoldingBack && !isOverdue) early.push(parcel);
-      } else if (isStep || lull > 0) {
-        // With no lull it goes at every step, and needs no ride in between.
-        if (this.keptFrom(parcel) === 0) early.push(parcel);
-        else if (now >= parcel.sentAt + lull) later.push(parcel);
-      }
-    }
-    // Where not all fit, the urgent ones go first, and then those with the fewest copies.
-    early.sort((a, b) => Number(now < b.urgentUntil) - Number(now < a.urgentUntil) || a.copies - b.copies);
-    later.sort((a, b) => a.sentAt - b.sentAt);
-    return { overdue, early, later };
+    return wanted.filter((parcel) => taken.has(parcel));
   }
 
   /** While earlier parcels are still being acknowledged, and no later one, it is in a queue and not lost. */

@@ -21,27 +21,22 @@ export const UNKNOWN_ROUND_TRIP = 500;
 /** What one end may send. All that it sends counts, but a command's first copy is never refused. */
 export class SendBudget {
   sentAt = Number.NEGATIVE_INFINITY;
-  /** How long an acknowledgement that goes at the next step can take. */
-  private roundTrip = UNKNOWN_ROUND_TRIP;
+  /** What is in no hurry waits this long after the latest packet, for another to ride in. */
+  lull = 0;
+  /** An acknowledgement that takes longer is overdue. */
+  resendDelay = 0;
   private unqueuedRoundTrip = UNKNOWN_ROUND_TRIP;
   private measuredAt = Number.NEGATIVE_INFINITY;
-  private rate: number = LONG_PATH.rate;
+  /** The most unspent bytes. */
+  private savings = 0;
   /** The share of the savings that is spent, as of `sentAt`. */
   private spent = 0;
   private answeredAt = Number.POSITIVE_INFINITY;
   private earnedWindow = 0;
 
   /** A packet of fewer than `leastBytes` counts as one of that many. */
-  constructor(readonly leastBytes = 0) {}
-
-  /** What is in no hurry waits this long after the latest packet, for another to ride in. */
-  get lull(): number {
-    return Math.min(Math.max(0, this.roundTrip - LULL.from) / 3, LULL.longest);
-  }
-
-  /** An acknowledgement that takes longer is overdue. */
-  get resendDelay(): number {
-    return this.roundTrip + this.lull;
+  constructor(readonly leastBytes = 0) {
+    this.fitTo(UNKNOWN_ROUND_TRIP);
   }
 
   /** How many bytes of a backlog may be under way. */
@@ -49,14 +44,9 @@ export class SendBudget {
     return Math.max(WINDOW.least, this.savings, this.earnedWindow);
   }
 
-  private get savings(): number {
-    return (this.rate * SAVED_FOR) / 1000;
-  }
-
+  /** `roundTrip` is how long an acknowledgement that goes at the next step can take. */
   setRoundTrip(roundTrip: number, now: number): void {
-    this.roundTrip = roundTrip;
-    const shortness = Math.max(1, LONG_PATH.roundTrip / roundTrip);
-    this.rate = LONG_PATH.rate * shortness * shortness;
+    this.fitTo(roundTrip);
     this.unqueuedRoundTrip = Math.min(roundTrip, this.unqueuedRoundTrip + (now - this.measuredAt) * PATH_DRIFT);
     this.measuredAt = now;
   }
@@ -102,6 +92,13 @@ export class SendBudget {
   startOver(now: number): void {
     this.earnedWindow = 0;
     this.answeredAt = now;
+  }
+
+  private fitTo(roundTrip: number): void {
+    const shortness = Math.max(1, LONG_PATH.roundTrip / roundTrip);
+    this.savings = (LONG_PATH.rate * shortness * shortness * SAVED_FOR) / 1000;
+    this.lull = Math.min(Math.max(0, roundTrip - LULL.from) / 3, LULL.longest);
+    this.resendDelay = roundTrip + this.lull;
   }
 
   private spentAt(now: number): number {

@@ -111,22 +111,22 @@ export class Uplink {
   }
 
   private sendUpdates(now: number, isStep: boolean, pingId: number | undefined): void {
-    this.sendUpdate([...this.outbox.takeRepeats(now, isStep), ...this.takeUnsent(now)], pingId, now);
-    while (this.unsent.length > 0) this.sendUpdate(this.takeUnsent(now), undefined, now);
-  }
-
-  private takeUnsent(now: number): Uint8Array[] {
-    const commands: Uint8Array[] = [];
+    const { unsent } = this;
+    let commands = this.outbox.takeRepeats(now, isStep);
     let room = NEW_ROOM;
-    for (const { sequence, bytes, urgentUntil } of this.unsent) {
+    for (const { sequence, bytes, urgentUntil } of unsent) {
+      if (bytes.length > room) {
+        this.sendUpdate(commands, undefined, now);
+        commands = [];
+        room = NEW_ROOM;
+      }
       room -= bytes.length;
-      if (room < 0) break;
       commands.push(bytes);
       if (urgentUntil === undefined) continue;
       this.outbox.add({ id: sequence, item: bytes, bytes: bytes.length, rides: RIDES, urgentUntil }, now);
     }
-    this.unsent.splice(0, commands.length);
-    return commands;
+    unsent.length = 0;
+    this.sendUpdate(commands, pingId, now);
   }
 
   private sendUpdate(commands: Uint8Array[], pingId: number | undefined, now: number): void {

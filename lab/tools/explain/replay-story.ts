@@ -79,7 +79,7 @@ export function replayStory(plan: MatchPlan, replay: Replay, rules: MatchRules, 
   const by = latestArrival(replay, entry);
   let conclusion = `It was ${entry.verdict === 'onTime' ? 'on time' : entry.verdict}. The run did not keep when it reached the relay.`;
   if (by !== undefined) {
-    lines.push({ at: by, text: `by now, the relay receives it and ${rulingOf(entry)}` });
+    lines.push({ at: by, text: `the relay receives it no later than this, and ${rulingOf(entry)}` });
     const enough = Math.max(0, Math.floor(by - (command.step + 1) * stepLength(settings)) + 1);
     conclusion += ` It needed a timeout of at most ${entry.verdict === 'onTime' ? Math.min(enough, settings.timeout) : enough} ms (now ${settings.timeout} ms).`;
   }
