@@ -1,3 +1,2 @@
 export { openTransport, routesTo, wavesHere } from './connect.ts';
 export * from './index.ts';
-export { joinMatch } from './join-match.ts';

@@ -1,8 +1,9 @@
 import { onTestFinished, vi } from 'vitest';
-import { joinMatch, openTransport } from '../../../clients/node/internal.ts';
+import { openTransport } from '../../../clients/node/internal.ts';
 import { command, defineGame, t } from '../../../engine/index.ts';
 import { decodeRelayPacket, encodeHello } from '../../../engine/internal.ts';
 import { RelayControl, startRelay } from '../../../relay/index.ts';
+import { joinMatch } from './join-match.fixture.ts';
 
 export const TRANSPORTS = ['websocket', 'udp', 'webrtc'] as const;
 

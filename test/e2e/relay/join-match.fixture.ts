@@ -1,6 +1,6 @@
-import type { Client, CommandDeclarations, Game, MatchEvent } from '../../engine/internal.ts';
-import { drive } from '../core/match.ts';
-import { type ConnectOptions, routesTo, wavesHere } from './connect.ts';
+import { drive } from '../../../clients/core/match.ts';
+import { type ConnectOptions, routesTo, wavesHere } from '../../../clients/node/connect.ts';
+import type { Client, CommandDeclarations, Game, MatchEvent } from '../../../engine/internal.ts';
 
 export interface JoinedMatch<State, Commands extends CommandDeclarations> {
   /** Its times are those of `performance.now`. */
