@@ -56,7 +56,7 @@ export function inContainers<Servers extends Supplier, Players extends PlayerSup
       request.servers(agents.server, serverHost),
       ...agents.players.map((agent) => request.players(agent, 1)),
     ]);
-    const [servers, ...suppliers] = await within(START_LIMIT, 'the containers were not ready', starting);
+    const [servers, ...suppliers] = await within(START_LIMIT * PATIENCE, 'the containers were not ready', starting);
     const open = (player: { plan: PlayerPlan }): Promise<unknown> =>
       suppliers[player.plan.player].open(player as never);
     const players = { ...suppliers[0], open };
