@@ -1,6 +1,7 @@
 // A population's result in words, for the terminal and the page alike.
-import { type BadMatch, type Cell, type PopulationResult, type Share, shellLine } from '../results/index.ts';
+import type { BadMatch, Cell, PopulationResult, Share } from '../results/index.ts';
 import { figureNamed, formatFigure } from '../results/metrics.ts';
+import { shellLine } from '../results/shell-line.ts';
 import { counted, listed } from './wording.ts';
 
 /** A cell whose matches drew their players. */

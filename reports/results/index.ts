@@ -44,10 +44,9 @@ export {
   type Host,
   RESULTS_FORMAT,
   type Results,
-  reproduceCommand,
   resultsSchema,
-  shellLine,
   type ThresholdOutcome,
 } from './results.ts';
+export { reproduceCommand, shellLine } from './shell-line.ts';
 export type { Drift, Trend, TrendCell, TrendPoint, TrendRun } from './trend.ts';
 export type { Estimate, Settings, Trial, Tuning } from './tuning.ts';

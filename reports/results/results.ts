@@ -1,6 +1,5 @@
-import { quote } from 'shell-quote';
 import { z } from 'zod';
-import { type Cell, cellSchema, paramsSchema } from './cell.ts';
+import { cellSchema, paramsSchema } from './cell.ts';
 
 export const RESULTS_FORMAT = 1;
 
@@ -72,13 +71,3 @@ export const resultsSchema = z.object({
   }),
 });
 export type Results = z.infer<typeof resultsSchema>;
-
-/** shell-quote alone would also escape the harmless `=` and `,` of `--set` and `--runner`. */
-export function shellLine(words: readonly string[]): string {
-  return words.map((word) => (/^[\w=,.:/%+-]+$/.test(word) ? word : quote([word]))).join(' ');
-}
-
-/** The shell command that runs one cell again. */
-export function reproduceCommand(results: Pick<Results, 'command' | 'kind'>, cell: Pick<Cell, 'id'>): string {
-  return shellLine(['zerolag', ...results.command, ...(results.kind === 'load' ? [] : ['--cell', cell.id])]);
-}

@@ -8,16 +8,18 @@ const MOST_VALUES_NAMED = 4;
 
 const EITHER = new Intl.ListFormat('en-GB', { type: 'disjunction' });
 
-/** `network.rtt is 40ms or 160ms and device is desktop`, if such a rule tells the playable cells from all others. */
-function ruleFor(axes: readonly Axis[], playable: readonly Row[], unplayable: readonly Row[]): string | null {
+/** `network.rtt is 40ms or 160ms and device is desktop`, if such a rule tells some cells from all others. */
+function ruleFor(axes: readonly Axis[], some: readonly Row[], others: readonly Row[]): string | null {
   const terms = axes
-    .map((axis, index) => ({ ...axis, index, good: new Set(playable.map(({ at }) => at[index])) }))
-    .filter(({ good, index }) => unplayable.some(({ at }) => !good.has(at[index])));
-  if (unplayable.some(({ at }) => terms.every(({ good, index }) => good.has(at[index])))) return null;
-  const clauses = terms.map(({ name, values, good }) => {
-    const named = values.filter((_, position) => good.has(position));
+    .map((axis, index) => ({ ...axis, index, taken: new Set(some.map(({ at }) => at[index])) }))
+    .filter(({ taken, index }) => others.some(({ at }) => !taken.has(at[index])));
+  if (others.some(({ at }) => terms.every(({ taken, index }) => taken.has(at[index])))) return null;
+  const clauses = terms.map(({ name, values, taken }) => {
+    const named = values.filter((_, position) => taken.has(position));
     if (named.length <= MOST_VALUES_NAMED) return `${name} is ${EITHER.format(named)}`;
-    return Math.max(...good) - Math.min(...good) < good.size ? `${name} is from ${named[0]} to ${named.at(-1)}` : null;
+    return Math.max(...taken) - Math.min(...taken) < taken.size
+      ? `${name} is from ${named[0]} to ${named.at(-1)}`
+      : null;
   });
   return clauses.includes(null) ? null : clauses.join(' and ');
 }
@@ -60,7 +62,14 @@ export function answerOf(run: RunHeader, axes: readonly Axis[], rows: readonly R
         : '.';
     return unplayable.length > 0 ? `The game is unplayable ${where(unplayable)}${ending}` : null;
   }
-  const others = rows.filter(({ standing }) => standing !== 'playable');
-  const rule = unplayable.length > 0 && ruleFor(axes, playable, others);
-  return `The game is playable ${where(playable)}${rule ? `: where ${rule}` : ''}.`;
+  const opening = `The game is playable ${where(playable)}`;
+  if (unplayable.length === 0) return `${opening}.`;
+  const [good, bad] = [playable, unplayable].map((such) =>
+    ruleFor(
+      axes,
+      such,
+      rows.filter(({ standing }) => standing !== such[0].standing),
+    ),
+  );
+  return good ? `${opening}: where ${good}.` : `${opening}${bad ? `, and unplayable where ${bad}` : ''}.`;
 }

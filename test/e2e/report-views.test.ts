@@ -36,7 +36,9 @@ describe('the report of three axes, one of which slows one player', () => {
 
   it('opens on a phone with the answer, then the map, and the causes before the caveats', async () => {
     const page = await open(file, PHONE);
-    expect(await page.locator('.answer').innerText()).toBe('The game is playable in 6 of 8 cells.');
+    expect(await page.locator('.answer').innerText()).toBe(
+      'The game is playable in 6 of 8 cells, and unplayable where players.1.network.rtt is 300ms and engine.timeout is 100ms.',
+    );
     const map = await page.getByRole('table', { name: 'Playability' }).boundingBox();
     expect(map.y + map.height).toBeLessThan(800);
     expect(await panel(page, 'Worst cells').innerText()).toMatch(
