@@ -24,4 +24,4 @@ export { missSentence } from './verdicts/causes.ts';
 export { hostWasSlower } from './verdicts/cell-verdict.ts';
 export { holds, readingOf } from './verdicts/condition.ts';
 export { DEFAULT_PLAYABLE, judgePlayer, judgePlayers, type Miss, type Playability } from './verdicts/playable.ts';
-export type { Outcome, Verdict } from './verdicts/run-verdict.ts';
+export type { Verdict } from './verdicts/run-verdict.ts';

@@ -14,7 +14,7 @@ function missesOf({ missed, reasons }: Trial): string {
 
 function chanceLine({ unit, vary }: Limit, range: Spread): string {
   const [low, high] = [range.low, range.high].map((value) => writtenIn(unit, value));
-  return `The limit lies between ${vary} = ${low} and ${high}: the range in which another seed's falls 19 times in 20, from ${range.flips.length} seeds.`;
+  return `The limit lies between ${vary} = ${low} and ${high}: the 99% interval for another seed's, from ${range.flips.length} seeds.`;
 }
 
 function findings(limit: Limit): string[] {
@@ -39,7 +39,7 @@ function findings(limit: Limit): string[] {
     `With the file's seed, the thresholds hold ${side} ${vary} = ${passing.written}.`,
     `At ${failing.written} they fail: ${missesOf(failing)}`,
     failing.reproduce,
-    ...(limit.range ? [] : ['--seeds 5 shows how far chance moves that.']),
+    ...(limit.range ? [] : ['--seeds 10 shows how far chance moves that.']),
   ];
 }
 

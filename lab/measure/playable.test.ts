@@ -1,7 +1,10 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { LEAVE } from '../../engine/internal.ts';
-import { judgePlayer, judgePlayers } from '../../reports/index.ts';
+import { DEFAULT_PLAYABLE, judgePlayer, judgePlayers } from '../../reports/index.ts';
+import { packagePath } from '../package-root.ts';
 import { readPlayable } from '../plan/experiment/playable.ts';
 import { play } from '../runners/sim/match.fixture.ts';
 import { measureCell, measureMatch } from './index.ts';
@@ -29,6 +32,22 @@ test.each([
   ['one player beside an idle one', { players: [{}, { script: [] }] }],
 ])('%s is playable by the defaults', (_, options) => {
   expect(judgePlayers(played(options).players, null)).toEqual({ standing: 'playable', misses: [] });
+});
+
+test('the defaults are those that the manual lists, read as a file would be', () => {
+  const [, list] = /\nplayable:\n([^`]*)/.exec(
+    readFileSync(packagePath('docs/metrics.md'), 'utf8').replaceAll('\r', ''),
+  );
+  expect(readPlayable(parse(list))).toEqual(DEFAULT_PLAYABLE);
+});
+
+test.each([
+  ['worst.cancelRate < 1%', /Each player must meet it/],
+  ['playableRate > 90%', /Make it a threshold/],
+  ['relay.cpu < 50%', /Make it a threshold/],
+  ['cancelRat < 1%', /Did you mean "cancelRate"/],
+])('%s is refused as a condition', (text, message) => {
+  expect(() => readPlayable([text])).toThrow(message);
 });
 
 test('a match without a command is not judged by the defaults', () => {

@@ -30,8 +30,8 @@ const timelineSchema = z.object({
 });
 export type Timeline = z.infer<typeof timelineSchema>;
 
-/** A screen got no further than `step` before `until`, in ms of match time, although later steps were due. */
-const standstillSchema = z.object({ until: z.number(), step: z.number() });
+/** A screen stayed at `step` until `until`, although later steps were due. Times are ms of match time. */
+const standstillSchema = z.object({ until: z.number(), step: z.number(), lastFrame: z.number() });
 export type Standstill = z.infer<typeof standstillSchema>;
 
 const momentSchema = z.object({

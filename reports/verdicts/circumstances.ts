@@ -12,6 +12,7 @@ export interface Circumstances {
     readonly timeout: number;
     /** In steps. */
     readonly inputDelay: number;
+    readonly isDelayAutomatic: boolean;
     readonly commandRate: number;
   } | null;
   readonly transport: string;
@@ -33,6 +34,7 @@ function engineOf({ engine }: Cell['settings'], metrics: Metrics): Circumstances
     step: 1000 / stepRate,
     timeout,
     inputDelay: metrics['inputDelay.p50'] ?? (typeof inputDelay === 'number' ? inputDelay : 0),
+    isDelayAutomatic: inputDelay === 'auto',
     commandRate: Number(commandRate),
   };
 }

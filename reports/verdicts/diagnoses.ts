@@ -37,7 +37,7 @@ function inputDelayOver(least: (value: number) => number): Diagnosis {
       ? {
           brief: `an input delay of ${steps(engine.inputDelay)}`,
           why: `Each command waits ${steps(engine.inputDelay)} (${ms(engine.inputDelay * engine.step)}) before it runs.`,
-          remedy: 'Lower engine.inputDelay.',
+          remedy: `Lower engine.${engine.isDelayAutomatic ? 'maxInputDelay' : 'inputDelay'}.`,
         }
       : null;
 }
@@ -66,12 +66,20 @@ function allowance({ timeout, inputDelay, step }: NonNullable<Circumstances['eng
     : `the timeout is ${ms(timeout)}`;
 }
 
+/** In steps. A longer input delay trades one harm for another. */
+const BEARABLE_DELAY = 6;
+
+function orByDelay({ timeout, step, isDelayAutomatic }: NonNullable<Circumstances['engine']>, oneWay: number): string {
+  if (oneWay - timeout > BEARABLE_DELAY * step) return '';
+  return isDelayAutomatic ? ', or raise engine.maxInputDelay' : ', or engine.inputDelay to auto';
+}
+
 const tooFar: Diagnosis = (at) =>
   at.engine && at.up > at.engine.timeout + at.engine.inputDelay * at.engine.step
     ? {
         brief: `${ms(at.up)} one way, past the timeout`,
         why: `One way takes ${ms(at.up)}, and ${allowance(at.engine)}.`,
-        remedy: `Set ${timeoutFor(at, at.up)}.`,
+        remedy: `Set ${timeoutFor(at, at.up)}${orByDelay(at.engine, at.up)}.`,
       }
     : null;
 

@@ -81,5 +81,6 @@ export function judgePlayer(
 
 /** A match, or a cell, is playable if each of its players is. */
 export function judgePlayers(players: readonly Metrics[], playable: readonly Condition[] | null): Playability {
+  if (players.length === 0) return { standing: 'unjudged', misses: [] };
   return playabilityOf(players.flatMap((_, player) => judgePlayer(players, player, playable).misses));
 }

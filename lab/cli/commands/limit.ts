@@ -40,7 +40,7 @@ export function define(command: Command): void {
     .option('--precision <value>', 'how near the two values of an answer are (default: 1/200 of the range or less)')
     .option(
       '--seeds <count>',
-      'searches with this many seeds, to show how far chance moves a limit (default: 5 in sim, else 1)',
+      'searches with this many seeds, to show how far chance moves a limit (default: 4 to 10 in sim, else 1)',
       wholeNumber(1),
     )
     .option('--cell <id>', 'searches one cell')

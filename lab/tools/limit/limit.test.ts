@@ -13,9 +13,9 @@ import { exitCodeOfLimits, findLimits } from './search.ts';
 const STEP = 1000 / 60;
 const BASE = { duration: '4s', warmup: '1s', gameOptions: { entities: 2 }, thresholds: ['cancelRate < 1%'] };
 
-function search(settings, vary, from, to, seeds = 1) {
+function search(settings, vary, from, to, options = { seeds: 1 }) {
   const file = join(folderWith({ 'e.json': JSON.stringify({ ...BASE, ...settings }) }), 'e.json');
-  return findLimits(file, { vary, from, to, seeds, workers: 2 });
+  return findLimits(file, { vary, from, to, ...options, workers: 2 });
 }
 
 describe('a search', () => {
@@ -57,21 +57,22 @@ describe('a search', () => {
     expect(stored.header().thresholds).toMatchObject([{ misses: [{ value: failing.missed[0].value }] }]);
   });
 
-  it('gives a limit that chance decides as a range, which holds what the other seeds give', async () => {
-    const settings = { duration: '2s', network: { rtt: '300ms' }, matrix: { seed: [1, 2, 3] } };
-    const limits = await search(settings, 'network.loss', '0%', '70%', 5);
-    const flips = limits.map(({ passes }) => passes);
-    expect(Math.max(...flips) - Math.min(...flips)).toBeGreaterThan(0.02);
-    for (const { range } of limits) expect(flips.filter((flip) => flip < range.low || flip > range.high)).toEqual([]);
-    expect(describeLimit(limits[0], 100)).toMatch(
-      /The limit lies between network.loss = [\d.]+% and [\d.]+%.* 5 seeds/,
-    );
+  it('gives a limit that chance decides as a range, which holds what other seeds give', async () => {
+    const settings = { duration: '2s', warmup: 0, network: { rtt: '300ms' } };
+    const [limit] = await search(settings, 'network.loss', '0%', '80%', { precision: '1%' });
+    const others = await search({ ...settings, matrix: { seed: [2, 3, 4] } }, 'network.loss', '0%', '80%', {
+      precision: '1%',
+      seeds: 1,
+    });
+    const flips = others.map(({ passes }) => passes);
+    expect(flips.some((flip) => Math.abs(flip - limit.passes) > 0.02)).toBe(true);
+    expect(flips.filter((flip) => flip < limit.range.low || flip > limit.range.high)).toEqual([]);
+    expect(describeLimit(limit, 100)).toMatch(/The limit lies between network.loss = [\d.]+% and [\d.]+%.* 10 seeds/);
   });
 
-  it('gives a narrow range where chance has no say', async () => {
-    // Six steps just cover the way. At 600 ms they would miss a shot that falls in the last millisecond of a step.
-    const [{ range }] = await search({ duration: '2s', network: { rtt: '596ms' } }, 'engine.inputDelay', '0', '20', 3);
-    expect(range.high - range.low).toBe(1);
+  it('gives a narrow range, from fewer seeds, where chance has no say', async () => {
+    const [{ range }] = await search({ duration: '2s', network: { rtt: '600ms' } }, 'engine.inputDelay', '0', '20', {});
+    expect([range.high - range.low, range.flips.length]).toEqual([1, 4]);
   });
 
   it('keeps to whole numbers where a setting takes no others', async () => {

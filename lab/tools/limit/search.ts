@@ -1,3 +1,4 @@
+import { range } from 'd3-array';
 import type { Cell, Metrics, Params } from '../../../reports/index.ts';
 import { ExitCode, InputError } from '../../exit.ts';
 import { judgeThresholds } from '../../measure/thresholds.ts';
@@ -23,7 +24,7 @@ export interface SearchOptions extends Omit<LoadOptions, 'varied'> {
   readonly from: string;
   readonly to: string;
   readonly precision?: string;
-  /** How many seeds to search with. By default `SEEDS_IN_SIM`, and one in real time. */
+  /** How many seeds to search with. By default one in real time, and in `sim` more as they are needed. */
   readonly seeds?: number;
   readonly cell?: string;
   readonly workers?: number;
@@ -31,7 +32,8 @@ export interface SearchOptions extends Omit<LoadOptions, 'varied'> {
   onTrial?(id: string, trial: Trial): void;
 }
 
-const SEEDS_IN_SIM = 5;
+/** In `sim`: the first seeds are enough if their flips lie within this share of the range of each other. */
+const SEEDS = { first: 4, agreement: 0.02, most: 10 };
 
 /** What a setting costs each player is told by these. */
 export const COST_FIGURES = [
@@ -110,33 +112,39 @@ class Search {
     const { vary } = this.options;
     const limit = { id, params: this.experiment.matrix.params(index), vary, unit: this.setting.unit, ...bracket };
     if (bracket.outcome !== 'flips' || vary === 'seed') return { ...limit, range: null, trials };
-    const { flips, desync } = await this.otherFlips(entry, precision, scheduler, trials);
+    const { flips, desync } = await this.flipsBySeed(entry, precision, scheduler, trials, flipIn(bracket));
     if (desync) return { ...limit, outcome: 'desync', range: null, trials: [...trials, desync] };
-    const range = flips.length > 0 ? spreadOf([flipIn(bracket), ...flips], precision, this.setting) : null;
-    return { ...limit, range, trials };
+    return { ...limit, range: flips.length > 1 ? spreadOf(flips, precision, this.setting) : null, trials };
   }
 
   /** Searches the whole range again with other seeds. The ends are taken to come out as they did with the file's. */
-  private async otherFlips(
+  private async flipsBySeed(
     entry: CellEntry,
     precision: number,
     scheduler: Scheduler,
     known: readonly Trial[],
+    own: number,
   ): Promise<{ flips: number[]; desync: Trial | undefined }> {
-    const { seeds = entry.runner === 'sim' ? SEEDS_IN_SIM : 1 } = this.options;
     const { written } = await this.experiment.cell(entry.index);
     const ends = [known[0], known[known.length - 1]];
+    const flips = [own];
     let desync: Trial | undefined;
-    const searches = Array.from({ length: seeds - 1 }, (_, other) =>
+    const search = (turn: number): Promise<Bracket> =>
       bisect(this.setting, precision, async (value) => {
-        const seed = derivedSeed(written.seed, `limit ${other}`);
+        const seed = derivedSeed(written.seed, `limit ${turn}`);
         const trial = ends.find((end) => end.value === value) ?? (await this.play(entry, value, scheduler, seed));
         if (trial.outcome === 'desync') desync ??= trial;
         return trial.outcome;
-      }),
-    );
-    const brackets = await Promise.all(searches);
-    return { flips: brackets.filter(({ outcome }) => outcome === 'flips').map(flipIn), desync };
+      });
+    const searchAll = async (from: number, to: number): Promise<void> => {
+      const brackets = await Promise.all(range(from, to).map(search));
+      flips.push(...brackets.filter(({ outcome }) => outcome === 'flips').map(flipIn));
+    };
+    const seeds = this.options.seeds ?? (entry.runner === 'sim' ? undefined : 1);
+    await searchAll(1, seeds ?? SEEDS.first);
+    const agree = Math.max(...flips) - Math.min(...flips) <= SEEDS.agreement * (this.setting.high - this.setting.low);
+    if (seeds === undefined && !agree && !desync) await searchAll(SEEDS.first, SEEDS.most);
+    return { flips, desync };
   }
 
   private async play({ index, id }: CellEntry, value: number, scheduler: Scheduler, seed?: number): Promise<Trial> {

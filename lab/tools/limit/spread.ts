@@ -4,7 +4,7 @@ import { tidy } from '../search/range.ts';
 
 /** Where a flip lies when the seed changes. */
 export interface Spread {
-  /** Another seed's flip lies between these 19 times in 20. */
+  /** The 99% interval for another seed's flip. */
   readonly low: number;
   readonly high: number;
   /** The flip that each seed gave, the file's own first. */
@@ -15,7 +15,7 @@ export interface Spread {
 export function spreadOf(flips: readonly number[], precision: number, range: Pick<Spread, 'low' | 'high'>): Spread {
   const centre = mean(flips) ?? 0;
   const standardError = (deviation(flips) ?? 0) * Math.sqrt(1 + 1 / flips.length);
-  const width = reach([{ difference: 0, standardError, degreesOfFreedom: flips.length - 1 }], 0.025);
+  const width = reach([{ difference: 0, standardError, degreesOfFreedom: flips.length - 1 }], 0.005);
   return {
     low: Math.max(range.low, tidy(Math.floor((centre - width) / precision) * precision)),
     high: Math.min(range.high, tidy(Math.ceil((centre + width) / precision) * precision)),

@@ -63,7 +63,8 @@ export class Playback {
     // A hair into the step, so that rounding cannot leave the players in the one before.
     const time = (step + 1e-6) * stepLength(this.replay.settings);
     for (const [player, run] of this.runs.seen.entries()) {
-      run.advanceTo(time, this.standstills[player]?.find(({ until }) => until > time)?.step);
+      const next = this.standstills[player]?.find(({ until }) => until > time);
+      run.advanceTo(Math.min(time, next?.lastFrame ?? time), next?.step);
     }
   }
 
