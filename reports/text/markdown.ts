@@ -118,7 +118,7 @@ function causes({ rows, ranking }: Overview): string[] {
   const unplayable = ranking.map((index) => rows[index]).filter((row) => row.causes.length > 0);
   const lines = unplayable
     .slice(0, MAX_ENTRIES)
-    .map((row) => `- **${plain(row.label)}**: ${plain(causeText(row.causes[0]))}`);
+    .map((row) => `- **${plain(row.label)}**: ${plain(row.causes.map(causeText).join(' '))}`);
   return section(
     'Why cells are unplayable',
     lines.length > 0 ? [lines.join('\n')] : [],

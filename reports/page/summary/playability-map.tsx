@@ -64,7 +64,8 @@ function detailOf(row: Row, whose: Whose): string {
   if (standing !== 'unplayable') return row.hasUnlikePlayers ? who : '';
   const isSome = new Set(misses.flatMap(({ player }) => player ?? [])).size < playerCount;
   const cause = causes[0]?.brief ?? `misses ${misses[0].expect}`;
-  return isSome && who ? `${who}: ${cause}` : cause;
+  const culprit = row.hasUnlikePlayers && who && causes[0]?.player != null ? `player ${causes[0].player}: ` : '';
+  return isSome && who ? `${who}: ${cause}` : culprit + cause;
 }
 
 export function PlayabilityMap(): VNode {

@@ -37,7 +37,15 @@ export function WorstChanges({ baseline }: { baseline: BaselineSummary }): VNode
 }
 
 function Trouble({ row, figures }: { row: Row; figures: readonly string[] }): VNode {
-  if (row.causes.length > 0) return <CauseText cause={row.causes[0]} />;
+  // The first remedy alone may leave the cell unplayable.
+  if (row.causes.length > 0)
+    return (
+      <>
+        {row.causes.map((cause) => (
+          <CauseText key={cause.what} cause={cause} />
+        ))}
+      </>
+    );
   const measured = figures.filter((name) => figureIn(row, name) !== null).slice(0, COUNT);
   const readings = measured.map((name) => `${figureLabel(name)}: ${spreadText(row, name)}`).join(' · ');
   return (
