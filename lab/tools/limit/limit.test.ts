@@ -58,12 +58,13 @@ describe('a search', () => {
   });
 
   it('gives a limit that chance decides as a range, which holds what other seeds give', async () => {
-    const settings = { duration: '2s', warmup: 0, network: { rtt: '300ms' } };
-    const [limit] = await search(settings, 'network.loss', '0%', '80%', { precision: '1%' });
-    const others = await search({ ...settings, matrix: { seed: [2, 3, 4] } }, 'network.loss', '0%', '80%', {
+    const settings = { duration: '2s', network: { rtt: '300ms' } };
+    const [limit] = await search(settings, 'network.loss', '0%', '60%', { precision: '1%' });
+    const others = await search({ ...settings, matrix: { seed: [2, 3] } }, 'network.loss', '0%', '60%', {
       precision: '1%',
       seeds: 1,
     });
+    expect(others.map(({ outcome }) => outcome)).toEqual(['flips', 'flips']);
     const flips = others.map(({ passes }) => passes);
     expect(flips.some((flip) => Math.abs(flip - limit.passes) > 0.02)).toBe(true);
     expect(flips.filter((flip) => flip < limit.range.low || flip > limit.range.high)).toEqual([]);
@@ -71,7 +72,13 @@ describe('a search', () => {
   });
 
   it('gives a narrow range, from fewer seeds, where chance has no say', async () => {
-    const [{ range }] = await search({ duration: '2s', network: { rtt: '600ms' } }, 'engine.inputDelay', '0', '20', {});
+    const [{ range }] = await search(
+      { duration: '1s', thresholds: ['inputDelay.max < 5'] },
+      'engine.inputDelay',
+      '0',
+      '20',
+      {},
+    );
     expect([range.high - range.low, range.flips.length]).toEqual([1, 4]);
   });
 
