@@ -58,7 +58,8 @@ describe('a search', () => {
   });
 
   it('gives a limit that chance decides as a range, which holds what other seeds give', async () => {
-    const settings = { duration: '2s', network: { rtt: '300ms' } };
+    // With the duel's 16 shots, a match may lose none even at 60% loss.
+    const settings = { duration: '2s', script: [{ command: 'shoot', every: '50ms' }], network: { rtt: '300ms' } };
     const [limit] = await search(settings, 'network.loss', '0%', '60%', { precision: '1%' });
     const others = await search({ ...settings, matrix: { seed: [2, 3] } }, 'network.loss', '0%', '60%', {
       precision: '1%',
