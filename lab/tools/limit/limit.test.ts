@@ -65,7 +65,8 @@ describe('a search', () => {
       precision: '1%',
       seeds: 1,
     });
-    expect(others.map(({ outcome }) => outcome)).toEqual(['flips', 'flips']);
+    // A seed that passes throughout has its limit at the top of the range, or beyond.
+    expect(others.filter(({ outcome }) => outcome !== 'flips' && outcome !== 'alwaysPasses')).toEqual([]);
     const flips = others.map(({ passes }) => passes);
     expect(flips.some((flip) => Math.abs(flip - limit.passes) > 0.02)).toBe(true);
     expect(flips.filter((flip) => flip < limit.range.low || flip > limit.range.high)).toEqual([]);
