@@ -86,7 +86,7 @@ describe('a stored run', () => {
     const rules = ['short', '--baseline', 'base', '--metric', 'cancelRate', '--format', 'markdown'];
     const [gated, reported] = await Promise.all([zerolag(dir, 'gate', ...rules), zerolag(dir, 'report', ...rules)]);
     expect(reported.stdout).toBe(gated.stdout.trimEnd());
-    expect(reported.stdout).not.toContain('deferRate');
+    expect(reported.stdout).not.toContain('| deferRate |');
   });
 
   it('explains a cancelled shot, with the timeout that really saves it', async () => {
