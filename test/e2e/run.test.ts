@@ -105,7 +105,7 @@ it('zerolag limit prints the two nearest values as JSON', async () => {
   const dir = folderWith({ 'e.yaml': 'duration: 3s\ngameOptions: { entities: 0 }\nthresholds: [link.loss < 10%]' });
   const { stdout, exitCode } = await zerolag(
     dir,
-    ...'limit e.yaml --vary network.loss --from 0 --to 40% --precision 1% --json'.split(' '),
+    ...'limit e.yaml --vary network.loss --from 0 --to 40% --precision 1% --seeds 1 --json'.split(' '),
   );
   const [{ passes, fails }] = JSON.parse(stdout);
   expect([exitCode, fails - passes]).toEqual([0, expect.closeTo(0.01, 6)]);
