@@ -18,15 +18,17 @@ const MOST_BYTES = 2 ** 20;
 const REMEDY = "Build the experiment's folder into the image, and name its place there with --files-at.";
 
 /** As written. */
-function dataFilesOf({ written }: PlannedCell): string[] {
+function dataFilesOf(cell: PlannedCell): string[] {
+  const { written } = cell;
   const players = [written, ...(Array.isArray(written.players) ? written.players : [])];
-  const traces = [...players, ...written.events].flatMap((owner) => {
+  const equipped = [...players, ...(cell.asked().drawn?.population.examples ?? [])];
+  const traces = [...equipped, ...written.events].flatMap((owner) => {
     const trace = isTree(owner?.network) ? owner.network.trace : undefined;
     return isTree(trace) ? Object.values(trace) : [trace];
   });
-  const devices = players.map((player) => player?.device && expandDevice(player.device).file);
+  const devices = equipped.map((owner) => owner?.device && expandDevice(owner.device).file);
   const replays = players.map((player) => isTree(player?.script) && player.script.replay);
-  return [...traces, ...devices, ...replays].filter((path) => typeof path === 'string');
+  return [written.population, ...traces, ...devices, ...replays].filter((path) => typeof path === 'string');
 }
 
 function folderOfAll(folders: readonly string[]): string {

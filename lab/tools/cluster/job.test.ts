@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { parse } from 'yaml';
@@ -5,6 +6,7 @@ import { folderWith, PING_LOG } from '../../plan/experiment/experiment.fixture.t
 import { shardJob } from './job.ts';
 import { toYaml } from './objects.ts';
 
+const CALIBRATION = new URL('../../../test/samples/calibration-1.json', import.meta.url);
 const OPTIONS = { shards: 2, image: 'zerolag', claim: 'results', cpus: 2, memory: '4Gi' };
 
 function jobFor(text, options = {}, files = {}) {
@@ -17,6 +19,19 @@ it('carries the files that events name, where the experiment expects them', asyn
   const { volumes, containers } = objects[1].spec.template.spec;
   expect(volumes[0].configMap.items.map(({ path }) => path)).toEqual(['lab/e.yaml', 'ping.txt']);
   expect(containers[0].args.slice(0, 2)).toEqual(['run', 'experiment/lab/e.yaml']);
+});
+
+it.each([
+  ['sessions.csv', 'lab/sessions.csv'],
+  ['[{ share: 50% }, { share: 50%, network: { trace: ../ping.txt } }]', 'ping.txt'],
+  ['{ device: { desktop: 50%, phone.json: 50% } }', 'lab/phone.json'],
+])('carries the file of the population %s', async (population, path) => {
+  const files = { 'lab/sessions.csv': 'rtt\n20\n80\n', 'lab/phone.json': readFileSync(CALIBRATION, 'utf8') };
+  const { objects } = await jobFor(`population: ${population}`, {}, files);
+  expect(objects[1].spec.template.spec.volumes[0].configMap.items.map(({ path }) => path)).toEqual([
+    'lab/e.yaml',
+    path,
+  ]);
 });
 
 it('needs the files in the image once they are too large for a ConfigMap', async () => {
