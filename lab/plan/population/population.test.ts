@@ -69,6 +69,18 @@ test('a run pairs with a baseline only if its population is the same', async () 
 });
 
 test.each([
+  [SHARES, 'network: 3g', false],
+  [SHARES, 'device: low-phone', false],
+  ['population: { network: { wifi: 100% } }\n', 'device: low-phone', true],
+  ['population: scored.csv\n', 'device: low-phone', false],
+  ['population: some-scored.csv\n', 'device: low-phone', true],
+])("with %j, the file's %s is among the conditions: %s", async (population, setting, counts) => {
+  const files = { 'scored.csv': 'rtt,score\n20,500\n40,900\n', 'some-scored.csv': 'rtt,score\n20,500\n40,\n' };
+  const [without, withIt] = [await planned(population, files), await planned(population + setting, files)];
+  expect(withIt.fingerprint() !== without.fingerprint()).toBe(counts);
+});
+
+test.each([
   [
     'seed: 2\npopulation:\n  network: { wifi: 50%, 4g: 35% }',
     'e.yaml:3: population.network: The shares add up to 85%.',

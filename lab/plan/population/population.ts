@@ -25,7 +25,7 @@ export interface DrawnPlayer extends Equipment {
 export interface Population {
   readonly description: string;
   readonly segments: readonly Segment[];
-  /** Enough of its equipment to meet every mistake before the run, each with where its settings were written. */
+  /** Players enough to meet every mistake, file and setting of the cell, each with where its equipment was written. */
   readonly examples: readonly (Equipment & { pathOf(key: keyof Equipment): Path })[];
   /** Of what the shares of the segments and the examples do not tell. */
   readonly digest: string;

@@ -83,11 +83,13 @@ export function readSessions(path: string): Population {
     return { indexOf, segments: names.map((name, index): Segment => ({ by, name, share: sums[index] / total })) };
   });
   const pick = weightedPicker(weights);
-  const slowest = Math.max(0, minIndex(table.score ?? []));
+  const scores = table.score ?? [Number.NaN];
+  // A row without a score keeps the file's device, which is then part of the conditions.
+  const exampleRows = [minIndex(scores), scores.findIndex(Number.isNaN)].filter((row) => row >= 0);
   return {
     description: `${weights.length.toLocaleString('en-US')} sessions of ${file}`,
     segments: divisions.flatMap(({ segments }) => segments.filter(({ share }) => share > 0)),
-    examples: [{ ...equipmentOf(table, slowest), pathOf: () => [] }],
+    examples: exampleRows.map((row) => ({ ...equipmentOf(table, row), pathOf: () => [] })),
     digest: digestOfTable(table),
     warnings: table.notes.map((note) => `${file}: ${note}`),
     draw(chance) {

@@ -57,6 +57,13 @@ function sharesOf({ path, choices }: Division): number[] {
   throw new SettingError(`The shares add up to ${Number((total * 100).toFixed(2))}%. Make them 100%.`, [...path]);
 }
 
+/** A player with one choice of each division. */
+function exampleOf(choices: readonly Choice[]): Population['examples'][number] {
+  return Object.assign({}, ...choices.map(({ equipment }) => equipment), {
+    pathOf: (key: keyof Equipment) => choices.find(({ equipment }) => key in equipment)?.pathOf(key) ?? [],
+  });
+}
+
 /** Throws `SettingError`. */
 export function populationOfShares(setting: Written): Population {
   const divisions = divisionsOf(setting).map((division) => {
@@ -71,7 +78,10 @@ export function populationOfShares(setting: Written): Population {
       .map(({ segments }) => segments.map(({ name, share }) => `${formatShare(share)} ${name}`).join(', '))
       .join('; '),
     segments: divisions.flatMap(({ segments }) => segments),
-    examples: divisions.flatMap(({ choices }) => choices.map(({ equipment, pathOf }) => ({ ...equipment, pathOf }))),
+    examples: divisions.flatMap(({ by, choices }) => {
+      const others = divisions.filter((other) => other.by !== by).map((other) => other.choices[0]);
+      return choices.map((choice) => exampleOf([choice, ...others]));
+    }),
     digest: '',
     warnings: [],
     draw(chance) {
