@@ -111,6 +111,7 @@ describe('a search', () => {
     [{}, 'network.rtt', '1s', '1000ms', /range is empty/],
     [{}, 'network.rt', '0', '1s', /Did you mean "rtt"/],
     [{}, 'engine.timeout', '0', '5min', /from 0 to 60000/],
+    [{ population: { network: { wifi: '100%' } } }, 'network.rtt', '20ms', '1s', /network.rtt changes no match/],
     [{ thresholds: [] }, 'network.rtt', '0', '1s', /nothing can flip/],
   ])('refuses a bad question before it plays: %j %s %s %s', async (settings, vary, from, to, message) => {
     await expect(search(settings, vary, from, to)).rejects.toThrow(message);

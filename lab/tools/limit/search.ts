@@ -10,6 +10,7 @@ import { Scheduler } from '../../run/scheduler.ts';
 import { selectCells } from '../../run/selection.ts';
 import {
   assignmentOf,
+  checkRange,
   commandWith,
   takesWholeNumbers,
   type VariedSetting,
@@ -93,7 +94,7 @@ class Search {
         `${this.file}: thresholds: None applies to the cell ${id} whatever its ${vary}, so nothing can flip. Add one, such as "cancelRate < 1%".`,
       );
     }
-    await this.experiment.cell(index, assignmentOf(this.setting, this.setting.high));
+    await checkRange(this.setting, this.experiment, index);
   }
 
   async precision({ index }: CellEntry): Promise<number> {

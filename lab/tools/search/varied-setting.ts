@@ -1,5 +1,6 @@
 // A setting that `limit` or `tune` varies over a range.
 import { type Cell, reproduceCommand } from '../../../reports/index.ts';
+import { InputError } from '../../exit.ts';
 import { type Assignment, keysOf } from '../../plan/experiment/assignment.ts';
 import type { Experiment, LoadOptions } from '../../plan/experiment/experiment.ts';
 import { cellId } from '../../plan/experiment/matrix.ts';
@@ -20,6 +21,16 @@ export function variedSetting(path: string, from: string, to: string, place: str
 
 export function assignmentOf({ path, place, write }: VariedSetting, value: number): Assignment {
   return { keys: keysOf(path), value: write(value), placeOf: () => place };
+}
+
+/** Refuses an end of the range that the cell cannot take, and a setting that no player of its population would meet. */
+export async function checkRange(setting: VariedSetting, experiment: Experiment, cell: number): Promise<void> {
+  const low = await experiment.cell(cell, assignmentOf(setting, setting.low));
+  const high = await experiment.cell(cell, assignmentOf(setting, setting.high));
+  if (low.written.population === undefined || low.fingerprint() !== high.fingerprint()) return;
+  throw new InputError(
+    `${setting.place}: With this population, ${setting.path} changes no match. Vary another setting, or add --set population=null.`,
+  );
 }
 
 /** Whether the setting takes no others. A game's option counts as such when both ends are written so. */

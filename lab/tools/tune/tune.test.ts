@@ -92,6 +92,13 @@ test('searches nothing once the budget is spent, and says why', async () => {
   expect(exitCodeOfTunings(tunings)).toBe(3);
 });
 
+test('refuses a setting that the population replaces, and takes it once that is left out', async () => {
+  const settings = { population: { network: { wifi: '100%' } } };
+  const options = { vary: ['network.rtt=20ms..40ms'], budget: '1ms' };
+  await expect(tuned(settings, options)).rejects.toThrow(/network.rtt changes no match.*--set population=null/);
+  expect(await tuned(settings, { ...options, set: ['population=null'] })).toHaveLength(1);
+});
+
 test.each([
   [{ vary: ['engine.timeout'] }, 'Write PATH=FROM..TO'],
   [{ vary: ['engine.timeout=100..400'] }, 'has no unit'],

@@ -4,7 +4,7 @@ import { InputError } from '../../exit.ts';
 import type { Assignment } from '../../plan/experiment/assignment.ts';
 import type { Experiment } from '../../plan/experiment/experiment.ts';
 import { roundStep, tidy, tryParse } from '../search/range.ts';
-import { assignmentOf, takesWholeNumbers, type VariedSetting, variedSetting } from '../search/varied-setting.ts';
+import { assignmentOf, checkRange, takesWholeNumbers, type VariedSetting, variedSetting } from '../search/varied-setting.ts';
 import { Grid, type Point } from './grid.ts';
 
 const MOST_SETTINGS = 5;
@@ -64,9 +64,10 @@ export class TunedSettings {
   static async of(settings: readonly AskedSetting[], experiment: Experiment, cell: number): Promise<TunedSettings> {
     const values: number[][] = [];
     for (const setting of settings) {
-      values.push(valuesOf(setting, await takesWholeNumbers(setting, experiment, cell)));
-      for (const value of [values[values.length - 1][1], setting.high])
-        await experiment.cell(cell, assignmentOf(setting, value));
+      const own = valuesOf(setting, await takesWholeNumbers(setting, experiment, cell));
+      await experiment.cell(cell, assignmentOf(setting, own[1]));
+      await checkRange(setting, experiment, cell);
+      values.push(own);
     }
     return new TunedSettings(settings, values);
   }
