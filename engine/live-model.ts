@@ -27,6 +27,7 @@ export class LiveModel<State = unknown> {
     inputs?: unknown[];
   };
   private readonly inputs: Inputs | undefined;
+  private hasFailed = false;
 
   constructor(
     private readonly game: Game<State>,
@@ -119,6 +120,8 @@ export class LiveModel<State = unknown> {
 
   /** Frees the custom fields' memory. The model stays usable: a field that is read again is loaded again. */
   release(): void {
+    // What threw may be broken, and a second error would hide the first.
+    if (this.hasFailed) return;
     try {
       this.attachments?.release();
     } catch (error) {
@@ -135,6 +138,7 @@ export class LiveModel<State = unknown> {
   }
 
   private failure(cause: unknown): GameError {
+    this.hasFailed = true;
     return new GameError(this.context.step, this.context.seed, cause);
   }
 }

@@ -75,4 +75,10 @@ export class SinglePlayer<State, Commands extends CommandDeclarations> {
     this.view.frame(this.isOver ? (1000 * this.run.step) / this.settings.stepRate : time);
     return { state: this.view.state, player: 0, status: undefined, offsetOf: (id) => this.view.offsetOf(id) };
   }
+
+  /** Frees what the game's custom fields hold. */
+  close(): void {
+    this.run.model.release();
+    this.view.release();
+  }
 }

@@ -107,8 +107,11 @@ export function drive<State, Commands extends CommandDeclarations>(
       alarm.clear();
       driver.close();
       simulator.close();
-      // After the game has heard the last verdicts.
-      queueMicrotask(() => settle(error));
+      // After the game has heard the last verdicts, and never in the middle of its drawing.
+      queueMicrotask(() => {
+        settle(error);
+        driver.client.view?.release();
+      });
     },
   });
   const simulator = waves({

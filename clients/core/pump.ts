@@ -64,4 +64,9 @@ export class Pump {
       if (hooks ? hooks.endsTurn(work, dueAt) : now() >= dueAt) return true;
     }
   }
+
+  /** Frees what the game's custom fields hold, for a host whose thread lives on. */
+  release(): void {
+    this.simulator?.release();
+  }
 }

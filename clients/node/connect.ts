@@ -65,6 +65,7 @@ export function wavesHere(game: Game): Waves {
       close() {
         isClosed = true;
         clearImmediate(next);
+        pump.release();
       },
     };
   };

@@ -81,16 +81,24 @@ export class View<State = unknown> {
     if (this.wave) this.correct(this.wave, time);
   }
 
+  release(): void {
+    this.model.release();
+  }
+
   private correct(wave: Wave, time: number): void {
     const { blend } = this;
-    blend.beginCorrection();
-    this.model.positions(blend.placeOld);
+    // Without `smooth` the view guesses nothing, so a wave that only goes forward is motion and no correction.
+    const blends = this.hasRewound || this.game.smooth !== undefined;
+    if (blends) {
+      blend.beginCorrection();
+      this.model.positions(blend.placeOld);
+    }
     this.model.restore(wave, wave.step);
     this.time = wave.step * stepLength(this.settings);
     if (this.pending.length > 0) this.pending = this.pending.filter(({ step }) => step >= wave.step);
     this.applied = 0;
     this.smoothTo(time);
-    this.model.positions(blend.placeNew);
+    if (blends) this.model.positions(blend.placeNew);
     if (this.hasRewound) this.corrections = blend.distances;
     this.wave = undefined;
     this.hasRewound = false;

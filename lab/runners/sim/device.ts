@@ -81,6 +81,12 @@ export class VirtualDevice {
     return this.player.finish(now);
   }
 
+  /** Frees what the game's custom fields hold. */
+  release(): void {
+    this.simulator.pump.release();
+    this.player.client.view?.release();
+  }
+
   /** What a unit of work produces reaches the page once the unit is over. */
   private simulate(now: number): void {
     const { pump } = this.simulator;

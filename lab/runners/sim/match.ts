@@ -71,27 +71,32 @@ class VirtualMatch {
 
   /** Returns why it could not. */
   private playToEnd(): string | null {
-    const { settings } = this.plan;
     try {
       this.devices = this.openDevices();
       const authority = this.openAuthority();
-      const firstOut = (): number => this.devices.findIndex(({ player }) => player.error);
-      this.runUntil(authority, START_DEADLINE, () => this.hasStarted || firstOut() >= 0);
-      if (!this.hasStarted) {
-        const error = this.devices[firstOut()]?.player.error;
-        const how = error ? `(player ${firstOut()}: ${error.message})` : `within ${START_DEADLINE / 1000} s`;
-        return `the match did not start ${how}: a link lets too little through`;
-      }
-      const drainsAt = this.origin + lastSealTime(settings);
-      const allClosed = (): boolean => authority.isOver && this.devices.every(({ player }) => player.isEnded);
-      this.runUntil(authority, drainsAt, allClosed);
-      this.network.lift(this.now);
-      this.runUntil(authority, drainsAt + DRAIN_DEADLINE, allClosed);
-      return allClosed() ? null : `the drain did not end within ${DRAIN_DEADLINE / 1000} s`;
+      const failure = this.startAndDrain(authority);
+      for (const holder of [authority, ...this.devices]) holder.release();
+      return failure;
     } catch (error) {
       const reason = describeGameError(error as Error);
       return error instanceof GameError ? reason : `a client threw: ${reason}`;
     }
+  }
+
+  private startAndDrain(authority: Authority): string | null {
+    const firstOut = (): number => this.devices.findIndex(({ player }) => player.error);
+    this.runUntil(authority, START_DEADLINE, () => this.hasStarted || firstOut() >= 0);
+    if (!this.hasStarted) {
+      const error = this.devices[firstOut()]?.player.error;
+      const how = error ? `(player ${firstOut()}: ${error.message})` : `within ${START_DEADLINE / 1000} s`;
+      return `the match did not start ${how}: a link lets too little through`;
+    }
+    const drainsAt = this.origin + lastSealTime(this.plan.settings);
+    const allClosed = (): boolean => authority.isOver && this.devices.every(({ player }) => player.isEnded);
+    this.runUntil(authority, drainsAt, allClosed);
+    this.network.lift(this.now);
+    this.runUntil(authority, drainsAt + DRAIN_DEADLINE, allClosed);
+    return allClosed() ? null : `the drain did not end within ${DRAIN_DEADLINE / 1000} s`;
   }
 
   private openDevices(): VirtualDevice[] {
