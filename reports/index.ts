@@ -11,6 +11,7 @@ export {
   type TuningFile,
   toPaste,
   tradeOffOf,
+  troubleText,
   tuningAnswer,
   valueText,
 } from './overview/tuning.ts';

@@ -1,16 +1,9 @@
-import { cellLabel, figureNamed, figureText, formatFigure } from '../../reports/index.ts';
+import { cellLabel, figureNamed, formatFigure, troubleText } from '../../reports/index.ts';
 import { printable } from '../printable.ts';
-import { COST_FIGURES, type Limit, type Trial } from '../tools/limit/search.ts';
+import { COST_FIGURES, type Limit } from '../tools/limit/search.ts';
 import type { Spread } from '../tools/limit/spread.ts';
 import { writtenIn } from '../tools/search/range.ts';
 import { plainTable } from './summary.ts';
-
-function missesOf({ missed, reasons }: Trial): string {
-  if (reasons.length > 0) return reasons[0].split('\n')[0];
-  return missed
-    .map(({ expect, metric, value }) => `${expect} (${value === null ? 'no data' : figureText(metric, value)})`)
-    .join(', ');
-}
 
 function chanceLine({ unit, vary }: Limit, range: Spread): string {
   const [low, high] = [range.low, range.high].map((value) => writtenIn(unit, value));
@@ -24,20 +17,20 @@ function findings(limit: Limit): string[] {
   const range = `both ${vary} = ${low.written} and ${high.written}`;
   if (outcome === 'alwaysPasses') return [`No flip in the range: the thresholds hold at ${range}. Try a wider one.`];
   if (outcome === 'alwaysFails') {
-    const misses = [low, high].map((trial) => `At ${trial.written}: ${missesOf(trial)}`);
+    const misses = [low, high].map((trial) => `At ${trial.written}: ${troubleText(trial)}`);
     return [`No flip in the range: the thresholds fail at ${range}.`, ...misses, low.reproduce];
   }
   const stop = trials.find((trial) => trial.outcome === outcome);
   if (stop) {
     const what = outcome === 'desync' ? 'A desync' : 'No verdict';
-    return [`${what} at ${vary} = ${stop.written}: ${missesOf(stop)}`, stop.reproduce];
+    return [`${what} at ${vary} = ${stop.written}: ${troubleText(stop)}`, stop.reproduce];
   }
   if (!passing || !failing) return [];
   const side = passing.value < failing.value ? 'up to' : 'down to';
   return [
     ...(limit.range ? [chanceLine(limit, limit.range)] : []),
     `With the file's seed, the thresholds hold ${side} ${vary} = ${passing.written}.`,
-    `At ${failing.written} they fail: ${missesOf(failing)}`,
+    `At ${failing.written} they fail: ${troubleText(failing)}`,
     failing.reproduce,
     ...(limit.range ? [] : ['--seeds 10 shows how far chance moves that.']),
   ];

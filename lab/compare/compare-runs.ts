@@ -7,12 +7,13 @@ import {
   type ChangeVerdict,
   type Comparison,
   cellLabel,
+  counted,
   type MatchResult,
   type Results,
   reproduceCommand,
 } from '../../reports/index.ts';
 import { compareFigure, type Samples, samplesOf } from './compare-figure.ts';
-import { describeChange, plural } from './describe.ts';
+import { describeChange } from './describe.ts';
 import { worstVerdict } from './estimate.ts';
 import { gatedFigures } from './gated-figures.ts';
 import { differences, type Pair, pairCells, timePlayed } from './pair-cells.ts';
@@ -79,7 +80,7 @@ function describeCells(cells: readonly CellComparison[], verdict: ChangeVerdict)
   const most = greatest(changes, ({ change }) => Math.abs(change.severity));
   if (!most) return null;
   const where = cells.length > 1 ? ` at ${cellLabel(most.cell)}` : '';
-  return `in ${such.length} of ${plural(cells.length, 'cell')}, above all ${describeChange(most.change)}${where}`;
+  return `in ${such.length} of ${counted(cells.length, 'cell')}, above all ${describeChange(most.change)}${where}`;
 }
 
 function shortfall(run: Results, name: string): string | null {
@@ -94,20 +95,20 @@ function conclude(
   { cells, unpaired }: Pick<Comparison, 'cells' | 'unpaired'>,
 ): { verdict: ChangeVerdict; summary: string } {
   const desyncs = current.cells.filter(({ status }) => status === 'desync').length;
-  if (desyncs > 0) return { verdict: 'worse', summary: `Clients fell out of sync in ${plural(desyncs, 'cell')}.` };
+  if (desyncs > 0) return { verdict: 'worse', summary: `Clients fell out of sync in ${counted(desyncs, 'cell')}.` };
   const worse = describeCells(cells, 'worse');
   if (worse) return { verdict: 'worse', summary: `Worse than the baseline ${worse}.` };
   const unclear = describeCells(cells, 'inconclusive');
   const gap =
     shortfall(current, 'this run') ??
     shortfall(baseline, 'the baseline') ??
-    (unpaired.length > 0 ? `${plural(unpaired.length, 'cell')} could not be compared` : null) ??
+    (unpaired.length > 0 ? `${counted(unpaired.length, 'cell')} could not be compared` : null) ??
     (unclear && `the matches do not rule out a regression ${unclear}`);
   if (gap) return { verdict: 'inconclusive', summary: `No verdict: ${gap}.` };
   const better = describeCells(cells, 'better');
   if (better) return { verdict: 'better', summary: `Nowhere worse than the baseline, and better ${better}.` };
   const how = cells.every(({ identical }) => identical) ? 'Identical to' : 'No worse than';
-  return { verdict: 'same', summary: `${how} the baseline in ${plural(cells.length, 'cell')}.` };
+  return { verdict: 'same', summary: `${how} the baseline in ${counted(cells.length, 'cell')}.` };
 }
 
 /** Judges each figure of each cell against the baseline, with the match as the unit of chance. */

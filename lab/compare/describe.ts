@@ -1,28 +1,12 @@
-import {
-  type Change,
-  differenceText,
-  figureNamed,
-  formatFigure,
-  intervalText,
-  type Unit,
-} from '../../reports/index.ts';
-
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
+import { type Change, differenceText, figureText, formatFigure, intervalText, type Unit } from '../../reports/index.ts';
 
 export function signed(value: number, unit: Unit): string {
   return `${value < 0 ? '−' : '+'}${formatFigure(Math.abs(value), unit)}`;
 }
 
-function unitOf({ metric }: Change): Unit {
-  return figureNamed(metric)?.unit ?? 'count';
-}
-
 /** `cancelRate 0.4% → 12%` */
-export function describeChange(change: Change): string {
-  const unit = unitOf(change);
-  return `${change.metric} ${formatFigure(change.baseline, unit)} → ${formatFigure(change.current, unit)}`;
+export function describeChange({ metric, baseline, current }: Change): string {
+  return `${metric} ${figureText(metric, baseline)} → ${figureText(metric, current)}`;
 }
 
 /** The change, its interval and its margin. */

@@ -1,6 +1,6 @@
 import type { Cell, Metrics, PlayerResult } from '../results/index.ts';
 import { figureNamed } from '../results/metrics.ts';
-import { figureLabel, figureText, isTrusted, type Row } from './row.ts';
+import { figureLabel, isTrusted, type Row, withInterval } from './row.ts';
 
 /** What a row keeps of how the game went. */
 export interface Outcomes {
@@ -40,12 +40,6 @@ export function playerOutcomeNames(rows: readonly Pick<Row, 'outcomes'>[]): stri
   return [...new Set(players.flatMap(({ metrics }) => Object.keys(metrics)))];
 }
 
-/** `62% (48% to 74%)` */
-function withInterval({ metrics, intervals }: Outcomes['players'][number], name: string): string {
-  const bounds = intervals[name]?.map((bound) => figureText(name, bound));
-  return `${figureText(name, metrics[name])}${bounds ? ` (${bounds.join(' to ')})` : ''}`;
-}
-
 /** A line for each player of each valid cell that has outcomes: the player, then each figure with its interval. */
 export function outcomeTable<Source extends Pick<Row, 'status' | 'outcomes'>>(
   rows: readonly Source[],
@@ -55,7 +49,7 @@ export function outcomeTable<Source extends Pick<Row, 'status' | 'outcomes'>>(
   const lines = valid.flatMap((row) =>
     (row.outcomes?.players ?? []).map((own, player) => ({
       row,
-      fields: [String(player), ...names.map((name) => withInterval(own, name))],
+      fields: [String(player), ...names.map((name) => withInterval(name, own.metrics[name], own.intervals[name]))],
     })),
   );
   return { columns: ['Player', ...names.map(figureLabel)], lines };

@@ -1,7 +1,8 @@
 // A population's result in words, for the terminal and the page alike.
 import type { BadMatch, Cell, PopulationResult, Share } from '../results/index.ts';
-import { figureNamed, formatFigure } from '../results/metrics.ts';
+import { formatFigure } from '../results/metrics.ts';
 import { shellLine } from '../results/shell-line.ts';
+import { figureText } from './row.ts';
 import { counted, listed } from './wording.ts';
 
 /** A cell whose matches drew their players. */
@@ -50,14 +51,11 @@ export function commonGround({ unplayable, segments, culprits, misses }: Populat
   ];
 }
 
-/** `Player 1 (3g, low-phone): cancelRate < 1%, but it is 64%.` for each player who missed a condition. */
+/** `Player 1 (3g, low-phone) needs cancelRate < 1%, but it is 64%.` for each player who missed a condition. */
 export function sufferers({ players }: BadMatch): string[] {
   return players.flatMap(({ segments, misses: [miss] }, seat) => {
     if (!miss) return [];
-    const value =
-      miss.value === null
-        ? 'has no figure'
-        : `is ${formatFigure(miss.value, figureNamed(miss.metric)?.unit ?? 'count')}`;
+    const value = miss.value === null ? 'has no figure' : `is ${figureText(miss.metric, miss.value)}`;
     return [`Player ${seat} (${segments.join(', ')}) needs ${miss.expect}, but it ${value}.`];
   });
 }

@@ -1,6 +1,6 @@
 import { extent, max, min } from 'd3-array';
 import type { ChangeVerdict, Interval, Results, Status } from '../results/index.ts';
-import { FIGURES, figureNamed, formatFigure } from '../results/metrics.ts';
+import { FIGURES, figureNamed, formatFigure, unitOf } from '../results/metrics.ts';
 import type { CellVerdict, Standing } from '../verdicts/cell-verdict.ts';
 import type { Outcomes } from './outcomes.ts';
 import { listed } from './wording.ts';
@@ -80,7 +80,21 @@ export function figureLabel(name: string): string {
 }
 
 export function figureText(name: string, value: number | null | undefined): string {
-  return formatFigure(value, figureNamed(name)?.unit ?? 'count');
+  return formatFigure(value, unitOf(name));
+}
+
+/** `48% to 74%` */
+export function boundsText(name: string, interval: Readonly<Interval>): string {
+  return interval.map((end) => figureText(name, end)).join(' to ');
+}
+
+/** `62% (48% to 74%)`, or without an interval the figure alone. */
+export function withInterval(
+  name: string,
+  value: number | null | undefined,
+  interval?: Readonly<Interval> | null,
+): string {
+  return `${figureText(name, value)}${interval ? ` (${boundsText(name, interval)})` : ''}`;
 }
 
 const STANDING_WORDS: Readonly<Record<Standing, string>> = {

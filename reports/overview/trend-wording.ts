@@ -1,7 +1,7 @@
 import { formatFigure } from '../results/metrics.ts';
 import { cellLabel } from '../results/places.ts';
 import type { Drift, Trend, TrendCell, TrendPoint } from '../results/trend.ts';
-import { figureText } from './row.ts';
+import { figureText, withInterval } from './row.ts';
 import { differenceText, listed } from './wording.ts';
 
 export const TREND_WORDS: Readonly<Record<Trend['outcome'], string>> = {
@@ -39,8 +39,7 @@ export function driftCourse({ runs }: Pick<Trend, 'runs'>, { since, until, jumps
 }
 
 export function pointText(metric: string, point: TrendPoint | null): string {
-  const range = point?.interval?.map((end) => figureText(metric, end)).join(' to ');
-  return `${figureText(metric, point?.value)}${range ? ` (${range})` : ''}`;
+  return withInterval(metric, point?.value, point?.interval);
 }
 
 /** The trend's own warnings, then each reason for which runs of a cell are left out. */

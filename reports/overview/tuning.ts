@@ -1,22 +1,22 @@
 // A tuning in words, for the terminal and the page alike.
-import { stringify } from 'yaml';
-import type { Settings, Trial, Tuning } from '../results/index.ts';
-import { figureNamed, formatFigure } from '../results/metrics.ts';
+import { Document } from 'yaml';
+import type { Judgement, Settings, Trial, Tuning } from '../results/index.ts';
+import { figureNamed } from '../results/metrics.ts';
+import { figureText, withInterval } from './row.ts';
 import { counted, differenceText, listed } from './wording.ts';
 
 /** The figure that `worst.cancelRate` or `players.1.cancelRate` is of. */
-export function figureBehind(name: string): string {
+function figureBehind(name: string): string {
   return name.replace(/^(worst|players\.\d+)\./, '');
 }
 
 export function valueText(name: string, value: number | null): string {
-  return formatFigure(value, figureNamed(figureBehind(name))?.unit ?? 'count');
+  return figureText(figureBehind(name), value);
 }
 
 /** `93.1% (91.4% to 94.5%)`. */
-export function estimateText({ metric }: Tuning, { value, low, high }: Trial): string {
-  const interval = low === high ? '' : ` (${valueText(metric, low)} to ${valueText(metric, high)})`;
-  return `${valueText(metric, value)}${interval}`;
+export function estimateText({ figure }: Tuning, { value, low, high }: Trial): string {
+  return withInterval(figure, value, low === null || high === null || low === high ? null : [low, high]);
 }
 
 export function settingsText({ written }: Settings): string {
@@ -28,20 +28,15 @@ export function toPaste({ written }: Settings): string {
   const entries = Object.entries(written);
   if (entries.some(([path]) => /[.[]\d/.test(path)))
     return entries.map(([path, value]) => `--set ${path}=${value}`).join(' ');
-  type Tree = { [key: string]: Tree | string | number };
-  const tree: Tree = {};
-  for (const [path, value] of entries) {
-    const keys = path.split('.');
-    keys.slice(0, -1).reduce((held, key) => Object.assign(held, { [key]: held[key] ?? {} })[key] as Tree, tree)[
-      keys[keys.length - 1]
-    ] = value;
-  }
-  return stringify(tree).trimEnd();
+  const file = new Document({});
+  for (const [path, value] of entries) file.setIn(path.split('.'), value);
+  return file.toString().trimEnd();
 }
 
-export function troubleText({ reasons, missed }: Trial): string {
+/** Why a cell that a search played did not pass. */
+export function troubleText({ reasons, missed }: Judgement): string {
   const misses = missed.map(
-    ({ expect, metric, value }) => `${expect} (${value === null ? 'no data' : valueText(metric, value)})`,
+    ({ expect, metric, value }) => `${expect} (${value === null ? 'no data' : figureText(metric, value)})`,
   );
   return reasons[0]?.split('\n')[0] ?? listed(misses);
 }

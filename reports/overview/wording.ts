@@ -1,5 +1,5 @@
 import type { Change, ThresholdOutcome } from '../results/index.ts';
-import { figureNamed, formatFigure } from '../results/metrics.ts';
+import { formatFigure, unitOf } from '../results/metrics.ts';
 import { valueLabel } from './axes.ts';
 
 /** `1 cell`, `1,200 cells`. */
@@ -24,8 +24,7 @@ export function listed(parts: readonly string[]): string {
 
 /** A signed difference of a figure. That of two shares is in percentage points. */
 export function differenceText(metric: string, difference: number): string {
-  const unit = figureNamed(metric)?.unit ?? 'count';
-  const size = formatFigure(Math.abs(difference), unit).replace('%', ' points');
+  const size = formatFigure(Math.abs(difference), unitOf(metric)).replace('%', ' points');
   return difference === 0 ? size : `${difference < 0 ? '−' : '+'}${size}`;
 }
 

@@ -49,4 +49,4 @@ export {
 } from './results.ts';
 export { reproduceCommand, shellLine } from './shell-line.ts';
 export type { Drift, Trend, TrendCell, TrendPoint, TrendRun } from './trend.ts';
-export type { Estimate, Settings, Trial, Tuning } from './tuning.ts';
+export type { Estimate, Judgement, Settings, Trial, Tuning } from './tuning.ts';

@@ -160,6 +160,10 @@ export function figureNamed(name: string): Figure | undefined {
   return figuresOf({ ...GAME_METRIC, name: `game.${own}`, label: own }).find((figure) => figure.name === name);
 }
 
+export function unitOf(name: string): Unit {
+  return figureNamed(name)?.unit ?? 'count';
+}
+
 const THREE_DIGITS = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 });
 
 /** A figure with its unit, for people: `0.4%`, `83.3 ms`, `5 steps`. */

@@ -7,17 +7,21 @@ export interface Estimate {
   readonly high: number;
 }
 
-/** How some settings fared. The estimate is of the tuned figure, and null where there is no valid one. */
-export type Trial = { readonly [Key in keyof Estimate]: number | null } & {
-  readonly matches: number;
+/** How a cell that a search played stands with the thresholds. */
+export interface Judgement {
   readonly outcome: 'passes' | 'fails' | 'noData' | 'desync';
   /** The thresholds that did not hold. A null value is no data. */
   readonly missed: readonly { readonly expect: string; readonly metric: string; readonly value: number | null }[];
   /** Why its status was not `ok`. */
   readonly reasons: readonly string[];
+}
+
+/** How some settings fared. The estimate is of the tuned figure, and null where there is no valid one. */
+export interface Trial extends Judgement, Record<keyof Estimate, number | null> {
+  readonly matches: number;
   /** The figure that the tuned one is traded against. */
   readonly against: number | null;
-};
+}
 
 export interface Settings {
   /** By path, in ms, fractions or plain units. */

@@ -1,7 +1,7 @@
 import { extent, max } from 'd3-array';
 import type { Axis } from '../overview/axes.ts';
 import type { RunHeader } from '../overview/overview.ts';
-import { figureIn, figureText, type Row } from '../overview/row.ts';
+import { figureIn, figureText, type Row, withInterval } from '../overview/row.ts';
 import { cellsOf, counted } from '../overview/wording.ts';
 
 const MOST_VALUES_NAMED = 4;
@@ -37,10 +37,9 @@ function ofPopulation(rows: readonly Row[]): string | null {
   const [lowest, highest] = extent(rated, (row) => figureIn(row, 'playableRate'));
   const best = rated.find((row) => figureIn(row, 'playableRate') === highest);
   if (!best) return null;
-  const text = (rate: number | undefined): string => figureText('playableRate', rate);
-  const interval = best.playableInterval ? ` (${best.playableInterval.map(text).join(' to ')})` : '';
-  const share = `${text(highest)}${interval} of these players' matches are playable`;
-  return lowest === highest ? `${share}.` : `At best, with ${best.label}, ${share}; at worst, ${text(lowest)}.`;
+  const share = `${withInterval('playableRate', highest, best.playableInterval)} of these players' matches are playable`;
+  if (lowest === highest) return `${share}.`;
+  return `At best, with ${best.label}, ${share}; at worst, ${figureText('playableRate', lowest)}.`;
 }
 
 /** Where the game is playable, in one sentence. Null if no cell could be judged. */

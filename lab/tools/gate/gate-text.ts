@@ -3,15 +3,15 @@ import {
   type CellComparison,
   type Comparison,
   cellLabel,
-  figureNamed,
-  formatFigure,
+  counted,
+  figureText,
   hostWasSlower,
   type Results,
   reproduceCommand,
   type ThresholdOutcome,
 } from '../../../reports/index.ts';
 import { decisive } from '../../compare/compare-runs.ts';
-import { describeEvidence, plural } from '../../compare/describe.ts';
+import { describeEvidence } from '../../compare/describe.ts';
 import { printable } from '../../printable.ts';
 import type { GateResult } from './gate.ts';
 
@@ -27,7 +27,7 @@ function statusLines(results: Results): string[] {
   const broken = cells.filter(({ status }) => status !== 'ok');
   const slow = cells.filter((cell) => cell.status === 'ok' && hostWasSlower(cell)).length;
   return [
-    `${cells.length - broken.length - slow} of ${plural(plannedCells, 'cell')} ran as asked.`,
+    `${cells.length - broken.length - slow} of ${counted(plannedCells, 'cell')} ran as asked.`,
     ...(shard && shard.count > 1
       ? ['  They are one shard of the matrix. Join all with `zerolag merge`, and judge that.']
       : []),
@@ -43,14 +43,13 @@ function thresholdLines(threshold: ThresholdOutcome, results: Results, cells: Re
   const { expect, where, outcome, matched, misses, metric, warning } = threshold;
   const scope = cellLabel({ id: '', params: where });
   const word = { passed: 'holds', failed: 'FAILS', noData: 'has no data' }[outcome];
-  const extent = matched === 0 ? 'it matches no cell' : `${misses.length || matched} of ${plural(matched, 'cell')}`;
-  const unit = figureNamed(metric)?.unit ?? 'count';
+  const extent = matched === 0 ? 'it matches no cell' : `${misses.length || matched} of ${counted(matched, 'cell')}`;
   const failedFirst = misses.toSorted((a, b) => Number(a.value === null) - Number(b.value === null));
   return [
     `${expect}${scope && ` where ${scope}`} ${word} (${extent})`,
     ...(warning ? [`  Warning: ${warning}`] : []),
     ...listed(failedFirst, ({ cell: id, value }) => [
-      `  ${cellLabel(cells.get(id) ?? { id, params: {} })}: ${formatFigure(value, unit)}`,
+      `  ${cellLabel(cells.get(id) ?? { id, params: {} })}: ${figureText(metric, value)}`,
       `    $ ${reproduceCommand(results, { id })}`,
     ]),
   ];

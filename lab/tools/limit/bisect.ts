@@ -1,6 +1,5 @@
+import type { Judgement } from '../../../reports/index.ts';
 import { middleOf } from './precision.ts';
-
-export type TrialOutcome = 'passes' | 'fails' | 'noData' | 'desync';
 
 export interface Bracket {
   /** `alwaysPasses` and `alwaysFails` speak of both ends. `noData` and `desync` stop a search where it stands. */
@@ -14,7 +13,7 @@ export interface Bracket {
 export async function bisect(
   { low, high }: { readonly low: number; readonly high: number },
   precision: number,
-  trial: (value: number) => Promise<TrialOutcome>,
+  trial: (value: number) => Promise<Judgement['outcome']>,
 ): Promise<Bracket> {
   const known: { passes: number | null; fails: number | null } = { passes: null, fails: null };
   const ends = [low, high];

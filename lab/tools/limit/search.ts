@@ -1,13 +1,13 @@
 import { range } from 'd3-array';
-import type { Cell, Metrics, Params } from '../../../reports/index.ts';
+import type { Cell, Judgement, Metrics, Params } from '../../../reports/index.ts';
 import { ExitCode, InputError } from '../../exit.ts';
-import { judgeThresholds } from '../../measure/thresholds.ts';
 import { type CellEntry, type Experiment, type LoadOptions, loadExperiment } from '../../plan/experiment/experiment.ts';
 import { derivedSeed } from '../../plan/experiment/seeds.ts';
 import { appliesTo } from '../../plan/experiment/threshold.ts';
 import { checkWorkers, withRunners } from '../../run/runners.ts';
 import { Scheduler } from '../../run/scheduler.ts';
 import { selectCells } from '../../run/selection.ts';
+import { outcomeOf } from '../search/outcome.ts';
 import {
   assignmentOf,
   checkRange,
@@ -16,7 +16,7 @@ import {
   type VariedSetting,
   variedSetting,
 } from '../search/varied-setting.ts';
-import { type Bracket, bisect, type TrialOutcome } from './bisect.ts';
+import { type Bracket, bisect } from './bisect.ts';
 import { parsePrecision } from './precision.ts';
 import { type Spread, spreadOf } from './spread.ts';
 
@@ -46,17 +46,12 @@ export const COST_FIGURES = [
 ];
 
 /** A cell played at one value. */
-export interface Trial {
+export interface Trial extends Judgement {
   readonly value: number;
   /** Set unless it is the file's own. */
   readonly seed?: number;
   /** The value as an experiment file would have it. */
   readonly written: string | number;
-  readonly outcome: TrialOutcome;
-  /** The thresholds that did not hold. A null value is no data. */
-  readonly missed: readonly { readonly expect: string; readonly metric: string; readonly value: number | null }[];
-  /** Why the cell's status was not `ok`. */
-  readonly reasons: readonly string[];
   /** `COST_FIGURES`, for each player. */
   readonly players: readonly Metrics[];
   readonly reproduce: string;
@@ -157,18 +152,12 @@ class Search {
   }
 
   private trialOf(value: number, cell: Cell, seed?: number): Trial {
-    const missed = judgeThresholds(this.experiment.thresholds, [cell]).flatMap(({ expect, metric, misses }) =>
-      misses.map((miss) => ({ expect, metric, value: miss.value })),
-    );
-    const judged = missed.some((miss) => miss.value !== null) ? 'fails' : missed.length > 0 ? 'noData' : 'passes';
     const written = this.setting.write(value);
     return {
       value,
       ...(seed !== undefined && { seed }),
       written,
-      outcome: cell.status === 'desync' ? 'desync' : judged,
-      missed,
-      reasons: cell.reasons,
+      ...outcomeOf(this.experiment.thresholds, cell),
       players: cell.players.map(({ metrics }) =>
         Object.fromEntries(COST_FIGURES.map((name) => [name, metrics[name] ?? null])),
       ),

@@ -1,9 +1,8 @@
-import type { Cell, Trial } from '../../../reports/index.ts';
+import type { Cell, Judgement } from '../../../reports/index.ts';
 import { judgeThresholds } from '../../measure/thresholds.ts';
 import type { Threshold } from '../../plan/experiment/threshold.ts';
 
-/** How a cell that a search played stands with the thresholds. */
-export function outcomeOf(thresholds: readonly Threshold[], cell: Cell): Pick<Trial, 'outcome' | 'missed' | 'reasons'> {
+export function outcomeOf(thresholds: readonly Threshold[], cell: Cell): Judgement {
   const missed = judgeThresholds(thresholds, [cell]).flatMap(({ expect, metric, misses }) =>
     misses.map(({ value }) => ({ expect, metric, value })),
   );

@@ -35,9 +35,9 @@ export interface CellWork extends Venue {
 }
 
 export interface TunedCell {
-  tuning: Tuning;
-  /** Has the winner play some of its fresh matches on another runner. */
-  confirmAt(venue: Venue, matches: number): Promise<Tuning['confirmation']>;
+  readonly tuning: Tuning;
+  /** Has the winner play some of its fresh matches on another runner, and adds that to the tuning. */
+  confirmAt(venue: Venue, matches: number): Promise<void>;
 }
 
 class CellTuning {
@@ -77,14 +77,14 @@ class CellTuning {
     }
     const winner = await this.confirmed(standings, own);
     const front = tradeOff(standings);
-    const tuning: Tuning = {
+    const tuning = {
       id: entry.id,
       params: experiment.matrix.params(entry.index),
       ...question.names,
       best: winner?.best ?? null,
       own: own.trial(),
       gain: winner?.contender.gainOver(own) ?? null,
-      confirmation: null,
+      confirmation: null as Tuning['confirmation'],
       trials: [...this.searched.values()]
         .filter(({ contender }) => contender.matches > 0)
         .map(({ point, contender }) => ({
@@ -96,7 +96,12 @@ class CellTuning {
       combinations: settings.grid.size,
       warnings: this.warnings,
     };
-    return { tuning, confirmAt: async (venue, matches) => winner && this.confirmAt(venue, matches, winner) };
+    return {
+      tuning,
+      confirmAt: async (venue, matches) => {
+        tuning.confirmation = winner && (await this.confirmAt(venue, matches, winner));
+      },
+    };
   }
 
   private async contender({ experiment, scheduler }: Venue, changes: readonly Assignment[]): Promise<Contender> {

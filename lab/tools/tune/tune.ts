@@ -1,7 +1,6 @@
 import { parseDuration, SettingError } from '../../../netem/index.ts';
 import type { Tuning } from '../../../reports/index.ts';
 import { ExitCode, InputError, worstExitCode } from '../../exit.ts';
-import type { MeasuringRunner } from '../../measure/played-match.ts';
 import { type Experiment, type LoadOptions, loadExperiment } from '../../plan/experiment/experiment.ts';
 import type { ExperimentSettings } from '../../plan/experiment/schema.ts';
 import type { RunnerName } from '../../plan/match-plan.ts';
@@ -11,7 +10,7 @@ import { selectCells } from '../../run/selection.ts';
 import { assignmentOf, commandWith } from '../search/varied-setting.ts';
 import { Budget } from './budget.ts';
 import { type QuestionOptions, questionOf } from './question.ts';
-import { type TunedCell, tuneCell } from './tune-cell.ts';
+import { type TunedCell, tuneCell, type Venue } from './tune-cell.ts';
 import { parseVaried, TunedSettings } from './tuned-settings.ts';
 
 export interface TuneOptions extends Omit<LoadOptions, 'varied'>, Omit<RunnerOptions, 'profile'>, QuestionOptions {
@@ -31,6 +30,8 @@ export interface TuneOptions extends Omit<LoadOptions, 'varied'>, Omit<RunnerOpt
     readonly matches: number;
   }): void;
 }
+
+const CONFIRM_MATCHES = 4;
 
 function budgetOf(text = '5min'): number {
   try {
@@ -55,49 +56,56 @@ export async function tune(from: string | ExperimentSettings, options: TuneOptio
   const cells = selectCells(experiment, options.cell, null);
   const settings: TunedSettings[] = [];
   for (const { index } of cells) settings.push(await TunedSettings.of(asked, experiment, index));
-  const elsewhere = options.confirm && (await onRunner(experiment, options.confirm));
 
-  const tuned: TunedCell[] = [];
-  const tuneAll = async (runners: ReadonlyMap<RunnerName, MeasuringRunner>): Promise<void> => {
-    for (const [name, runner] of runners) {
-      for (const entry of cells.filter((cell) => cell.runner === name)) {
-        const now = performance.now();
-        const params = experiment.matrix.params(entry.index);
-        const cell = await tuneCell({
-          ...{ experiment, asWritten, entry, question, settings: settings[cells.indexOf(entry)] },
-          budget: new Budget(now + (deadline - now) / (cells.length - tuned.length)),
-          scheduler: new Scheduler(runner, options.signal),
-          reproduce: (changes) =>
-            typeof from === 'string' ? commandWith(from, experiment, options, { params }, changes) : null,
-          onProgress: (stage, matches) => options.onProgress?.({ cell: entry.id, stage, matches }),
-        });
-        tuned.push(cell);
+  const tuned = new Map<string, TunedCell>();
+  const search = (): Promise<void> =>
+    withRunners(experiment, cells, options, async (runners) => {
+      for (const [name, runner] of runners) {
+        for (const entry of cells.filter((cell) => cell.runner === name)) {
+          const now = performance.now();
+          const params = experiment.matrix.params(entry.index);
+          const cell = await tuneCell({
+            ...{ experiment, asWritten, entry, question, settings: settings[cells.indexOf(entry)] },
+            budget: new Budget(now + (deadline - now) / (cells.length - tuned.size)),
+            scheduler: new Scheduler(runner, options.signal),
+            reproduce: (changes) =>
+              typeof from === 'string' ? commandWith(from, experiment, options, { params }, changes) : null,
+            onProgress: (stage, matches) => options.onProgress?.({ cell: entry.id, stage, matches }),
+          });
+          tuned.set(entry.id, cell);
+        }
       }
+    });
+  try {
+    if (options.confirm === undefined) await search();
+    else {
+      // The runner that confirms is opened first, so that a missing browser wastes no search.
+      await withVenue(options.confirm, experiment, cells, options, async (venue) => {
+        await search();
+        for (const cell of tuned.values()) await cell.confirmAt(venue, options.confirmMatches ?? CONFIRM_MATCHES);
+      });
     }
-  };
-  // The runner that confirms is opened first, so that a missing browser wastes no search.
-  await withRunners(elsewhere ?? experiment, elsewhere?.cells ?? [], options, async (confirming) => {
-    await withRunners(experiment, cells, options, tuneAll);
-    for (const runner of confirming.values()) {
-      const venue = { experiment: elsewhere ?? experiment, scheduler: new Scheduler(runner, options.signal) };
-      for (const cell of tuned)
-        cell.tuning = { ...cell.tuning, confirmation: await cell.confirmAt(venue, options.confirmMatches ?? 4) };
-    }
-  }).catch((error) => {
+  } catch (error) {
     if (!options.signal?.aborted) throw error;
-  });
-  return tuned.map(({ tuning }) => tuning);
+  }
+  return cells.flatMap(({ id }) => tuned.get(id)?.tuning ?? []);
 }
 
-/** The same cells, all on one runner. Throws `InputError` if one cannot be played there. */
-async function onRunner(experiment: Experiment, runner: 'browser' | 'docker'): Promise<Experiment> {
-  const change = { keys: ['runner'], value: runner, placeOf: () => `--confirm ${runner}` };
-  for (const { index } of experiment.cells) await experiment.cell(index, change);
-  return {
-    ...experiment,
-    cells: experiment.cells.map((cell) => ({ ...cell, runner })),
-    cell: (index, ...changes) => experiment.cell(index, ...changes, change),
-  };
+/** Opens another runner for these cells. Throws `InputError` if one cannot be played there. */
+async function withVenue(
+  name: RunnerName,
+  original: Experiment,
+  cells: Experiment['cells'],
+  options: RunnerOptions,
+  use: (venue: Venue) => Promise<void>,
+): Promise<void> {
+  const change = { keys: ['runner'], value: name, placeOf: () => `--confirm ${name}` };
+  const experiment: Experiment = { ...original, cell: (index, ...changes) => original.cell(index, ...changes, change) };
+  for (const { index } of cells) await experiment.cell(index);
+  const moved = cells.map((cell) => ({ ...cell, runner: name }));
+  await withRunners(experiment, moved, options, ([[, runner]]) =>
+    use({ experiment, scheduler: new Scheduler(runner, options.signal) }),
+  );
 }
 
 /** Finding that no settings meet the thresholds is a failure. Having no data to tell is none. */

@@ -4,7 +4,13 @@ import { InputError } from '../../exit.ts';
 import type { Assignment } from '../../plan/experiment/assignment.ts';
 import type { Experiment } from '../../plan/experiment/experiment.ts';
 import { roundStep, tidy, tryParse } from '../search/range.ts';
-import { assignmentOf, checkRange, takesWholeNumbers, type VariedSetting, variedSetting } from '../search/varied-setting.ts';
+import {
+  assignmentOf,
+  checkRange,
+  takesWholeNumbers,
+  type VariedSetting,
+  variedSetting,
+} from '../search/varied-setting.ts';
 import { Grid, type Point } from './grid.ts';
 
 const MOST_SETTINGS = 5;

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Axis } from '../../overview/axes.ts';
-import { figureText, judgedText, type Row, standingWord, type Whose } from '../../overview/row.ts';
+import { boundsText, judgedText, type Row, standingWord, type Whose } from '../../overview/row.ts';
 import { counted } from '../../overview/wording.ts';
 import { useReport } from '../context.ts';
 import { Panel } from '../layout.tsx';
@@ -58,8 +58,7 @@ function foldedDetail(axes: readonly Axis[], members: readonly Row[], expected: 
 
 function detailOf(row: Row, whose: Whose): string {
   const { causes, misses, standing, playableInterval, hasPopulation, playerCount } = row;
-  if (hasPopulation && row.status === 'ok')
-    return playableInterval?.map((end) => figureText('playableRate', end)).join(' to ') ?? '';
+  if (hasPopulation && row.status === 'ok') return playableInterval ? boundsText('playableRate', playableInterval) : '';
   const who = typeof whose === 'number' ? '' : judgedText(row);
   if (standing !== 'unplayable') return row.hasUnlikePlayers ? who : '';
   const isSome = new Set(misses.flatMap(({ player }) => player ?? [])).size < playerCount;

@@ -1,6 +1,6 @@
 import { markdownTable } from 'markdown-table';
-import { formatFigure } from '../../../../reports/index.ts';
-import { plural, signed } from '../../../compare/describe.ts';
+import { counted, formatFigure } from '../../../../reports/index.ts';
+import { signed } from '../../../compare/describe.ts';
 import { ExitCode } from '../../../exit.ts';
 import { printable } from '../../../printable.ts';
 import type { RevisionResult } from './gate-revisions.ts';
@@ -40,7 +40,7 @@ export function formatRevisions(
   format: 'text' | 'markdown',
 ): string {
   const blocks = result.workloads.flatMap((workload) => [
-    [`${workload.label}, ${plural(workload.rounds, 'round')}`, ...workload.notes].map(printable).join('\n'),
+    [`${workload.label}, ${counted(workload.rounds, 'round')}`, ...workload.notes].map(printable).join('\n'),
     ...(workload.rounds > 0 ? [table(workload)] : []),
   ]);
   const ending = `${HEADLINES[result.exitCode]}: ${conclusion(result, base)}`;
