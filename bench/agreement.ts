@@ -5,7 +5,6 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { mean } from 'd3-array';
-import { markdownTable } from 'markdown-table';
 import type { MeasuredCosts } from '../clients/internal.ts';
 import { type MatchMeasurement, measureCell } from '../lab/measure/index.ts';
 import { loadExperiment } from '../lab/plan/experiment/experiment.ts';
@@ -14,31 +13,11 @@ import { gamePath } from '../lab/plan/games/index.ts';
 import { measuring } from '../lab/run/runners.ts';
 import { openRunner } from '../lab/runners/live/index.ts';
 import { measureCosts } from '../lab/tools/calibrate/measure-costs.ts';
-import { type Cell, judgePlayers } from '../reports/index.ts';
+import type { Cell } from '../reports/index.ts';
 import { agreementCells } from './agreement/cells.ts';
+import { printAgreement } from './agreement/compare.ts';
 import { scratchRun } from './browser/scratch-run.ts';
 import { checkBound } from './engine/bound.ts';
-
-interface Compared {
-  readonly metric: string;
-  readonly heading: string;
-  /** The error that counts as agreement, given the browser's figure. */
-  bound(real: number): number;
-  text(figure: number): string;
-}
-
-const COMPARED: readonly Compared[] = [
-  { metric: 'rollbackDepth.p50', heading: 'Median depth', bound: () => 1, text: String },
-  { metric: 'rollbackDepth.p95', heading: 'p95 depth', bound: () => 1, text: String },
-  { metric: 'wavesPerSecond', heading: 'Waves/s', bound: (real) => 0.15 * real, text: (rate) => rate.toFixed(0) },
-  { metric: 'cpuMsPerSecond', heading: 'CPU ms/s', bound: (real) => 0.2 * real, text: (cost) => cost.toFixed(0) },
-  {
-    metric: 'cancelRate',
-    heading: 'Cancelled %',
-    bound: (real) => Math.max(0.03, real / 5),
-    text: (share) => (100 * share).toFixed(1),
-  },
-];
 
 const ENTITIES = 1000;
 /** On a shared host one match's CPU cost scatters by about 12%, which fewer matches would take for the model's error. */
@@ -120,53 +99,16 @@ async function simulate(calibrations: readonly MeasuredCosts[]): Promise<Cell[]>
   return cells;
 }
 
-function standingOf({ status, players, playable }: Cell): string {
-  return status === 'ok'
-    ? judgePlayers(
-        players.map(({ metrics }) => metrics),
-        playable,
-      ).standing
-    : status;
-}
-
-function compare(sim: Cell, real: Cell): { agrees: boolean; text: string }[] {
-  const entry = (agrees: boolean, text: string) => ({ agrees, text: agrees ? text : `**${text}**` });
-  const areValid = sim.status === 'ok' && real.status === 'ok';
-  const figures = COMPARED.map(({ metric, bound, text }) => {
-    const [model, truth] = [sim, real].map(({ metrics }) => metrics[metric] ?? null);
-    const shown = [model, truth].map((figure) => (figure === null ? '–' : text(figure))).join(' / ');
-    const isClose = model === null || truth === null ? model === truth : Math.abs(model - truth) <= bound(truth);
-    return entry(areValid && isClose, shown);
-  });
-  const [modelled, played] = [sim, real].map(standingOf);
-  return [entry(areValid && modelled === played, `${modelled} / ${played}`), ...figures];
-}
-
 const { played, calibrations } = await playInBrowsers();
 console.table(calibrations);
 const simulated = await simulate(calibrations);
 
-const rows = played.map((cell, index) => {
-  for (const text of [...cell.reasons, ...cell.warnings]) console.error(`${chosen[index].name}: ${text}`);
-  return compare(simulated[index], cell);
-});
-
-console.log('\nEach figure is sim / browser; bold ones are outside their bound.\n');
-console.log(
-  markdownTable(
-    [
-      ['Cell', 'Device', 'Verdict', ...COMPARED.map(({ heading }) => heading)],
-      ...rows.map((figures, index) => [
-        chosen[index].name,
-        String(chosen[index].settings.device),
-        ...figures.map(({ text }) => text),
-      ]),
-    ],
-    { alignDelimiters: false },
-  ),
-  '\n',
-);
-const agreeing = rows.filter((figures) => figures.every(({ agrees }) => agrees)).length;
+const rows = played.map((real, index) => ({
+  name: `${chosen[index].name}, on ${chosen[index].settings.device}`,
+  model: simulated[index],
+  real,
+}));
+const agreeing = printAgreement('sim / browser', rows);
 checkBound(`cells of ${rows.length} that agree on all six`, agreeing, 'at least', Math.ceil(0.9 * rows.length));
 if (chosen.length === every.length) {
   const shares = played.map(({ metrics }) => metrics.cancelRate ?? 0);
