@@ -91,12 +91,12 @@ describe('a mistake is refused with its file, line, setting and remedy', () => {
   });
 
   it('lays a mistake on the command line to its option', async () => {
-    expect(await refusalOf('', { set: ['network.rtt=80'] })).toMatch(
+    expect(await refusalOf('{}', { set: ['network.rtt=80'] })).toMatch(
       /^--set network.rtt=80: network.rtt: 80 has no unit/,
     );
-    expect(await refusalOf('', { set: ['network.rtt'] })).toMatch(/Write PATH=VALUE/);
-    expect(await refusalOf('', { set: ['__proto__.x=1'] })).toMatch(/not the path of a setting/);
-    expect(await refusalOf('', { runner: 'sim,firefox' })).toMatch(/^--runner sim,firefox: runner: .*browser/);
+    expect(await refusalOf('{}', { set: ['network.rtt'] })).toMatch(/Write PATH=VALUE/);
+    expect(await refusalOf('{}', { set: ['__proto__.x=1'] })).toMatch(/not the path of a setting/);
+    expect(await refusalOf('{}', { runner: 'sim,firefox' })).toMatch(/^--runner sim,firefox: runner: .*browser/);
   });
 
   it('names each mistake once, however many cells have it', async () => {

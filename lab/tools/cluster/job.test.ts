@@ -22,16 +22,13 @@ it('carries the files that events name, where the experiment expects them', asyn
 });
 
 it.each([
-  ['sessions.csv', 'lab/sessions.csv'],
-  ['[{ share: 50% }, { share: 50%, network: { trace: ../ping.txt } }]', 'ping.txt'],
-  ['{ device: { desktop: 50%, phone.json: 50% } }', 'lab/phone.json'],
-])('carries the file of the population %s', async (population, path) => {
+  ['sessions.csv', ['e.yaml', 'sessions.csv']],
+  ['[{ share: 50% }, { share: 50%, network: { trace: ../ping.txt } }]', ['lab/e.yaml', 'ping.txt']],
+  ['{ device: { desktop: 50%, phone.json: 50% } }', ['e.yaml', 'phone.json']],
+])('carries the file of the population %s', async (population, paths) => {
   const files = { 'lab/sessions.csv': 'rtt\n20\n80\n', 'lab/phone.json': readFileSync(CALIBRATION, 'utf8') };
   const { objects } = await jobFor(`population: ${population}`, {}, files);
-  expect(objects[1].spec.template.spec.volumes[0].configMap.items.map(({ path }) => path)).toEqual([
-    'lab/e.yaml',
-    path,
-  ]);
+  expect(objects[1].spec.template.spec.volumes[0].configMap.items.map(({ path }) => path)).toEqual(paths);
 });
 
 it('needs the files in the image once they are too large for a ConfigMap', async () => {
