@@ -64,11 +64,8 @@ test('a cell and its players have intervals of what they measured, which repeats
   const [one, many] = [1, 20].map((repeats) => measure(...Array(repeats).fill(match)).cell);
   expect(one.intervals.cancelRate).toEqual(shareInterval(0.25, 1));
   const cancelRate = [expect.closeTo(0.16, 1), expect.closeTo(0.36, 1)];
-  // Wilson's interval for none of 20, and for all.
-  const [none, all] = [
-    [0, expect.closeTo(0.161, 3)],
-    [expect.closeTo(0.839, 3), 1],
-  ];
-  expect(many.intervals).toEqual({ cancelRate, playableRate: none });
-  expect(many.players.map(({ intervals }) => intervals)).toEqual([many.intervals, { playableRate: all }]);
+  // Wilson's interval for none of 20: one player loses shots, and the other is never shown the rest.
+  const playableRate = [0, expect.closeTo(0.161, 3)];
+  expect(many.intervals).toEqual({ cancelRate, playableRate });
+  expect(many.players.map(({ intervals }) => intervals)).toEqual([many.intervals, { playableRate }]);
 });
