@@ -12,5 +12,6 @@ export type * from './instrumented/page/messages.ts';
 export { ScoreLoop } from './instrumented/page/score.ts';
 export type * from './instrumented/play/messages.ts';
 export * from './instrumented/player-plan.ts';
+export * from './instrumented/probe-log.ts';
 export { type ScriptedCommand, scheduleScript } from './instrumented/script.ts';
 export { type Trace, traceOf } from './instrumented/trace.ts';

@@ -1,7 +1,13 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { probe } from './probe.ts';
 
-const callAll = () => [probe.issued('a'), probe.shown('a'), probe.rollback(3), probe.hash(60, 0xabc)];
+const callAll = () => [
+  probe.issued('a'),
+  probe.shown('a'),
+  probe.rollback(3),
+  probe.hash(60, 0xabc),
+  probe.measure('miss', 1.5),
+];
 
 it('does nothing without the lab, and passes each call on to it', () => {
   expect(callAll).not.toThrow();
@@ -14,5 +20,6 @@ it('does nothing without the lab, and passes each call on to it', () => {
     ['shown', 'a'],
     ['rollback', 3],
     ['hash', 60, 0xabc],
+    ['measure', 'miss', 1.5],
   ]);
 });

@@ -9,6 +9,8 @@ export interface Probe {
   rollback(depth: number): void;
   /** The hash of the state at a step that can no longer change. Players that differ at a step have desynced. */
   hash(step: number, hash: string | number): void;
+  /** One sample of a figure of the game's own, such as the size of a correction. It becomes the metric `game.NAME`. */
+  measure(name: string, value: number): void;
 }
 
 const lab = (): Probe | undefined => (globalThis as { zerolagProbe?: Probe }).zerolagProbe;
@@ -18,4 +20,5 @@ export const probe: Probe = {
   shown: (id) => lab()?.shown(id),
   rollback: (depth) => lab()?.rollback(depth),
   hash: (step, hash) => lab()?.hash(step, hash),
+  measure: (name, value) => lab()?.measure(name, value),
 };

@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import { FIGURE_NAME } from '../../clients/internal.ts';
 import { CommandCodecs, type GameModule, optionsOf, type Replay, type ReplayWatcher } from '../../engine/internal.ts';
 import { describeGameError } from '../plan/games/index.ts';
 import { gameTally, type Tally } from './tally.ts';
@@ -13,9 +14,6 @@ export interface Outcomes {
 
 export const NO_OUTCOMES: Outcomes = { seats: [], failure: null };
 
-/** So that a threshold can name it. */
-const NAME = /^[\p{L}\p{N}_.-]+$/u;
-
 const shown = (value: unknown): string => inspect(value, { depth: 1, maxArrayLength: 8, breakLength: Infinity });
 
 /** The figures, or a sentence on what is wrong with them. A module's types are not checked before it is bundled. */
@@ -25,7 +23,7 @@ function checked(returned: unknown, players: number): Figures | string {
   }
   const figures = new Map<string, (number | null)[]>();
   for (const [name, given] of Object.entries(returned as object)) {
-    if (!NAME.test(name)) return `outcomes named a figure "${name}". Use letters, digits, _ and -.`;
+    if (!FIGURE_NAME.test(name)) return `outcomes named a figure "${name}". Use letters, digits, _ and -.`;
     const values: unknown[] | null = typeof given?.[Symbol.iterator] === 'function' ? Array.from(given) : null;
     const isSound = (value: unknown): boolean => Number.isFinite(value) || (value === null && name !== 'score');
     if (values?.length !== players || !values.every(isSound)) {

@@ -76,7 +76,7 @@ const MATCH_ROWS = [
 ] as const satisfies readonly Row[];
 
 // biome-ignore format: as above
-const GAME_ROW = ['game.NAME*', 'NAME', 'number', 'neither', 0.001, "One of the game's own figures: an outcome, with one sample for each player and match."] as const satisfies Row;
+const GAME_ROW = ['game.NAME*', 'NAME', 'number', 'neither', 0.001, "One of the game's own figures: an outcome, with one sample for each player and match, or what it gives the probe's `measure`."] as const satisfies Row;
 
 // biome-ignore format: as above
 const LOAD_ROWS = [

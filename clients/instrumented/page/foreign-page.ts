@@ -1,15 +1,11 @@
 // Runs in every document of a game on another netcode, before the game's own scripts.
 import type { Probe } from '../../probe.ts';
+import { loggingProbe, type ProbeLog } from '../probe-log.ts';
 import { FramePacer } from './pacing.ts';
 
 /** What one document saw. Times are in ms since the epoch. */
-export interface PageLog {
+export interface PageLog extends ProbeLog {
   readonly frames: number[];
-  readonly issued: { id: string; at: number }[];
-  readonly shown: { id: string; at: number }[];
-  /** Null unless the game reports them. */
-  rollbacks: { depth: number; at: number }[] | null;
-  readonly hashes: { step: number; hash: string; at: number }[];
 }
 
 /** The lab's globals in the page. */
@@ -24,33 +20,6 @@ const watched = globalThis as unknown as WatchedWindow;
 const clock = performance.now.bind(performance);
 const { timeOrigin } = performance;
 const now = (): number => timeOrigin + clock();
-
-function nameOf(value: unknown, call: string): string {
-  if (typeof value === 'string' || Number.isFinite(value)) return String(value);
-  throw new TypeError(`probe.${call} takes a string or a number, not ${value}`);
-}
-
-function countOf(value: number, call: string): number {
-  if (Number.isInteger(value) && value >= 0) return value;
-  throw new TypeError(`probe.${call} takes a whole number of steps, not ${value}`);
-}
-
-function probeInto(log: PageLog): Probe {
-  const shown = new Set<string>();
-  return {
-    issued: (id) => void log.issued.push({ id: nameOf(id, 'issued'), at: now() }),
-    shown(given) {
-      const id = nameOf(given, 'shown');
-      if (!shown.has(id)) log.shown.push({ id, at: now() });
-      shown.add(id);
-    },
-    rollback(depth) {
-      log.rollbacks ??= [];
-      if (countOf(depth, 'rollback') > 0) log.rollbacks.push({ depth, at: now() });
-    },
-    hash: (step, hash) => void log.hashes.push({ step: countOf(step, 'hash'), hash: nameOf(hash, 'hash'), at: now() }),
-  };
-}
 
 /** Takes over `requestAnimationFrame`, and returns the way to run the callbacks that wait. */
 function holdFrames(): FrameRequestCallback {
@@ -99,9 +68,9 @@ function watchTransports(): void {
 }
 
 export function watchPage(frameRate: number): void {
-  const log: PageLog = { frames: [], issued: [], shown: [], rollbacks: null, hashes: [] };
-  watched.zerolagLog = log;
-  watched.zerolagProbe = probeInto(log);
-  watchFrames(log.frames, frameRate);
+  const { probe, log } = loggingProbe(now);
+  watched.zerolagLog = Object.assign(log, { frames: [] });
+  watched.zerolagProbe = probe;
+  watchFrames(watched.zerolagLog.frames, frameRate);
   watchTransports();
 }

@@ -1,5 +1,5 @@
 import type { Span } from '../../../clients/internal.ts';
-import type { ScriptedPageReport } from '../../runners/live/foreign-record.ts';
+import type { ClientReport } from '../../runners/live/foreign-record.ts';
 import { isIn } from '../player-events.ts';
 import { shortfall } from '../shortfall.ts';
 import type { Quotient } from '../tally.ts';
@@ -21,10 +21,7 @@ export interface Commands {
 }
 
 /** Follows each command from the page that issued it to those that showed it. */
-export function followCommands(
-  pages: readonly Pick<ScriptedPageReport, 'issued' | 'shown'>[],
-  measured: Span,
-): Commands {
+export function followCommands(pages: readonly Pick<ClientReport, 'issued' | 'shown'>[], measured: Span): Commands {
   const commands = new Map<string, { author: number; at: number }>();
   let reused: string | null = null;
   for (const [author, { issued }] of pages.entries()) {

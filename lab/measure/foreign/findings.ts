@@ -1,10 +1,9 @@
 import type { Device } from '../../../clients/internal.ts';
-import { SIDES } from '../../../netem/index.ts';
 import type { ForeignPlayerRecord } from '../../runners/live/foreign-record.ts';
 import { slowdownMiss } from '../device-checks.ts';
-import { delayMiss, lossMiss } from '../link-checks.ts';
 
-function bypasses({ page, gateway, link }: ForeignPlayerRecord): string[] {
+/** How the player's traffic missed its link. */
+export function bypasses({ page, gateway, link }: ForeignPlayerRecord): string[] {
   const astray = page.sockets.filter((endpoint) => !gateway.tunnels.includes(endpoint));
   const found = [
     ...page.unshaped.map((name) => `the page used ${name}, which the lab cannot shape. Have it use a WebSocket`),
@@ -25,25 +24,19 @@ function bypasses({ page, gateway, link }: ForeignPlayerRecord): string[] {
   return found;
 }
 
-function deviceMisses({ slowdown }: Device, { page }: ForeignPlayerRecord): (string | null)[] {
+/** Why a player did not get the device that was asked. */
+export function deviceMisses({ slowdown }: Device, { page }: ForeignPlayerRecord): string[] {
   if (slowdown === 1) return [];
   return [
     page.slowdown === null ? 'the slowdown could not be measured' : slowdownMiss('page', page.slowdown, slowdown),
     page.workers > 0 ? 'the page ran a Worker, which the browser cannot slow down. Remove `device`' : null,
-  ];
+  ].filter((miss) => miss !== null);
 }
 
-/** Why a player did not get the conditions that were asked. */
-export function missesOf(device: Device, player: ForeignPlayerRecord): string[] {
-  const ofLink = SIDES.flatMap((side) => [delayMiss(player.link[side], side), lossMiss(player.link[side], side)]);
-  return [...bypasses(player), ...ofLink, ...deviceMisses(device, player)].filter((miss) => miss !== null);
-}
-
-export function warningsOf({ page, gateway }: ForeignPlayerRecord, unshown: number): string[] {
+export function warningsOf({ page, gateway }: ForeignPlayerRecord): string[] {
   return [
     gateway.refused.length > 0 &&
       `the page was kept from ${gateway.refused.join(', ')}: it may reach only this machine`,
     page.workers > 0 && 'the page ran a Worker, whose CPU time is not counted and which a freeze does not stop',
-    unshown > 0 && `it never showed ${unshown} of the commands, which the latencies leave out`,
   ].filter((warning) => warning !== false);
 }

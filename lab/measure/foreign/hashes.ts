@@ -1,5 +1,5 @@
 import { greatest, group, least } from 'd3-array';
-import type { ScriptedPageReport } from '../../runners/live/foreign-record.ts';
+import type { ClientReport } from '../../runners/live/foreign-record.ts';
 import type { MatchDesync } from '../convergence.ts';
 
 export interface HashComparison {
@@ -23,7 +23,7 @@ function outvoted(claims: readonly Claim[]): number | null {
 }
 
 /** Compares the hashes that the pages gave their probes. A page's last word on a step counts. */
-export function compareHashes(pages: readonly Pick<ScriptedPageReport, 'hashes'>[], warmup: number): HashComparison {
+export function compareHashes(pages: readonly Pick<ClientReport, 'hashes'>[], warmup: number): HashComparison {
   const claims = pages.flatMap(({ hashes }, player) => [
     ...new Map(hashes.map((one): [number, Claim] => [one.step, { ...one, player }])).values(),
   ]);

@@ -12,7 +12,7 @@ function cellOf(alter = (_players, _plan) => {}) {
     link,
     gateway: { measured: bytes, played: bytes, total: bytes, tunnels: ['localhost:80'], refused: [] },
     page: {
-      ...{ frames: [900, 990, 1010, 1050], issued: [], shown: [], rollbacks: null, hashes: [] },
+      ...{ frames: [900, 990, 1010, 1050], issued: [], shown: [], rollbacks: null, hashes: [], measures: [] },
       ...{ windows: [{ from: 1000, to: 3000, busy: 100 }], roundTrips: [{ at: 1500, rtt: 82 }] },
       ...{ slowdown: null, workers: 0, unshaped: [], sockets: ['localhost:80'] },
     },
@@ -58,6 +58,21 @@ it('times a command of the measured time to its author and to others, also into 
 it('tells a game that had no rollback from one that reports none', () => {
   const { players } = cellOf(([{ page }]) => Object.assign(page, { rollbacks: [{ at: 500, depth: 9 }] }));
   expect(players.map(({ metrics }) => metrics.rollbacksPerSecond)).toEqual([0, null]);
+});
+
+it("makes a distribution of each of the game's own figures, from the samples of the measured time", () => {
+  const { metrics, players } = cellOf(([one, other]) => {
+    const sample = (name, value, at) => ({ name, value, at });
+    one.page.measures = [sample('miss', 99, 999), sample('miss', -2, 1000), sample('loading', 7, 10)];
+    other.page.measures = [sample('miss', 8, 2999), sample('miss', 99, 3000)];
+  });
+  expect(metrics).toMatchObject({ 'game.miss.count': 2, 'game.miss.mean': 3, 'game.loading.count': 0 });
+  expect(players.map((player) => player.metrics['game.miss.max'])).toEqual([-2, 8]);
+});
+
+it('gives no figure of a match in which any traffic went round a link', () => {
+  const { metrics, players } = cellOf(([{ page }]) => page.sockets.push('localhost:81'));
+  for (const figures of [metrics, players[1].metrics]) expect(new Set(Object.values(figures))).toEqual(new Set([null]));
 });
 
 it.each([

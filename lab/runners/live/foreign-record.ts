@@ -1,6 +1,6 @@
 // What a match of a game on another netcode leaves behind.
 
-import type { PageLog, Span } from '../../../clients/internal.ts';
+import type { PageLog, ProbeLog, Span } from '../../../clients/internal.ts';
 import type { LinkAchieved } from '../../../netem/index.ts';
 import type { MatchRecord } from '../runner.ts';
 
@@ -23,11 +23,14 @@ export interface GatewayReport {
   readonly refused: readonly string[];
 }
 
-/** Times are match times. */
-export interface ScriptedPageReport extends PageLog {
-  /** How long the page's thread worked in each window of the measured time, in ms. */
+/** What is known of any player, in a page or native. Times are match times. */
+export interface ClientReport extends ProbeLog {
+  /** How long it worked in each window of the measured time, in ms. */
   readonly windows: readonly (Span & { readonly busy: number })[];
   readonly roundTrips: readonly { readonly at: number; readonly rtt: number }[];
+}
+
+export interface ScriptedPageReport extends ClientReport, PageLog {
   /** Null if the page was not throttled. */
   readonly slowdown: number | null;
   readonly workers: number;

@@ -3,7 +3,13 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { Browser, Page } from 'playwright-core';
-import type { PageLog, PlayerPlan, WatchedWindow } from '../../../../../clients/internal.ts';
+import {
+  inMatchTime,
+  joinLogs,
+  type PageLog,
+  type PlayerPlan,
+  type WatchedWindow,
+} from '../../../../../clients/internal.ts';
 import type { Address } from '../../../../../netem/index.ts';
 import { childFolder } from '../../../../host/child.ts';
 import type { FirstFailure } from '../../../../host/waiting.ts';
@@ -119,16 +125,10 @@ export class ScriptedPage {
     const texts = await Promise.all(this.page.frames().map((frame) => frame.evaluate(read)));
     const logs = texts.flatMap((text): PageLog[] => JSON.parse(text) ?? []);
     const origin = this.origin as number;
-    const inMatchTime = <Event extends { at: number }>(events: readonly Event[]): Event[] =>
-      events.map((event) => ({ ...event, at: event.at - origin }));
-    const reportsRollbacks = logs.some(({ rollbacks }) => rollbacks !== null);
     return {
+      ...joinLogs(logs, origin),
       frames: logs[0].frames.map((at) => at - origin),
-      issued: inMatchTime(logs.flatMap(({ issued }) => issued)),
-      shown: inMatchTime(logs.flatMap(({ shown }) => shown)),
-      rollbacks: reportsRollbacks ? inMatchTime(logs.flatMap(({ rollbacks }) => rollbacks ?? [])) : null,
-      hashes: inMatchTime(logs.flatMap(({ hashes }) => hashes)),
-      roundTrips: inMatchTime(this.roundTrips),
+      roundTrips: inMatchTime(this.roundTrips, origin),
       windows: await this.windows,
       workers: this.workers,
       unshaped: [...this.unshaped],
