@@ -32,6 +32,14 @@ test.each([
   [{ network: { rtt: '480ms' } }, /^One way takes 240 ms, and the timeout is 200 ms\.$/],
   [{ device: { stepCost: '25ms' } }, /^A step takes 2\d(\.\d)? ms on this device, and one is due every 16.7 ms/],
   [{ device: { frameRate: 4 } }, /^Frames are up to 250 ms apart/],
+  [
+    { device: { frameRate: 8 }, network: { rtt: '200ms' }, playable: ['deliveryLatency.p95 < 250ms'] },
+    /^Frames are up to 125 ms apart/,
+  ],
+  [
+    { network: { rtt: '160ms', jitter: '80ms' }, playable: ['deliveryLatency.max < 200ms'] },
+    /as a rule, but some are held up by jitter\.$/,
+  ],
 ])('%j is unplayable for its own cause, also as release 0.1 stored it', async (settings, why) => {
   const cell = await cellOf(settings);
   for (const { standing, causes } of [judge(cell), judge(older(cell))]) {

@@ -21,7 +21,7 @@ export interface Circumstances {
   readonly up: number;
   readonly down: number;
   /** The other player whose commands take longest to the relay; null for a player alone. */
-  readonly farthest: { readonly player: number; readonly up: number } | null;
+  readonly farthest: Pick<Circumstances, 'player' | 'figure' | 'up'> | null;
   /** The events that befell this player, and those of the others alone. */
   readonly ownEvents: readonly MatchEvent[];
   readonly othersEvents: readonly MatchEvent[];
@@ -39,18 +39,22 @@ function engineOf({ engine }: Cell['settings'], metrics: Metrics): Circumstances
   };
 }
 
+function figuresIn(metrics: Metrics): Circumstances['figure'] {
+  return (name) => metrics[name] ?? 0;
+}
+
 export function circumstancesOf(cell: Cell, player: number): Circumstances {
   const { metrics, link } = cell.players[player];
   const { duration } = cell.conditions;
   const seconds = (cell.matches.length * duration * (metrics.playedShare ?? 1)) / 1000;
   const others = cell.players.flatMap((other, at) =>
-    at === player ? [] : { player: at, up: other.link?.up.delayP50 ?? 0 },
+    at === player ? [] : { player: at, figure: figuresIn(other.metrics), up: other.link?.up.delayP50 ?? 0 },
   );
   const events = eventsOf(cell.conditions);
   const isOwn = (event: MatchEvent): boolean => (event.player ?? player) === player;
   return {
     player,
-    figure: (name) => metrics[name] ?? 0,
+    figure: figuresIn(metrics),
     engine: engineOf(cell.settings, metrics),
     transport: cell.settings.transport,
     commandsPerSecond: (metrics['commands.issued'] ?? 0) / seconds,

@@ -124,19 +124,29 @@ const lostUpdates: Diagnosis = ({ figure }) =>
       }
     : null;
 
-function unevenness({ figure }: Circumstances): string {
-  return figure('link.loss') > 0 ? `jitter and ${share(figure('link.loss'))} loss` : 'jitter';
+/** In ms, between a link's median round trip and its p95. Less than this is the transport's own scatter. */
+const NOTICED_JITTER = 4;
+
+/** `jitter and 2% loss`, for the worst of these players' links. Empty if they were steady. */
+function unevenness(...players: Pick<Circumstances, 'figure'>[]): string {
+  const hasJitter = players.some(({ figure }) => figure('link.rtt.p95') - figure('link.rtt.p50') > NOTICED_JITTER);
+  const loss = Math.max(...players.map(({ figure }) => figure('link.loss')));
+  return [hasJitter && 'jitter', loss > 0 && `${share(loss)} loss`].filter(Boolean).join(' and ');
 }
 
-const sometimesLate: Diagnosis = (at) =>
-  at.engine && {
-    brief: `late through ${unevenness(at)}`,
-    why: `One way takes ${ms(at.up)} as a rule, but with ${unevenness(at)} some commands take longer, and ${allowance(at.engine)}.`,
-    remedy: onAnotherTransport(
-      at,
-      `Set ${timeoutFor(at, Math.max(at.figure('link.rtt.p99') / 2, at.engine.timeout))}.`,
-    ),
-  };
+const sometimesLate: Diagnosis = (at) => {
+  const uneven = unevenness(at);
+  return (
+    at.engine && {
+      brief: uneven ? `late through ${uneven}` : 'sometimes late',
+      why: `One way takes ${ms(at.up)} as a rule, but ${uneven && `with ${uneven} `}some commands take longer, and ${allowance(at.engine)}.`,
+      remedy: onAnotherTransport(
+        at,
+        `Set ${timeoutFor(at, Math.max(at.figure('link.rtt.p99') / 2, at.engine.timeout))}.`,
+      ),
+    }
+  );
+};
 
 const costlySteps: Diagnosis = ({ engine, figure }) => {
   const ratio = figure('resimulationRatio');
@@ -183,12 +193,18 @@ const longPath: Diagnosis = (at, value) =>
       }
     : null;
 
-const unevenPath: Diagnosis = (at) =>
-  at.farthest && {
-    brief: `held up by ${unevenness(at)}`,
-    why: `${path(at)} as a rule, but ${unevenness(at)} hold${at.figure('link.loss') > 0 ? '' : 's'} some of them up.`,
+/** A command may wait for a frame at each end of its path. */
+const slowFramesOnPath: Diagnosis = (at, value) => slowFrames(at, value - (at.farthest?.up ?? 0) - at.down);
+
+const unevenPath: Diagnosis = (at) => {
+  const uneven = at.farthest && unevenness(at, at.farthest);
+  if (!uneven) return null;
+  return {
+    brief: `held up by ${uneven}`,
+    why: `${path(at)} as a rule, but some are held up by ${uneven}.`,
     remedy: onAnotherTransport(at, 'It takes a steadier link, or a higher limit in playable.'),
   };
+};
 
 const deepRollbacks: Diagnosis = (at) =>
   at.farthest && at.engine
@@ -218,7 +234,7 @@ export const DIAGNOSES: Readonly<Record<string, readonly Diagnosis[] | undefined
     anyEvent,
     queueInTransport,
     mostlyInputDelay,
-    slowFrames,
+    slowFramesOnPath,
     unevenPath,
   ],
   unshownRate: [longInputDelay, chokedDevice, anyEvent],
