@@ -52,8 +52,9 @@ it('shows the latency and the rollbacks of a game on rollback-netcode, and gates
   expect(far.rollbacksPerSecond).toBeGreaterThan(1);
   expect(far.hashChecks).toBeGreaterThan(100);
   const report = await textOfReport(join(dir, 'far/report.html'));
-  expect(report).toMatch(/Delivery latency, p95\s+[\d,.]+ ms/);
-  expect(report).toMatch(/Rollback depth, p95\s+\d+ steps/);
+  // A figure is a range where the players differ.
+  expect(report).toMatch(/Delivery latency, p95\s+[\d,.–]+ ms/);
+  expect(report).toMatch(/Rollback depth, p95\s+[\d.–]+ steps/);
   expect(report).not.toMatch(/undefined|NaN/);
 
   const client = join(dir, 'client.ts');
