@@ -29,7 +29,7 @@ const LATE_MEMORY = 16;
 /** All of a client that lives on the page's thread: the session and the view. Times are the host's, in ms. */
 export class Client<State = unknown, Commands extends CommandDeclarations = CommandDeclarations> {
   readonly session: Session;
-  /** These three are known once the relay has welcomed the player. */
+  /** These three are known once the relay has welcomed the client. A spectator has no `player`. */
   player: number | undefined;
   settings: MatchSettings | undefined;
   view: View<State> | undefined;
@@ -76,8 +76,8 @@ export class Client<State = unknown, Commands extends CommandDeclarations = Comm
     if (message.kind === 'wave') {
       this.waveWords.push(message.words);
       this.view?.handleWave(message);
-      this.session.catchUp.handleWave(message.step);
-    } else if (message.kind === 'effect' || message.kind === 'evidence') this.options.onEvent?.(message);
+    }
+    if (message.kind === 'effect' || message.kind === 'evidence') this.options.onEvent?.(message);
     else this.session.handleSimulator(message);
   }
 
@@ -97,11 +97,12 @@ export class Client<State = unknown, Commands extends CommandDeclarations = Comm
     return judgeConnection(
       {
         silence: session.silence(now),
-        rtt: session.rtt,
+        // No command of a spectator's has to make the trip.
+        rtt: this.player === undefined ? 0 : session.rtt,
         inputDelay: session.inputDelay,
         waveLag,
         lateShare,
-        isCatchingUp: session.catchUp.isOn,
+        isCatchingUp: session.isCatchingUp,
       },
       settings,
     );
@@ -118,6 +119,8 @@ export class Client<State = unknown, Commands extends CommandDeclarations = Comm
       this.player = event.player;
       this.settings = event.settings;
       this.view = new View(this.game, event.settings);
+    } else if (event.kind === 'restored') {
+      this.view?.leap();
     } else if (event.kind === 'verdict') {
       this.lateShare += (Number(event.verdict !== 'onTime') - this.lateShare) / LATE_MEMORY;
     }

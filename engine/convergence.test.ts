@@ -7,6 +7,7 @@ import { menagerie } from './menagerie.fixture.ts';
 import { heldTally } from './tally.fixture.ts';
 
 const MATCHES = Number(process.env.ZEROLAG_RANDOM_MATCHES ?? 120);
+const SEED = Number(process.env.ZEROLAG_RANDOM_SEED ?? 1);
 const LENGTH = 4000;
 
 const percent = (max) => fc.integer({ min: 0, max });
@@ -26,7 +27,20 @@ const player = fc.record({
     { maxLength: 3 },
   ),
 });
+/** Somebody who is admitted at some time. A player takes a free seat, if there is one. */
+const visitor = fc.record({ kind: fc.constantFrom('player', 'player', 'spectator'), at: time, link: player });
+const openness = fc.record({
+  emptySeats: fc.uniqueArray(fc.integer({ min: 1, max: 7 }), { maxLength: 3 }),
+  spectatorDelay: fc.constantFrom(0, 0, 700),
+  visitors: fc.array(visitor, { maxLength: 4, size: 'max' }),
+  // The first player stays, and is honest.
+  leaves: fc.array(fc.record({ who: fc.integer({ min: 1, max: 11 }), at: time }), { maxLength: 3 }),
+  donors: fc.array(fc.constantFrom('honest', 'lies', 'vanishes'), { minLength: 12, maxLength: 12 }),
+  upkeep: fc.constantFrom(undefined, { entries: 16, period: 100 }),
+});
+const CLOSED = { emptySeats: [], visitors: [], leaves: [], donors: [] };
 const scenario = fc.record({
+  open: fc.oneof(fc.constant(CLOSED), { weight: 2, arbitrary: openness }),
   seed: fc.nat(),
   players: fc.array(player, { minLength: 2, maxLength: 8, size: 'max' }),
   simulates: fc.boolean(),
@@ -52,13 +66,21 @@ function linkOf({ delay, jitter, loss, duplicate, reorder }, seed) {
   return link;
 }
 
+/** What a donor sends in place of its state. One that vanishes stops as its state is ready. */
+function misbehave(seat, how) {
+  if (how === 'lies') seat.donates = (state) => state.map((byte, at) => (at % 50 === 9 ? byte ^ 0x55 : byte));
+  if (how === 'vanishes')
+    seat.donates = (state) => Object.assign(seat, { frozenUntil: seat.match.now + 2500 }) && state;
+}
+
 /** The link stays as bad as it is to the very end: there is no drain here. */
-function play({ seed, players, simulates, makeGame, settings }) {
-  const links = players.map((own, index) => linkOf(own, seed + index));
-  const isOut = (index, at) =>
-    players[index].faults.some((fault) => fault.kind === 'outage' && at >= fault.at && at < fault.at + fault.length);
-  const delays = ({ player, side, at, now, bytes }) =>
-    isOut(player, at) ? [] : links[player][side].send(now, bytes.length).map((arrival) => arrival - now);
+function play({ seed, players, simulates, makeGame, settings, open }) {
+  const links = new Map();
+  const delays = ({ player, side, at, now, bytes }) => {
+    const { link, faults } = links.get(player);
+    const isOut = faults.some((fault) => fault.kind === 'outage' && at >= fault.at && at < fault.at + fault.length);
+    return isOut ? [] : link[side].send(now, bytes.length).map((arrival) => arrival - now);
+  };
   const match = new TestMatch({
     ...settings,
     game: makeGame(),
@@ -68,20 +90,44 @@ function play({ seed, players, simulates, makeGame, settings }) {
     endStep: 240,
     simulates,
     delays,
+    openness: {
+      emptySeats: open.emptySeats.filter((seat) => seat < players.length),
+      spectatorDelay: open.spectatorDelay,
+    },
+    upkeep: open.upkeep,
   });
-  for (const seat of match.seats) seat.clock = players[seat.player].clock;
+  const agenda = [];
+  const equip = (seat, own) => {
+    const index = links.size;
+    links.set(seat.address, { link: linkOf(own, seed + index), faults: own.faults });
+    Object.assign(seat, { clock: own.clock, isVisitor: match.origin !== undefined });
+    // A relay that forgets its log is proof against one liar.
+    const isExcused = open.upkeep && open.donors[index] === 'lies' && open.donors.indexOf('lies', 1) < index;
+    if (index > 0 && !isExcused) misbehave(seat, open.donors[index]);
+    for (const { kind, at, length } of own.faults) {
+      if (kind === 'freeze') agenda.push({ at, act: () => Object.assign(seat, { frozenUntil: match.now + length }) });
+      else if (kind !== 'outage') agenda.push({ at, act: () => seat.hasLeft || seat[kind]() });
+    }
+  };
+  const admit = ({ kind, link }) => {
+    const hasRoom = match.authority.peers.slice(0, players.length).some(({ standing }) => /vacant|quit/.test(standing));
+    if (kind === 'spectator') equip(match.admitSpectator({ game: makeGame() }), link);
+    else if (hasRoom) equip(match.admit({ game: makeGame() }), link);
+  };
+  const leave = (seat) => {
+    if (seat?.client.session.phase === 'playing') Object.assign(seat, { hasLeft: true }).client.session.leave();
+  };
+  for (const seat of match.seats) equip(seat, players[seat.player]);
+  for (const visitor of open.visitors) agenda.push({ at: visitor.at, act: () => admit(visitor) });
+  for (const { who, at } of open.leaves)
+    agenda.push({ at, act: () => leave(match.seats[1 + (who % match.seats.length)]) });
   match.start();
 
   const random = createRandom(seed);
-  const faults = players.flatMap((own, index) => own.faults.map((fault) => ({ ...fault, seat: match.seats[index] })));
-  faults.sort((a, b) => a.at - b.at);
   for (let moves = 0; match.at < LENGTH; match.run(random.between(0, 40))) {
-    while (faults.length > 0 && faults[0].at <= match.at) {
-      const { kind, seat, length } = faults.shift();
-      if (kind === 'freeze') seat.frozenUntil = match.now + length;
-      else if (kind !== 'outage') seat[kind]();
-    }
-    const seat = match.seats[random.int(players.length)];
+    agenda.sort((a, b) => a.at - b.at);
+    while (agenda[0]?.at <= match.at) agenda.shift().act();
+    const seat = match.seats[random.int(match.seats.length)];
     const name = ['move', 'move', 'shoot', 'ability', 'input'][random.int(5)];
     const args = { move: { to: ++moves }, input: { keys: random.int(4) } }[name];
     if (match.now >= seat.frozenUntil) seat.issue(name, args);
@@ -103,18 +149,20 @@ function expectBalancedLedger(match, seat) {
   expect(seat.eventsOf('dropped').filter(({ command }) => logged.has(command.sequence))).toEqual([]);
 }
 
-/** Once every change has run, a player holds the last that the log has. */
+/** Once every change has run, a seat's one player holds the last that the log has. */
 function expectLastInputHeld(match, seat) {
   const { type } = matchRules(heldTally, match.settings).input;
   const changes = match.verdicts.filter((entry) => entry.player === seat.player && entry.type === type);
   const last = changes.toSorted((a, b) => a.sequence - b.sequence).at(-1);
-  if (last?.step >= 240) return;
+  const presence = match.log.findLast(({ type, player, step }) => type < 2 && player === seat.player && step < 240);
+  if (last?.step >= 240 || presence?.sequence !== 0) return;
   expect(match.canonical().keys.at(seat.player)).toBe(last?.payload[0] ?? 0);
 }
 
 test('random matches converge, with balanced ledgers, moves in order and no key stuck', {
   timeout: 60_000 + MATCHES * 1000,
 }, () => {
+  const restored = { state: 0, log: 0 };
   fc.assert(
     fc.property(scenario, (chosen) => {
       const match = play(chosen);
@@ -122,12 +170,20 @@ test('random matches converge, with balanced ledgers, moves in order and no key 
       expect(desync).toBeNull();
       expect(match.eventsOf('desync')).toEqual([]);
       for (const seat of match.seats) {
-        expect(seat.hashes.at(-1)).toMatchObject({ step: 240, hash: finalHash });
+        const [{ rejection }] = seat.eventsOf('closed').slice(-1);
+        // Only a visitor may miss the end: the players have left before it was in.
+        if (rejection !== null)
+          expect([rejection, seat.isVisitor]).toEqual([expect.stringContaining('match is over'), true]);
+        else if (!seat.hasLeft) expect(seat.hashes.at(-1)).toMatchObject({ step: 240, hash: finalHash });
+        for (const { step } of seat.eventsOf('restored')) restored[step > 0 ? 'state' : 'log']++;
+        if (seat.player === undefined) expect(seat.rewinds).toEqual([]);
+        if (seat.player === undefined) continue;
         expectBalancedLedger(match, seat);
         expectLastInputHeld(match, seat);
       }
       expect([...match.canonical().tally.players].filter(({ movedBack }) => movedBack > 0)).toEqual([]);
     }),
-    { seed: 1, numRuns: MATCHES, endOnFailure: true },
+    { seed: SEED, path: process.env.ZEROLAG_RANDOM_PATH, numRuns: MATCHES, endOnFailure: true },
   );
+  expect(Math.min(restored.state, restored.log)).toBeGreaterThan(MATCHES / 4);
 });

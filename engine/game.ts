@@ -42,6 +42,8 @@ export interface Game<
   readonly commands: Commands;
   /** Asynchronous start-up, such as compiling WebAssembly. Each thread awaits it once, before `state` and `setup`. */
   init?(): unknown;
+  /** The classes of which a step puts instances into plain state, so that a state with one can be sent to a newcomer. */
+  readonly classes?: readonly { readonly prototype: object }[];
   /** Declares the state. It may throw to refuse the options. */
   state(options: Options): Declared<State>;
   /** Fills in state 0. */

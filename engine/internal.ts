@@ -1,6 +1,7 @@
 // For this package's other folders. Only index.ts is promised to users.
 export { Authority, type AuthorityOptions } from './authority/authority.ts';
 export type { AuthorityEvent, PeerTraffic, Refusal } from './authority/events.ts';
+export { type ChosenOpenness, MAX_SPECTATORS, NoRoomError, opennessOf } from './authority/openness.ts';
 export { ByteReader, ByteWriter, DecodeError } from './bytes.ts';
 export { Client, type ClientOptions, type MatchEvent } from './client.ts';
 export type { AnyGame } from './game.ts';

@@ -3,6 +3,7 @@ import {
   Authority,
   Client,
   canonicalRun,
+  encodeRejection,
   matchRules,
   matchSettings,
   outputAsMessages,
@@ -29,12 +30,15 @@ class Seat {
   tickEvery = 0;
   clock = { offset: 0, drift: 0 };
   connection = 0;
+  /** What it makes of a state that it donates. */
+  donates = (state) => state;
   private tickedAt = Number.NEGATIVE_INFINITY;
 
   constructor(
     private readonly match,
     readonly player,
     private readonly game,
+    readonly address = player,
   ) {
     this.open();
   }
@@ -92,7 +96,7 @@ class Seat {
     this.simulator = undefined;
     this.client = new Client(this.game, {
       token: '',
-      send: (bytes) => this.match.send(this.player, 'up', bytes),
+      send: (bytes) => this.match.send(this.address, 'up', bytes),
       toSimulator: (message) =>
         message.kind === 'start' ? this.load(message.settings) : this.simulator.receive(message),
       onEvent: (event) => {
@@ -112,14 +116,18 @@ class Seat {
   private load(settings) {
     const post = (message) => {
       if (message.kind === 'hash') this.hashes.push(message);
-      this.client.handleSimulator(message);
+      const isState = message.kind === 'donated' && message.state;
+      this.client.handleSimulator(isState ? { ...message, state: this.donates(message.state) } : message);
     };
     this.simulator = new Simulator(this.game, settings, outputAsMessages(post));
     post({ kind: 'loaded' });
   }
 }
 
-/** A relay and its clients in virtual time. `delays({ player, side, at, bytes })` gives each packet's arrivals. */
+/**
+ * A relay and its clients in virtual time. `delays({ player, side, at, bytes })` gives each packet's arrivals, where
+ * `player` is the client's address. `seats` has every client that it has had, spectators too.
+ */
 export class TestMatch {
   now = 0;
   origin;
@@ -127,7 +135,16 @@ export class TestMatch {
   private sent = 0;
   private readonly inFlight = new TinyQueue([], (a, b) => a.at - b.at || a.order - b.order);
 
-  constructor({ game = tally, games = [], rtt = 0, delays = () => [rtt / 2], simulates = false, ...settings } = {}) {
+  constructor({
+    game = tally,
+    games = [],
+    rtt = 0,
+    delays = () => [rtt / 2],
+    simulates = false,
+    openness = {},
+    upkeep = undefined,
+    ...settings
+  } = {}) {
     this.game = game;
     this.delays = delays;
     this.settings = matchSettings(settings);
@@ -136,7 +153,10 @@ export class TestMatch {
         settings: this.settings,
         rules: matchRules(game, this.settings),
         reference: simulates ? game : undefined,
-        send: (player, bytes) => this.send(player, 'down', bytes),
+        openness,
+        upkeep,
+        send: (address, bytes) => this.send(address, 'down', bytes),
+        onGone: (address, reason) => this.send(address, 'down', encodeRejection(reason)),
         onEvent: (event) => {
           this.events.push(event);
           if (event.kind === 'started') this.origin = event.origin;
@@ -144,10 +164,19 @@ export class TestMatch {
       },
       0,
     );
-    this.seats = Array.from(
-      { length: this.settings.players },
-      (_, player) => new Seat(this, player, games[player] ?? game),
-    );
+    this.seats = Array.from({ length: this.settings.players }, (_, player) => player)
+      .filter((player) => !openness.emptySeats?.includes(player))
+      .map((player) => new Seat(this, player, games[player] ?? game));
+  }
+
+  admit({ seat = undefined, game = this.game } = {}) {
+    const { player, address } = this.authority.admitPlayer(seat);
+    return this.seats[this.seats.push(new Seat(this, player, game, address)) - 1];
+  }
+
+  admitSpectator({ game = this.game } = {}) {
+    const address = this.authority.admitSpectator(this.now);
+    return this.seats[this.seats.push(new Seat(this, undefined, game, address)) - 1];
   }
 
   /** Match time. */
@@ -174,9 +203,10 @@ export class TestMatch {
   }
 
   send(player, side, bytes) {
-    const { connection } = this.seats[player];
+    const seat = this.seats.find(({ address }) => address === player);
+    const { connection } = seat;
     for (const delay of this.delays({ player, side, at: this.at, now: this.now, bytes })) {
-      this.inFlight.push({ at: this.now + delay, order: this.sent++, player, side, bytes, connection });
+      this.inFlight.push({ at: this.now + delay, order: this.sent++, seat, side, bytes, connection });
     }
   }
 
@@ -212,7 +242,13 @@ export class TestMatch {
 
   private runWhile(isWaiting, goal, extra = 0) {
     const deadline = this.now + 120_000 + extra;
-    while (isWaiting()) if (!this.next(deadline)) throw new Error(`the match did not ${goal}`);
+    while (isWaiting()) if (!this.next(deadline)) throw new Error(`the match did not ${goal}: ${this.standings()}`);
+  }
+
+  private standings() {
+    const describe = ({ address, client: { session } }) =>
+      `${address} is ${session.phase} at step ${session.present}, and ${this.authority.roster.at(address)?.standing}`;
+    return this.seats.map(describe).join('; ');
   }
 
   private next(until) {
@@ -228,9 +264,9 @@ export class TestMatch {
   }
 
   private deliver(packet) {
-    const seat = this.seats[packet.player];
+    const { seat } = packet;
     if (packet.connection !== seat.connection) return;
-    if (packet.side === 'up') this.authority.handlePacket(packet.player, packet.bytes, this.now);
+    if (packet.side === 'up') this.authority.handlePacket(seat.address, packet.bytes, this.now);
     else if (this.now < seat.frozenUntil) this.inFlight.push({ ...packet, at: seat.frozenUntil });
     else {
       seat.client.session.handlePacket(packet.bytes, seat.now);

@@ -5,7 +5,7 @@ import { heldTally } from './tally.fixture.ts';
  * `heldTally`, with plain state and custom state that all follow from its commands. Each call has classes of
  * its own, as each thread has. `padding` makes the snapshots dear, and `live` holds the custom values not yet freed.
  */
-export function menagerie({ padding = 0, extra = () => {} } = {}) {
+export function menagerie({ padding = 0, extra = () => {}, listsCub = true } = {}) {
   class Keeper {
     fed = 0.1;
     feed(amount) {
@@ -31,6 +31,7 @@ export function menagerie({ padding = 0, extra = () => {} } = {}) {
   const game = defineGame({
     ...heldTally,
     name: 'menagerie',
+    classes: listsCub ? [Cub] : [],
     state: (options) =>
       t.struct({
         ...heldTally.state(options).fields,

@@ -39,6 +39,10 @@ export class Timeline {
     this.byStep.delete(step);
   }
 
+  forgetBefore(step: number): void {
+    for (const earlier of this.byStep.keys()) if (earlier < step) this.byStep.delete(earlier);
+  }
+
   /** Who goes first rotates with the step, so that no player always wins a tie. */
   private compare(a: Command, b: Command): number {
     const first = a.step % this.players;

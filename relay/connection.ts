@@ -42,7 +42,7 @@ export class Connection {
     counters.bytesIn += bytes.length;
     const seat = this.seat ?? this.greet(bytes, now);
     if (!seat) return;
-    if (seat.budget.spend(now)) seat.match.handlePacket(seat.player, bytes, now);
+    if (seat.budget.spend(now)) seat.match.handlePacket(seat.address, bytes, now);
     else if (seat.budget.isExhausted) this.drop('flood');
   }
 

@@ -29,7 +29,7 @@ export interface RelayLimits {
   readonly bufferedBytes: number;
   /** How long a match may wait for its start. */
   readonly idleTime: number;
-  /** The log serves reconnects, so a match keeps it whole, and ends when it is this long. */
+  /** A match ends when it holds this much of its log, as it can if no client gives it a state to go on from. */
   readonly logEntries: number;
 }
 

@@ -5,7 +5,7 @@ import { checkExposure } from './control/access.ts';
 import { listenControl } from './control/server.ts';
 import { Counters } from './counters.ts';
 import { MatchTable } from './matches/match-table.ts';
-import type { MatchRequest, MatchTicket } from './matches/request.ts';
+import type { MatchRequest, MatchTicket, PlayerTicket, SpectatorTicket } from './matches/request.ts';
 import {
   type Address,
   checkSimulation,
@@ -31,6 +31,10 @@ export interface Relay {
   readonly addresses: RelayAddresses;
   /** Throws `RangeError` on a request that cannot be met, and `RelayUnavailableError` when full or draining. */
   createMatch(request: MatchRequest): MatchTicket;
+  /** To the seat that is named, or to the first that is empty or was left for good. Throws `NoRoomError`. */
+  admitPlayer(id: string, seat?: number): PlayerTicket;
+  /** Throws `NoRoomError`. */
+  admitSpectator(id: string): SpectatorTicket;
   endMatch(id: string): void;
   stats(query?: StatsQuery): RelayStats;
   /** Takes no more matches, lets the running ones go on for up to `patience` ms, then closes. */
@@ -93,6 +97,8 @@ export async function startRelay(options: RelayOptions = {}): Promise<Relay> {
     return {
       addresses,
       createMatch: (request) => matches.create(request),
+      admitPlayer: (id, seat) => matches.open(id).admitPlayer(seat),
+      admitSpectator: (id) => matches.open(id).admitSpectator(),
       endMatch: (id) => matches.end(id),
       stats: (query) => vitals.read(query),
       async drain(patience) {

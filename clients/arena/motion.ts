@@ -17,6 +17,8 @@ export function obey(world: World, command: Command<Commands>, stepRate: number)
     case 'join':
     case 'leave':
       ship.present = command.type === 'join';
+      // Whoever takes the seat next should not find the ship under way.
+      if (command.type === 'leave' && command.args.reason === 'quit') ship.vx = ship.vy = 0;
       break;
     case 'move':
       ship.vx = command.args.moving ? fixed.cos(radians(command.args.angle)) : 0;

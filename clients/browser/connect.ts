@@ -1,5 +1,13 @@
 import type { CommandDeclarations, Game, GameOptions } from '../../engine/index.ts';
-import { type JoinOptions, join, type Match } from '../core/match.ts';
+import {
+  asPlayer,
+  asSpectator,
+  type DrivenMatch,
+  enter,
+  type JoinOptions,
+  type Match,
+  type Spectator,
+} from '../core/match.ts';
 import { type Routes, routeOf, routesFor, type Transport } from '../core/transport.ts';
 import { httpSignalling, webRtcTransport, webSocketTransport } from './transports.ts';
 import { wavesIn } from './worker.ts';
@@ -15,13 +23,28 @@ export interface ConnectOptions<Commands extends CommandDeclarations = CommandDe
 }
 
 /** Joins a match, and resolves once the relay has named the player. A lost connection is opened again by itself. */
-export async function connect<State, Commands extends CommandDeclarations, Options extends GameOptions>(
+export function connect<State, Commands extends CommandDeclarations, Options extends GameOptions>(
   game: Game<State, Commands, Options>,
   options: ConnectOptions<Commands>,
 ): Promise<Match<State, Commands>> {
+  return enterFromPage(game as unknown as Game<State, Commands>, options, asPlayer);
+}
+
+/** As `connect`, with a spectator's token. */
+export function spectate<State, Commands extends CommandDeclarations, Options extends GameOptions>(
+  game: Game<State, Commands, Options>,
+  options: ConnectOptions<Commands>,
+): Promise<Spectator<State>> {
+  return enterFromPage(game as unknown as Game<State, Commands>, options, asSpectator);
+}
+
+async function enterFromPage<State, Commands extends CommandDeclarations, End>(
+  game: Game<State, Commands>,
+  options: ConnectOptions<Commands>,
+  endOf: (driven: DrivenMatch<State, Commands>) => End,
+): Promise<End> {
   try {
-    const routes = routesOf(options);
-    return await join(game as unknown as Game<State, Commands>, routes, wavesIn(options.worker), options);
+    return await enter(game, routesOf(options), wavesIn(options.worker), options, endOf);
   } catch (error) {
     options.worker.terminate();
     throw error;

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Authority, encodeRejection, matchRules, matchSettings } from '../../engine/internal.ts';
 import { tally } from '../../engine/tally.fixture.ts';
-import { join } from './match.ts';
+import { asPlayer, enter } from './match.ts';
 import { RefusedError, routeOf } from './transport.ts';
 
 beforeEach(() => void vi.useFakeTimers());
@@ -45,7 +45,9 @@ function play({ rtt = 80, webrtc, websocket = {} }) {
     if (kind === 'verdict') seen.verdicts.push(verdict);
   };
   const routes = [route('webrtc', webrtc), route('websocket', websocket)];
-  return Object.assign(seen, { joining: join(tally, routes, waves, { token: 'a', onEvent }).catch((error) => error) });
+  return Object.assign(seen, {
+    joining: enter(tally, routes, waves, { token: 'a', onEvent }, asPlayer).catch((error) => error),
+  });
 }
 
 const never = () => new Promise(() => {});

@@ -20,14 +20,16 @@ import type { Route, Routes } from './transport.ts';
 
 /** Later releases may add kinds. */
 export type MatchEvent<Commands extends CommandDeclarations = CommandDeclarations> =
-  /** All players are there, and step 0 is a moment away. From now on commands are taken. */
+  /** Step 0 is a moment away, or a player who came late has joined. From now on commands are taken. */
   | { kind: 'started' }
   /** What the game's step emitted: first predicted, then confirmed or revoked. */
   | { kind: 'effect'; effect: Effect }
   /** What became of one of the player's own commands. `dropped` is a state update that was lost or superseded. */
   | { kind: 'verdict'; command: Command<Commands>; verdict: 'onTime' | 'deferred' | 'cancelled' | 'dropped' }
   /** Two simulations of this match differ at this step: the game is not deterministic. */
-  | { kind: 'desync'; step: number };
+  | { kind: 'desync'; step: number }
+  /** This client was the one that differed, and goes on from the agreed state of this step. */
+  | { kind: 'recovered'; step: number };
 
 /** One player's end of a match. */
 export interface Match<State, Commands extends CommandDeclarations> {
@@ -51,6 +53,9 @@ export interface Match<State, Commands extends CommandDeclarations> {
   /** Resolves when the player is out of the match: to null in good order, else to what went wrong. */
   readonly ended: Promise<Error | null>;
 }
+
+/** A spectator's end of a match. Its scenes have no `player`. */
+export type Spectator<State> = Omit<Match<State, CommandDeclarations>, 'player' | 'inputDelay' | 'issue'>;
 
 /** What `connect` takes in a page and in Node alike. */
 export interface JoinOptions<Commands extends CommandDeclarations = CommandDeclarations> {
@@ -126,32 +131,57 @@ export function drive<State, Commands extends CommandDeclarations>(
   return { driver, ended };
 }
 
-/** Resolves once the relay has named the player. */
-export async function join<State, Commands extends CommandDeclarations>(
+/** Resolves once the relay has taken the token, to what `endOf` makes: `asPlayer` or `asSpectator`. */
+export async function enter<State, Commands extends CommandDeclarations, End>(
   game: Game<State, Commands>,
   routes: Routes,
   waves: Waves,
   options: JoinOptions<Commands>,
-): Promise<Match<State, Commands>> {
+  endOf: (driven: DrivenMatch<State, Commands>) => End,
+): Promise<End> {
   if (game.init) await game.init();
   const tellGame = eventsForGame(game as unknown as Game, options.onEvent);
   return new Promise((resolve, reject) => {
     const onEvent = (event: EngineEvent): void =>
-      event.kind === 'welcomed' ? resolve(matchOf(driven)) : tellGame(event);
+      event.kind === 'welcomed' ? resolve(endOf(driven)) : tellGame(event);
     const driven = drive(game, routes, waves, { ...options, onEvent });
     driven.ended.then((error) => reject(error ?? new Error('the match is over')));
   });
 }
 
-function matchOf<State, Commands extends CommandDeclarations>({
+export function asPlayer<State, Commands extends CommandDeclarations>(
+  driven: DrivenMatch<State, Commands>,
+): Match<State, Commands> {
+  const { driver } = driven;
+  const { client } = driver;
+  const { player } = client;
+  if (player === undefined) throw new TypeError("the token is a spectator's: call spectate, not connect");
+  const own: Omit<Match<State, Commands>, keyof Spectator<State>> = {
+    player,
+    get inputDelay() {
+      return client.session.inputDelay;
+    },
+    issue: (name, args) => !driver.isEnded && client.issue(name, args, performance.now()) !== undefined,
+  };
+  // A spread would read the getters once.
+  return Object.defineProperties(viewerOf(driven), Object.getOwnPropertyDescriptors(own)) as Match<State, Commands>;
+}
+
+export function asSpectator<State, Commands extends CommandDeclarations>(
+  driven: DrivenMatch<State, Commands>,
+): Spectator<State> {
+  if (driven.driver.client.player === undefined) return viewerOf(driven);
+  throw new TypeError("the token is a player's: call connect, not spectate");
+}
+
+function viewerOf<State, Commands extends CommandDeclarations>({
   driver,
   ended,
-}: DrivenMatch<State, Commands>): Match<State, Commands> {
+}: DrivenMatch<State, Commands>): Spectator<State> {
   const { client } = driver;
   const { player, settings, view, session } = client;
-  if (player === undefined || !settings || !view) throw new Error('the relay has not welcomed the player');
+  if (!settings || !view) throw new Error('the relay has not welcomed the client');
   return {
-    player,
     settings,
     ended,
     get status() {
@@ -160,13 +190,9 @@ function matchOf<State, Commands extends CommandDeclarations>({
     get rtt() {
       return session.rtt;
     },
-    get inputDelay() {
-      return session.inputDelay;
-    },
     get transport() {
       return driver.line.route.name;
     },
-    issue: (name, args) => !driver.isEnded && client.issue(name, args, performance.now()) !== undefined,
     frame() {
       const now = performance.now();
       client.frame(now);
@@ -187,6 +213,7 @@ function eventsForGame<Commands extends CommandDeclarations>(
   const tell = (event: MatchEvent<Commands>): void => queueMicrotask(() => onEvent(event));
   return (event) => {
     if (event.kind === 'started' || event.kind === 'effect' || event.kind === 'desync') tell(event);
+    if (event.kind === 'restored' && event.isRecovery) tell({ kind: 'recovered', step: event.step });
     if (event.kind !== 'verdict' && event.kind !== 'dropped') return;
     const { verdict, step } = event.kind === 'verdict' ? event : { verdict: event.kind, step: event.command.step };
     tell({ kind: 'verdict', verdict, command: codecs.decode({ ...event.command, step }) as Command<Commands> });

@@ -1,5 +1,13 @@
 import type { CommandDeclarations, Game, GameOptions, ToSimulator } from '../../engine/internal.ts';
-import { type JoinOptions, join, type Match, type Waves } from '../core/match.ts';
+import {
+  asPlayer,
+  asSpectator,
+  enter,
+  type JoinOptions,
+  type Match,
+  type Spectator,
+  type Waves,
+} from '../core/match.ts';
 import { Pump } from '../core/pump.ts';
 import { type Connection, type Routes, routeOf, routesFor } from '../core/transport.ts';
 import type { RelayLocation, TransportName, TransportOptions } from './transport.ts';
@@ -18,7 +26,17 @@ export async function connect<State, Commands extends CommandDeclarations, Optio
   game: Game<State, Commands, Options>,
   options: ConnectOptions<Commands>,
 ): Promise<Match<State, Commands>> {
-  return join(game as unknown as Game<State, Commands>, routesTo(options), wavesHere(game as unknown as Game), options);
+  const waves = wavesHere(game as unknown as Game);
+  return enter(game as unknown as Game<State, Commands>, routesTo(options), waves, options, asPlayer);
+}
+
+/** As `connect`, with a spectator's token. */
+export async function spectate<State, Commands extends CommandDeclarations, Options extends GameOptions>(
+  game: Game<State, Commands, Options>,
+  options: ConnectOptions<Commands>,
+): Promise<Spectator<State>> {
+  const waves = wavesHere(game as unknown as Game);
+  return enter(game as unknown as Game<State, Commands>, routesTo(options), waves, options, asSpectator);
 }
 
 export function routesTo({ relay, token, transport = 'udp' }: Omit<ConnectOptions, 'onEvent'>): Routes {

@@ -1,6 +1,5 @@
 import { DecodeError } from '../bytes.ts';
 import type { Game } from '../game.ts';
-import { LinearRun } from '../linear-run.ts';
 import {
   type ClientPacket,
   type ClientUpdate,
@@ -16,10 +15,17 @@ import { JOIN, LEAVE, LEAVE_REASONS, type LeaveReason, type LogEntry } from '../
 import { encodeRejection, encodeWelcome } from '../protocol/relay-packet.ts';
 import type { MatchRules } from '../rules.ts';
 import { type MatchSettings, nextTickTime, stepAt } from '../settings.ts';
+import { Archive, type Upkeep } from './archive.ts';
 import type { AuthorityEvent, PeerTraffic, Refusal } from './events.ts';
+import { Gallery } from './gallery.ts';
 import { HashReferee } from './hash-referee.ts';
-import { type Bulletin, Peer } from './peer.ts';
+import { type ChosenOpenness, NoRoomError, type Openness, opennessOf } from './openness.ts';
+import { type Bulletin, type Peer, PlayerPeer } from './peer.ts';
+import { Reference } from './reference.ts';
+import { Roster } from './roster.ts';
 import { isTooFarAhead, oldestOpenStep, ruleOn } from './ruling.ts';
+import { StateSource } from './state-source.ts';
+import { type Moment, Supply } from './supply.ts';
 import { VerdictLog } from './verdict-log.ts';
 
 export interface AuthorityOptions {
@@ -27,11 +33,19 @@ export interface AuthorityOptions {
   readonly rules: MatchRules;
   /** With the game, the relay simulates the sealed steps, and its hash says who is at fault in a desync. */
   readonly reference?: Game;
-  send(player: number, bytes: Uint8Array<ArrayBuffer>): void;
+  readonly openness?: ChosenOpenness;
+  /** For tests, whose matches are too short for the usual one. */
+  readonly upkeep?: Upkeep | undefined;
+  /** The address of a seat's first player is the seat's number. Others get theirs when they are admitted. */
+  send(address: number, bytes: Uint8Array<ArrayBuffer>): void;
   onEvent(event: AuthorityEvent): void;
+  /** The address is good no more, and its client should be told why. */
+  onGone?(address: number, reason: string): void;
 }
 
 const OVER = 'the match is over';
+/** In ms. A steady stream of packets can put the timer off for ever. */
+const TENDING_PERIOD = 100;
 
 /** The relay's side of one match: it gives each command its verdict, seals steps and compares hashes. */
 export class Authority {
@@ -39,45 +53,85 @@ export class Authority {
   nextWakeAt = Number.POSITIVE_INFINITY;
   /** No player is left. Those who quit may still be owed the end of the log. */
   isOver = false;
+  readonly openness: Openness;
   private readonly settings: MatchSettings;
   private readonly log = new VerdictLog();
-  private readonly peers: Peer[];
+  private readonly roster: Roster;
+  private readonly peers: readonly PlayerPeer[];
+  private readonly gallery: Gallery;
+  private readonly supply: Supply;
   private readonly referee: HashReferee;
-  private readonly reference: LinearRun | undefined;
+  private readonly reference: Reference | undefined;
   private origin: number | undefined;
   private desyncStep: number | undefined;
   private now: number;
+  private tendedAt = 0;
 
   constructor(
     private readonly options: AuthorityOptions,
     private readonly createdAt: number,
   ) {
-    const { settings, reference, send } = options;
-    if (encodeWelcome(0, 2 ** 32, settings, PROTOCOL_VERSION).length > MAX_PACKET_BYTES) {
+    const { settings, reference, send, onGone = () => {} } = options;
+    const longest = { player: 0, nextSequence: 2 ** 32, settings, isLate: true, nextPresence: 2 ** 32, delay: 2 ** 20 };
+    if (encodeWelcome(longest, PROTOCOL_VERSION).length > MAX_PACKET_BYTES) {
       throw new RangeError(`the settings and game options must fit a packet of ${MAX_PACKET_BYTES} bytes`);
     }
     this.settings = settings;
+    this.openness = opennessOf(options.openness ?? {}, settings);
     this.now = createdAt;
-    this.peers = Array.from({ length: settings.players }, (_, player) => new Peer(player, settings, this.log, send));
+    const context = { settings, log: this.log, send };
+    const { spectatorDelay } = this.openness;
+    this.roster = new Roster(context, this.openness, onGone);
+    this.peers = this.roster.players;
+    this.gallery = new Gallery(this.roster, spectatorDelay);
     this.referee = new HashReferee(settings.players);
-    this.reference = reference && new LinearRun(reference, settings);
+    this.reference = reference && new Reference(reference, settings, this.referee);
+    this.supply = new Supply(
+      context,
+      new Archive(context, this.roster, spectatorDelay, options.upkeep),
+      new StateSource(settings, this.roster, this.referee, this.reference),
+    );
   }
 
   get traffic(): PeerTraffic[] {
-    return this.peers.map((peer) => ({ ...peer.traffic }));
+    return this.roster.seated.map((peer) => ({ ...peer.traffic }));
   }
 
-  /** The player comes from the connection, never from the packet. */
-  handlePacket(player: number, bytes: Uint8Array, now: number): void {
+  /** How many entries of the log it holds. */
+  get keptEntries(): number {
+    return this.log.count - this.log.first;
+  }
+
+  /** To the seat that is named, or to the first that is empty or was left for good. Throws `NoRoomError`. */
+  admitPlayer(seat?: number): { player: number; address: number } {
+    if (this.isOver) throw new NoRoomError(OVER);
+    const { player, address } = this.roster.admitPlayer(seat);
+    return { player, address };
+  }
+
+  /** Returns its address. Throws `NoRoomError`. */
+  admitSpectator(now: number): number {
+    if (this.isOver) throw new NoRoomError(OVER);
+    return this.roster.admitSpectator(now).address;
+  }
+
+  /** The address comes from the connection, never from the packet. */
+  handlePacket(address: number, bytes: Uint8Array, now: number): void {
     // A seal must never be taken back, whatever the host's clock does.
     this.now = Math.max(this.now, now);
-    const peer = this.peers[player];
+    const peer = this.roster.at(address);
+    if (!peer) {
+      this.options.send(address, encodeRejection(this.isOver ? OVER : 'the token is no longer good'));
+      return;
+    }
     peer.traffic.packetsIn++;
     peer.traffic.bytesIn += bytes.length;
     const packet = this.decode(peer, bytes);
     if (!packet) return;
     if (packet.kind === 'hello') this.handleHello(peer, packet);
-    else this.handleUpdate(peer, packet);
+    else if (peer instanceof PlayerPeer) this.handleUpdate(peer, packet);
+    else this.handleSpectator(peer, packet);
+    if (this.origin !== undefined && this.now - this.tendedAt > TENDING_PERIOD) this.tend();
     this.flush();
   }
 
@@ -85,15 +139,33 @@ export class Authority {
     this.now = Math.max(this.now, now);
     this.nextWakeAt = Number.POSITIVE_INFINITY;
     if (this.origin === undefined) return;
-    this.advanceReference();
+    this.reference?.advanceTo(this.sealed);
     for (const peer of this.peers) if (peer.isServed && peer.isSilent(this.now)) this.drop(peer);
+    this.roster.sweep();
     const bulletin = this.bulletin();
+    this.tend();
     for (const peer of this.peers) peer.tick(bulletin, this.now);
     this.flush();
+    this.gallery.tick(bulletin, this.now);
   }
 
   private get matchTime(): number {
     return this.origin === undefined ? 0 : this.now - this.origin;
+  }
+
+  private get sealed(): number {
+    return oldestOpenStep(this.settings, this.matchTime);
+  }
+
+  private tend(): void {
+    this.tendedAt = this.now;
+    this.gallery.noteSeal({ step: this.sealed, logCount: this.log.count }, this.now);
+    this.supply.tick(this.moment());
+  }
+
+  private moment(): Moment {
+    const { now, sealed } = this;
+    return { now, sealed, visible: this.gallery.visibleStep(sealed) };
   }
 
   private decode(peer: Peer, bytes: Uint8Array): ClientPacket | undefined {
@@ -101,85 +173,122 @@ export class Authority {
       return decodeClientPacket(bytes);
     } catch (error) {
       if (!(error instanceof DecodeError)) throw error;
-      this.refuse(peer, 'malformed');
+      if (peer instanceof PlayerPeer) this.refuse(peer, 'malformed');
       return undefined;
     }
   }
 
-  private handleHello(peer: Peer, { version, logCount }: Hello): void {
-    if (version < OLDEST_PROTOCOL_VERSION || version > PROTOCOL_VERSION) {
-      const spoken = `${OLDEST_PROTOCOL_VERSION} to ${PROTOCOL_VERSION}`;
-      this.reject(peer, `the relay speaks protocol ${spoken}, the client ${version}`);
+  private handleHello(peer: Peer, hello: Hello): void {
+    const { now } = this;
+    const objection = this.objectionTo(peer, hello);
+    if (objection) {
+      peer.reject(objection, now);
       return;
     }
-    if (this.isOver && peer.standing !== 'quit') {
-      this.reject(peer, OVER);
-      return;
-    }
-    // One who quit may still fetch the end of the log, but not begin anew.
-    if (peer.standing === 'quit' && logCount === 0) {
-      this.reject(peer, 'the player has left the match for good');
-      return;
-    }
-    peer.version = version;
-    peer.heardAt = this.now;
+    const isPlayer = peer instanceof PlayerPeer;
+    const isFresh = hello.logCount === 0;
+    peer.version = hello.version;
+    peer.heardAt = now;
     // A reloaded page has lost even the entries that it acknowledged out of order.
-    if (peer.standing === 'dropped' || logCount === 0) peer.downlink.startOver(this.now);
+    if (peer.standing === 'dropped' || isFresh) peer.downlink.startOver(now);
     if (peer.standing === 'dropped') peer.standing = 'returning';
     if (peer.standing === 'absent') {
       peer.standing = 'connected';
-      this.options.onEvent({ kind: 'connected', at: this.now, player: peer.player });
+      if (isPlayer) this.options.onEvent({ kind: 'connected', at: now, player: peer.player });
     }
     // A client that has some of the log was welcomed before, and the hellos of an outage come all at once.
-    if (logCount === 0)
-      peer.send(encodeWelcome(peer.player, peer.intake.nextSequence, this.settings, version), this.now);
+    if (!isFresh) return;
+    this.supply.cancel(peer);
+    const own = isPlayer
+      ? { player: peer.player, nextSequence: peer.intake.nextSequence, nextPresence: peer.nextPresence, delay: 0 }
+      : { player: undefined, nextSequence: 0, nextPresence: 0, delay: this.openness.spectatorDelay };
+    const isLate = this.origin !== undefined || (isPlayer && !this.isAwaited(peer));
+    peer.send(encodeWelcome({ ...own, settings: this.settings, isLate }, hello.version), now);
   }
 
-  private handleUpdate(peer: Peer, update: ClientUpdate): void {
-    if (peer.standing === 'absent' || peer.standing === 'dropped') {
+  private objectionTo(peer: Peer, { version, logCount }: Hello): string | undefined {
+    const { standing } = peer;
+    if (version < OLDEST_PROTOCOL_VERSION || version > PROTOCOL_VERSION) {
+      return `the relay speaks protocol ${OLDEST_PROTOCOL_VERSION} to ${PROTOCOL_VERSION}, the client ${version}`;
+    }
+    const isPlayer = peer instanceof PlayerPeer;
+    if (this.isOver && standing !== (isPlayer ? 'quit' : 'connected')) return OVER;
+    if (standing === 'vacant') return 'nobody has been admitted to this seat';
+    // One who quit may still fetch the end of the log, but not begin anew.
+    if (standing === 'quit' && logCount === 0) return 'the player has left the match for good';
+    // A client of protocol 1 needs the whole log, and takes all that it says of the seat to be about itself.
+    const isFirstOfSeat = isPlayer && peer.address === peer.player;
+    if (version > 1 || (isFirstOfSeat && logCount >= this.log.first)) return undefined;
+    return 'watching, taking over a seat and joining a long match need a client of protocol 2: update it';
+  }
+
+  /** What players and spectators have in common. */
+  private takeUpdate(peer: Peer, update: ClientUpdate): void {
+    const { now, supply } = this;
+    peer.handleUpdate(update, now - this.createdAt, now);
+    peer.needsStart = update.ready === this.options.rules.fingerprint;
+    if (update.ready !== undefined && !peer.needsStart) {
+      if (peer instanceof PlayerPeer) this.refuse(peer, 'otherGame');
+      peer.reject("the game's declarations or options differ from the relay's: use the same build", now);
+    }
+    if (update.handover || supply.isBusy) supply.handle(peer, update.handover, this.moment());
+  }
+
+  private handleSpectator(peer: Peer, update: ClientUpdate): void {
+    if (!peer.isServed) return;
+    this.takeUpdate(peer, update);
+    if (update.leaving) this.roster.dismiss(peer, 'the spectator has left');
+    else this.gallery.flush(peer, this.bulletin(), this.now);
+  }
+
+  private handleUpdate(peer: PlayerPeer, update: ClientUpdate): void {
+    if (!peer.isServed && peer.standing !== 'quit') {
       this.refuse(peer, 'notPlaying');
       return;
     }
-    if (this.isOver && peer.standing === 'returning') {
-      this.reject(peer, OVER);
+    if (this.isOver && peer.standing !== 'quit') {
+      peer.reject(OVER, this.now);
       return;
     }
-    peer.heardAt = this.now;
-    peer.downlink.handleUpdate(update, this.now);
-    if (update.ping) peer.pong = { id: update.ping.id, relayTime: this.now - this.createdAt };
-    peer.needsStart = update.ready === this.options.rules.fingerprint;
-    if (update.ready !== undefined) this.handleReady(peer);
-    if (peer.standing === 'returning' && !this.isOver && peer.downlink.acknowledged >= peer.leftAtCount)
-      this.join(peer);
+    this.takeUpdate(peer, update);
+    if (peer.needsStart && peer.standing === 'connected') this.handleReady(peer);
+    if (peer.standing === 'returning' && peer.downlink.acknowledged >= peer.joinsAtCount) this.join(peer);
+    if (peer.delivery) peer.sendPieces(this.bulletin(), this.now);
     if (peer.standing !== 'playing') return;
     for (const command of update.commands) this.judge(peer, command);
     for (const hash of update.hashes) this.checkHash(peer, hash);
     if (update.leaving) this.leave(peer, 'quit');
   }
 
-  private handleReady(peer: Peer): void {
-    if (!peer.needsStart) {
-      this.refuse(peer, 'otherGame');
-      this.reject(peer, "the game's declarations or options differ from the relay's: use the same build");
+  private handleReady(peer: PlayerPeer): void {
+    if (this.origin !== undefined) {
+      peer.standing = 'returning';
+      peer.joinsAtCount = this.log.count;
       return;
     }
-    if (peer.standing !== 'connected') return;
     peer.standing = 'ready';
-    if (this.peers.every(({ standing }) => standing === 'ready')) this.start();
+    if (this.peers.some((other) => other.standing !== 'ready' && this.isAwaited(other))) return;
+    this.start(this.peers.filter(({ standing }) => standing === 'ready'));
   }
 
-  private start(): void {
+  private isAwaited({ player }: PlayerPeer): boolean {
+    return !this.openness.emptySeats.includes(player);
+  }
+
+  private start(starters: readonly PlayerPeer[]): void {
     // Long enough for the news to reach the slowest player although it is lost once.
-    const slowest = Math.max(...this.peers.map(({ downlink }) => downlink.budget.resendDelay));
+    const slowest = Math.max(...starters.map(({ downlink }) => downlink.budget.resendDelay));
     this.origin = this.now + this.settings.startLead + slowest;
     this.options.onEvent({ kind: 'started', at: this.now, origin: this.origin });
-    for (const peer of this.peers) {
+    for (const peer of starters) {
       peer.needsStart = true;
       this.join(peer);
     }
+    // The wait for the start is no silence of theirs.
+    for (const spectator of this.roster.spectators) spectator.heardAt = this.now;
   }
 
-  private judge(peer: Peer, command: SentCommand): void {
+  private judge(peer: PlayerPeer, command: SentCommand): void {
     const rule = command.type > LEAVE ? this.options.rules.commands[command.type] : undefined;
     if (!rule) this.refuse(peer, 'unknownCommand');
     else if (!peer.intake.isNew(command, rule)) return;
@@ -195,43 +304,48 @@ export class Authority {
 
   private append(entry: LogEntry, askedStep: number, isAllCost: boolean): void {
     this.log.append(entry, isAllCost);
-    if (entry.verdict !== 'cancelled') this.reference?.add(entry);
+    this.reference?.add(entry);
     this.options.onEvent({ kind: 'logged', at: this.now, entry, askedStep });
   }
 
-  private appendPresence(peer: Peer, type: number, payload: Uint8Array): void {
-    const { player } = peer;
+  private appendPresence(peer: PlayerPeer, type: number, payload: Uint8Array): void {
+    const { player, nextPresence: sequence } = peer;
     const step = stepAt(this.settings, this.matchTime);
-    const sequence = peer.presenceChanges++;
-    this.append({ index: this.log.count, verdict: 'onTime', player, sequence, step, type, payload }, step, true);
+    peer.presence = { index: this.log.count, verdict: 'onTime', player, sequence, step, type, payload };
+    this.append(peer.presence, step, true);
   }
 
-  private join(peer: Peer): void {
+  private join(peer: PlayerPeer): void {
     peer.standing = 'playing';
     this.appendPresence(peer, JOIN, new Uint8Array(0));
   }
 
-  private leave(peer: Peer, reason: LeaveReason): void {
+  private leave(peer: PlayerPeer, reason: LeaveReason): void {
     peer.standing = reason === 'quit' ? 'quit' : 'dropped';
     this.appendPresence(peer, LEAVE, Uint8Array.of(LEAVE_REASONS.indexOf(reason)));
-    peer.leftAtCount = this.log.count;
+    peer.joinsAtCount = this.log.count;
     if (reason === 'quit') peer.downlink.limit = this.log.count;
+    this.isOver = !this.peers.some(({ standing }) => standing === 'playing');
     this.options.onEvent({ kind: 'left', at: this.now, player: peer.player, reason });
-    if (this.peers.some(({ standing }) => standing === 'playing')) return;
-    this.isOver = true;
+    if (!this.isOver) return;
+    const { endStep } = this.settings;
+    this.gallery.lastStep = Math.min(stepAt(this.settings, this.matchTime) + 1, endStep ?? Number.POSITIVE_INFINITY);
     this.options.onEvent({ kind: 'ended', at: this.now, traffic: this.traffic });
   }
 
-  private drop(peer: Peer): void {
+  private drop(peer: PlayerPeer): void {
     if (peer.standing === 'playing') this.leave(peer, 'silent');
     else if (peer.standing === 'quit') peer.downlink.limit = 0;
-    else peer.standing = 'dropped';
+    // One who was never ready must still show that it has the same game.
+    else peer.standing = peer.standing === 'connected' ? 'absent' : 'dropped';
   }
 
-  private checkHash(peer: Peer, reported: StepHash): void {
+  private checkHash(peer: PlayerPeer, reported: StepHash): void {
     const { step } = reported;
-    if (step > oldestOpenStep(this.settings, this.matchTime)) return;
-    this.advanceReference();
+    if (step > this.sealed) return;
+    this.reference?.advanceTo(this.sealed);
+    peer.hashedStep = Math.max(peer.hashedStep, step);
+    if (peer.call?.step === step && !peer.call.receiver) peer.call = undefined;
     const check = this.referee.report(peer.player, reported);
     if (!check) return;
     this.options.onEvent({ kind: 'hashChecked', at: this.now, step, player: peer.player, ...check });
@@ -243,26 +357,28 @@ export class Authority {
       const atFault = check.against === null ? peer.player : null;
       this.options.onEvent({ kind: 'desync', at: this.now, step, atFault });
     }
+    if (this.openness.recover && this.desyncStep !== undefined) this.markAstray(step);
+  }
+
+  /** Marks the players whose hash of this step is outvoted, and clears those who agree again. */
+  private markAstray(step: number): void {
+    const playing = this.peers.filter(({ standing }) => standing === 'playing');
+    const agreed = this.referee.agreedHash(step, playing.length);
+    if (agreed === undefined) return;
+    for (const peer of playing) {
+      const own = this.referee.hashOf(step, peer.player);
+      if (own !== undefined && step > (peer.astrayStep ?? 0)) peer.astrayStep = own === agreed ? undefined : step;
+    }
   }
 
   /** Frees what the game's custom fields hold. */
   release(): void {
-    this.reference?.model.release();
-  }
-
-  private advanceReference(): void {
-    const { reference } = this;
-    if (!reference) return;
-    const sealed = oldestOpenStep(this.settings, this.matchTime);
-    while (reference.step < sealed && !reference.isOver) {
-      reference.advance();
-      if (reference.isHashed) this.referee.addReference({ step: reference.step, hash: reference.hash() });
-    }
+    this.reference?.release();
   }
 
   private bulletin(): Bulletin {
     return {
-      seal: { step: oldestOpenStep(this.settings, this.matchTime), logCount: this.log.count },
+      seal: { step: this.sealed, logCount: this.log.count },
       startTime: this.origin === undefined ? undefined : this.origin - this.createdAt,
       desyncStep: this.desyncStep,
     };
@@ -271,7 +387,7 @@ export class Authority {
   private flush(): void {
     // Most packets are bare acknowledgements, and need none.
     let bulletin: Bulletin | undefined;
-    let dueAt = Number.POSITIVE_INFINITY;
+    let dueAt = this.roster.spectators.size > 0 || this.supply.isBusy ? this.now : Number.POSITIVE_INFINITY;
     for (const peer of this.peers) {
       if (peer.hasUrgent(this.now)) {
         bulletin ??= this.bulletin();
@@ -286,11 +402,7 @@ export class Authority {
     if (isCalledOff || tickAt < this.nextWakeAt) this.nextWakeAt = tickAt;
   }
 
-  private reject(peer: Peer, reason: string): void {
-    peer.send(encodeRejection(reason), this.now);
-  }
-
-  private refuse(peer: Peer, reason: Refusal): void {
+  private refuse(peer: PlayerPeer, reason: Refusal): void {
     this.options.onEvent({ kind: 'refused', at: this.now, player: peer.player, reason });
   }
 }

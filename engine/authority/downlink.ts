@@ -1,7 +1,8 @@
 import { type ClientUpdate, MAX_PACKET_BYTES } from '../protocol/client-packet.ts';
 import type { LogEntry } from '../protocol/log-entry.ts';
-import { Outbox } from '../protocol/outbox.ts';
+import { hasBit, Outbox } from '../protocol/outbox.ts';
 import { ENTRY_BYTES } from '../protocol/packed-entries.ts';
+import { SPECTATOR_PERIOD } from '../protocol/relay-packet.ts';
 import { SendBudget } from '../protocol/send-budget.ts';
 import type { VerdictLog } from './verdict-log.ts';
 
@@ -25,7 +26,7 @@ const ENTRY_ROOM = MAX_PACKET_BYTES - 64;
 const ROUND_TRIP = { min: 10, max: 3000 } as const;
 const NEVER = Number.POSITIVE_INFINITY;
 
-/** Brings the log to one player. What is not under way waits in the log, so a deaf peer costs no memory of its own. */
+/** Brings the log to one client. What is not under way waits in the log, so a deaf peer costs no memory of its own. */
 export class Downlink {
   /** All entries below this have arrived. */
   acknowledged = 0;
@@ -33,16 +34,31 @@ export class Downlink {
   limit = NEVER;
   /** Since when it has been owed entries without acknowledging any. */
   waitingSince = NEVER;
+  /** Where it will go on, once it has the state that is on its way. */
+  resumesAt = 0;
   readonly budget = new SendBudget(LEAST_PACKET_BYTES);
   private nextUnsent = 0;
   private isStartingOver = false;
+  /** It has none of the log, and waits for a state. */
+  private isBlank = false;
   private updatedAt = 0;
   private readonly outbox = new Outbox<LogEntry>(this.budget, QUICK_COPIES);
 
+  /** Without a `player` it serves a spectator, to whom nothing is urgent. */
   constructor(
     private readonly log: VerdictLog,
-    private readonly player: number,
+    private readonly player: number | undefined,
   ) {}
+
+  /** The next entry that it needs is no longer in the log. */
+  get isForgotten(): boolean {
+    return this.nextUnsent < this.log.first && !this.isStartingOver;
+  }
+
+  /** It is sent no entries until it has gone on from a state. */
+  get needsState(): boolean {
+    return this.isBlank || this.isForgotten;
+  }
 
   /** Forgets what was acknowledged, and goes on from what the client's next update says it has. */
   startOver(now: number): void {
@@ -54,7 +70,7 @@ export class Downlink {
     this.waitingSince = NEVER;
   }
 
-  handleUpdate({ logCount, ackMask, ping }: ClientUpdate, now: number): void {
+  handleUpdate({ logCount, ackMask, ping, handover }: ClientUpdate, now: number): void {
     const { budget, outbox } = this;
     if (ping) budget.setRoundTrip(Math.min(Math.max(ping.resendDelay, ROUND_TRIP.min), ROUND_TRIP.max), now);
     // A player who is heard again after an outage can most likely be reached again too.
@@ -62,6 +78,8 @@ export class Downlink {
     this.updatedAt = now;
     if (logCount > this.log.count) return;
     this.isStartingOver = false;
+    this.isBlank = logCount === 0 && handover?.wish !== undefined;
+    if (this.isForgotten) this.waitingSince = Math.min(this.waitingSince, now);
     const advanced = logCount > this.acknowledged;
     if (!advanced && ackMask.length === 0) return;
     this.acknowledged = Math.max(this.acknowledged, logCount);
@@ -81,6 +99,7 @@ export class Downlink {
     if (unsent <= 0) return NEVER;
     if (budget.isHoldingBack(now)) return budget.sentAt + budget.heldPause(now);
     if (unsent >= BACKLOG) return now;
+    if (player === undefined) return budget.sentAt + SPECTATOR_PERIOD;
     for (let index = nextUnsent; index < nextUnsent + unsent; index++) {
       if (!log.isNews(index, player)) continue;
       return budget.spare(now, KEPT_FROM_HASTE) > 0 ? now : budget.sentAt + Math.min(SHARING_WAIT, budget.lull);
@@ -97,7 +116,7 @@ export class Downlink {
 
   /** The entries for a packet that goes now: repeats, and then as many new ones as there is room for. */
   take(now: number, isStep: boolean): LogEntry[] {
-    const { log, outbox } = this;
+    const { log, outbox, player } = this;
     const freeBytes = LEAST_PACKET_BYTES - USUAL_BYTES * (1 + this.sendable);
     const entries = outbox.takeRepeats(now, isStep, freeBytes);
     let room = ENTRY_ROOM;
@@ -108,8 +127,9 @@ export class Downlink {
       if (room < 0) break;
       entries.push(entry);
       const isLive = log.count - entry.index <= BACKLOG;
-      const urgentUntil = isLive && log.isUrgent(entry.index, this.player) ? now + URGENT_FOR : now;
-      const rides = isLive ? RIDES[log.isNews(entry.index, this.player) ? 'news' : 'other'] : 0;
+      const isNews = isLive && player !== undefined && log.isNews(entry.index, player);
+      const urgentUntil = isNews && log.isUrgent(entry.index, player) ? now + URGENT_FOR : now;
+      const rides = isLive ? RIDES[isNews ? 'news' : 'other'] : 0;
       outbox.add(
         { id: entry.index, item: entry, bytes: ENTRY_BYTES.usual + entry.payload.length, rides, urgentUntil },
         now,
@@ -122,11 +142,8 @@ export class Downlink {
   /** How many entries were never sent, if any may be sent now. */
   private get sendable(): number {
     const { budget, outbox } = this;
-    if (this.isStartingOver || outbox.bytes >= budget.window || outbox.size >= MOST_UNDER_WAY) return 0;
+    if (this.isStartingOver || this.needsState) return 0;
+    if (outbox.bytes >= budget.window || outbox.size >= MOST_UNDER_WAY) return 0;
     return Math.min(this.log.count, this.limit) - this.nextUnsent;
   }
-}
-
-function hasBit(mask: Uint8Array, bit: number): boolean {
-  return ((mask[bit >> 3] >> (bit & 7)) & 1) === 1;
 }

@@ -14,6 +14,8 @@ interface FirstReport {
   readonly hash: number;
   /** A bit for each player who has reported this step. */
   reporters: number;
+  /** The hashes that differ from this one, by player. */
+  dissent?: Map<number, number>;
 }
 
 /** Compares each sealed hash with the first one reported for its step. */
@@ -21,7 +23,7 @@ export class HashReferee {
   private readonly first = new Map<number, FirstReport>();
   private readonly everyone: number;
 
-  constructor(players: number) {
+  constructor(private readonly players: number) {
     this.everyone = 2 ** players - 1;
   }
 
@@ -38,7 +40,23 @@ export class HashReferee {
     }
     if (first.reporters & (1 << player)) return undefined;
     first.reporters |= 1 << player;
+    if (first.hash !== hash) first.dissent = (first.dissent ?? new Map()).set(player, hash);
     return { against: first.by, equal: first.hash === hash };
+  }
+
+  /** What a player has reported for a step. */
+  hashOf(step: number, player: number): number | undefined {
+    const first = this.first.get(step);
+    return first && first.reporters & (1 << player) ? (first.dissent?.get(player) ?? first.hash) : undefined;
+  }
+
+  /** The relay's own hash; or else that of more than half of those who reported, and of at least `voters`. */
+  agreedHash(step: number, voters: number): number | undefined {
+    const first = this.first.get(step);
+    if (!first || first.by === null) return first?.hash;
+    const votes = Array.from({ length: this.players }, (_, player) => this.hashOf(step, player) ?? []).flat();
+    const half = Math.max(voters, votes.length) / 2;
+    return votes.find((hash) => votes.filter((other) => other === hash).length > half);
   }
 
   private remember(step: number, report: FirstReport): void {

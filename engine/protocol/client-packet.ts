@@ -1,9 +1,10 @@
 import { ByteReader, ByteWriter, DecodeError } from '../bytes.ts';
 import { MAX_STEP } from '../settings.ts';
+import { type Handover, readHandover, writeHandover } from './handover.ts';
 import { type EncodedCommand, MAX_COMMAND_BYTES } from './log-entry.ts';
 
 export const PROTOCOL_VERSION = 2;
-/** The relay speaks each version from this one on. A client's packets are the same in all of them. */
+/** The relay speaks each version from this one on. A client's packets of one are also those of the next. */
 export const OLDEST_PROTOCOL_VERSION = 1;
 /** Fits any path's MTU under DTLS and SCTP. */
 export const MAX_PACKET_BYTES = 1100;
@@ -40,6 +41,7 @@ export interface ClientUpdate<Command = SentCommand> {
   readonly ready: number | undefined;
   readonly leaving: boolean;
   readonly hashes: readonly StepHash[];
+  readonly handover?: Handover | undefined;
   readonly commands: readonly Command[];
 }
 
@@ -48,8 +50,8 @@ export type ClientPacket = Hello | ClientUpdate;
 // The first byte: HELLO alone, or UPDATE with the flags of the parts that follow. A transport may use the others.
 const HELLO = 0x01;
 const UPDATE = 0x80;
-const Has = { mask: 1, ping: 2, ready: 4, leaving: 8, hashes: 16 } as const;
-const ALL_FLAGS = 31;
+const Has = { mask: 1, ping: 2, ready: 4, leaving: 8, hashes: 16, handover: 32 } as const;
+const ALL_FLAGS = 63;
 const NO_MASK = new Uint8Array(0);
 
 const writer = new ByteWriter(MAX_PACKET_BYTES);
@@ -72,14 +74,15 @@ export function encodeSentCommand(command: SentCommand): Uint8Array {
 }
 
 export function encodeClientUpdate(update: ClientUpdate<Uint8Array>): Uint8Array<ArrayBuffer> {
-  const { ackMask, ping, ready, hashes } = update;
+  const { ackMask, ping, ready, hashes, handover } = update;
   writer.u8(
     UPDATE |
       (ackMask.length > 0 ? Has.mask : 0) |
       (ping ? Has.ping : 0) |
       (ready !== undefined ? Has.ready : 0) |
       (update.leaving ? Has.leaving : 0) |
-      (hashes.length > 0 ? Has.hashes : 0),
+      (hashes.length > 0 ? Has.hashes : 0) |
+      (handover ? Has.handover : 0),
   );
   writer.varint(update.logCount);
   if (ackMask.length > 0) writer.blob(ackMask);
@@ -93,6 +96,7 @@ export function encodeClientUpdate(update: ClientUpdate<Uint8Array>): Uint8Array
     writer.varint(step);
     writer.u32(hash);
   }
+  if (handover) writeHandover(writer, handover);
   for (const command of update.commands) writer.bytes(command);
   return writer.take();
 }
@@ -114,6 +118,7 @@ export function decodeClientPacket(bytes: Uint8Array): ClientPacket {
     ready: first & Has.ready ? reader.u32() : undefined,
     leaving: (first & Has.leaving) !== 0,
     hashes: first & Has.hashes ? readHashes(reader) : [],
+    handover: first & Has.handover ? readHandover(reader) : undefined,
     commands: readCommands(reader),
   };
 }

@@ -32,6 +32,10 @@ interface Parcel<Item> extends NewParcel<Item> {
   need: Need;
 }
 
+export function hasBit(mask: Uint8Array, bit: number): boolean {
+  return ((mask[bit >> 3] >> (bit & 7)) & 1) === 1;
+}
+
 /** What was sent in one direction and is not acknowledged yet. It chooses what to send again, within a budget. */
 export class Outbox<Item> {
   bytes = 0;

@@ -9,6 +9,10 @@ const WAVES = 2;
 
 /** Knows whether the view still lacks commands that the relay logged while the player was away. */
 export class CatchUp {
+  /** The simulator has no state to go on from yet, or not the log after it. A wave would only have to be run again. */
+  holdsPresent = false;
+  private awaitsState = false;
+  private isResuming = false;
   private owedCount = 0;
   private lacksEntries = false;
   private presentAtLastEntry = 0;
@@ -17,17 +21,30 @@ export class CatchUp {
   constructor(private readonly log: LogMirror) {}
 
   get isOn(): boolean {
-    return this.owedWaves > 0;
+    return this.holdsPresent || this.owedWaves > 0;
+  }
+
+  awaitState(): void {
+    this.awaitsState = this.holdsPresent = true;
+  }
+
+  handleState(): void {
+    this.isResuming = this.awaitsState;
+    this.awaitsState = false;
   }
 
   /** Call it once the log has taken the seal and the entries of its packet. */
   handleSeal(seal: Seal, settings: MatchSettings, present: number): void {
     const { log } = this;
-    if ((seal.step - log.sealedStep) * stepLength(settings) > BEHIND) {
+    if (this.awaitsState) return;
+    if (this.isResuming || (seal.step - log.sealedStep) * stepLength(settings) > BEHIND) {
       this.owedCount = Math.max(this.owedCount, seal.logCount);
     }
+    this.lacksEntries ||= this.isResuming;
+    this.isResuming = false;
     if (!this.lacksEntries && log.count >= this.owedCount) return;
     this.lacksEntries = log.count < this.owedCount;
+    this.holdsPresent &&= this.lacksEntries;
     this.presentAtLastEntry = present;
     this.owedWaves = WAVES;
   }
@@ -40,6 +57,6 @@ export class CatchUp {
   handleEnd(): void {
     this.owedWaves = 0;
     this.owedCount = 0;
-    this.lacksEntries = false;
+    this.lacksEntries = this.holdsPresent = false;
   }
 }

@@ -2,9 +2,12 @@ import type { EncodedCommand, Verdict } from '../protocol/log-entry.ts';
 import type { MatchSettings } from '../settings.ts';
 
 export type SessionEvent =
-  | { kind: 'welcomed'; player: number; settings: MatchSettings }
-  /** The start is known. It may still be ahead. */
+  /** A spectator has no `player`. */
+  | { kind: 'welcomed'; player: number | undefined; settings: MatchSettings }
+  /** The start is known, though it may still be ahead, and a player who came late has joined. */
   | { kind: 'started' }
+  /** The client goes on from a sealed state: to catch up, or to be set right after a desync. */
+  | { kind: 'restored'; step: number; isRecovery: boolean }
   | { kind: 'probe'; rtt: number }
   /** On one of the player's own commands. `step` is where it runs, if it does. */
   | { kind: 'verdict'; command: EncodedCommand; verdict: Verdict; step: number }

@@ -39,6 +39,14 @@ export class LogMirror {
     return this.sealedStep > before;
   }
 
+  /** Goes on from a sealed state, for which no entry below `count` is needed. */
+  skipTo(count: number, step: number): void {
+    this.count = Math.max(this.count, count);
+    this.sealedStep = Math.max(this.sealedStep, step);
+    for (const index of this.ahead.keys()) if (index < this.count) this.ahead.delete(index);
+    while (this.waiting.length > 0 && this.waiting[0].step <= this.sealedStep) this.waiting.shift();
+  }
+
   ackMask(): Uint8Array {
     if (this.ahead.size === 0) return NO_MASK;
     const mask = new Uint8Array(MAX_ACK_MASK_BYTES);

@@ -17,6 +17,10 @@ export class OwnCommands {
     return [...this.pending.values()];
   }
 
+  get oldestSequence(): number | undefined {
+    return this.pending.keys().next().value;
+  }
+
   get count(): number {
     return this.pending.size;
   }

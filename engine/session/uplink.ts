@@ -6,14 +6,18 @@ import {
   type SentCommand,
   type StepHash,
 } from '../protocol/client-packet.ts';
+import type { Handover, Pieces } from '../protocol/handover.ts';
 import { Outbox } from '../protocol/outbox.ts';
 import { SendBudget, UNKNOWN_ROUND_TRIP } from '../protocol/send-budget.ts';
+import { PieceSender } from '../protocol/transfer.ts';
 import type { CommandRule } from '../rules.ts';
 import { type MatchSettings, stepLength } from '../settings.ts';
 import type { LogMirror } from './log-mirror.ts';
 import type { RelayClock } from './relay-clock.ts';
 
-const PING_PERIOD = { beforeStart: 45, playing: 195 } as const;
+const PING_PERIOD = { beforeStart: 45, playing: 195, watching: 995 } as const;
+/** A donated state takes at most one packet in so many ms, which keeps within what the relay takes from a player. */
+const PIECES_PERIOD = 10;
 const RIDES = 2;
 const QUICK_COPIES = 4;
 /** Commands that follow each other within this many ms are a burst, as after a freeze. */
@@ -35,6 +39,8 @@ export class Uplink {
   /** The last hash rides with every request to leave, so it cannot be lost. */
   farewell: readonly StepHash[] | undefined;
   owesAcknowledgement = false;
+  /** The state that is on its way to the relay. */
+  donated: PieceSender | undefined;
   private readonly budget = new SendBudget();
   private readonly outbox = new Outbox<Uint8Array>(this.budget, QUICK_COPIES);
   private readonly unsent: Unsent[] = [];
@@ -45,6 +51,7 @@ export class Uplink {
     private readonly settings: MatchSettings,
     private readonly clock: RelayClock,
     private readonly log: LogMirror,
+    private readonly wishes: { readonly handover: Handover | undefined },
     private readonly send: (bytes: Uint8Array<ArrayBuffer>) => void,
   ) {}
 
@@ -96,18 +103,35 @@ export class Uplink {
     if (this.hashes.push(hash) >= MAX_HASHES_PER_PACKET) this.hashes.shift();
   }
 
-  tick(now: number, hasStarted: boolean): void {
+  repeatHash(hash: StepHash): void {
+    if (this.hashes.length === 0) this.hashes.push(hash);
+  }
+
+  donate(id: number, pieces: readonly Uint8Array[]): void {
+    this.donated = new PieceSender(id, pieces, this.budget);
+  }
+
+  tick(now: number, pace: keyof typeof PING_PERIOD): void {
     const { budget, outbox } = this;
-    const pings = now - this.pingedAt >= (hasStarted ? PING_PERIOD.playing : PING_PERIOD.beforeStart);
+    const pings = now - this.pingedAt >= PING_PERIOD[pace];
     if (pings) this.pingedAt = now;
     const hasNews = this.owesAcknowledgement || this.hashes.length > 0 || this.farewell !== undefined;
     const newsDueAt = budget.sentAt + (budget.isHoldingBack(now) ? outbox.probeGap : budget.lull);
     const isDue = pings || this.unsent.length > 0 || (hasNews && now >= newsDueAt) || now >= outbox.dueAt(now);
     if (isDue) this.sendUpdates(now, true, pings ? this.clock.ping(now) : undefined);
+    if (this.donated) this.sendPieces(this.donated, now);
   }
 
   sendAcknowledgement(now: number): void {
     this.sendUpdate([], undefined, now);
+  }
+
+  /** In packets of their own, behind the step's commands. */
+  private sendPieces(donated: PieceSender, now: number): void {
+    for (let packets = Math.round(this.tickLength / PIECES_PERIOD) || 1; packets > 0; packets--) {
+      const pieces = donated.take(now, true);
+      if (pieces) this.sendUpdate([], undefined, now, pieces);
+    }
   }
 
   private sendUpdates(now: number, isStep: boolean, pingId: number | undefined): void {
@@ -129,7 +153,9 @@ export class Uplink {
     this.sendUpdate(commands, pingId, now);
   }
 
-  private sendUpdate(commands: Uint8Array[], pingId: number | undefined, now: number): void {
+  private sendUpdate(commands: Uint8Array[], pingId: number | undefined, now: number, pieces?: Pieces): void {
+    const { handover } = this.wishes;
+    const hashes = pieces ? [] : this.hashes.splice(0);
     const bytes = encodeClientUpdate({
       kind: 'update',
       logCount: this.log.count,
@@ -137,10 +163,10 @@ export class Uplink {
       ping: pingId === undefined ? undefined : { id: pingId, resendDelay: this.roundTrip },
       ready: this.ready,
       leaving: this.farewell !== undefined,
-      hashes: this.farewell ? [...this.hashes, ...this.farewell] : this.hashes,
+      hashes: this.farewell ? [...hashes, ...this.farewell] : hashes,
+      handover: pieces ? { ...handover, pieces } : handover,
       commands,
     });
-    this.hashes.length = 0;
     this.owesAcknowledgement = false;
     this.budget.spend(bytes.length, now);
     this.send(bytes);

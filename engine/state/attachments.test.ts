@@ -15,7 +15,7 @@ import { menagerie } from '../menagerie.fixture.ts';
 const shot = (step) => ({ player: 1, sequence: step, step, type: 2, payload: new Uint8Array(0) });
 
 test('a view on another thread gets instances of its own classes, though only a rolled-back step made one', () => {
-  const [inWorker, onPage] = [menagerie(), menagerie()];
+  const [inWorker, onPage] = [menagerie({ listsCub: false }), menagerie({ listsCub: false })];
   // As two minified bundles might have them.
   Object.defineProperty(onPage.Cub, 'name', { value: 'Keeper' });
   Object.defineProperty(onPage.Keeper, 'name', { value: 'Cub' });

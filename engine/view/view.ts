@@ -28,6 +28,7 @@ export class View<State = unknown> {
   private time = 0;
   private wave: Wave | undefined;
   private hasRewound = false;
+  private leaps = false;
   /** Own commands that no wave has run yet, by step. The model has the first `applied` of them. */
   private pending: Command[] = [];
   private applied = 0;
@@ -73,10 +74,17 @@ export class View<State = unknown> {
     this.hasRewound ||= wave.rewound;
   }
 
+  /** The next wave goes on from another state. The view stands still until it comes, and does not glide there. */
+  leap(): void {
+    this.leaps = true;
+    this.wave = undefined;
+  }
+
   frame(matchTime: number): void {
+    if (this.leaps && !this.wave) return;
     const time = Math.max(this.time, matchTime);
     this.blend.fade(time - this.time);
-    this.smoothTo(time);
+    if (!this.leaps) this.smoothTo(time);
     this.corrections = NONE;
     if (this.wave) this.correct(this.wave, time);
   }
@@ -88,7 +96,7 @@ export class View<State = unknown> {
   private correct(wave: Wave, time: number): void {
     const { blend } = this;
     // Without `smooth` the view guesses nothing, so a wave that only goes forward is motion and no correction.
-    const blends = this.hasRewound || this.game.smooth !== undefined;
+    const blends = !this.leaps && (this.hasRewound || this.game.smooth !== undefined);
     if (blends) {
       blend.beginCorrection();
       this.model.positions(blend.placeOld);
@@ -99,9 +107,10 @@ export class View<State = unknown> {
     this.applied = 0;
     this.smoothTo(time);
     if (blends) this.model.positions(blend.placeNew);
-    if (this.hasRewound) this.corrections = blend.distances;
+    if (blends && this.hasRewound) this.corrections = blend.distances;
     this.wave = undefined;
     this.hasRewound = false;
+    this.leaps = false;
   }
 
   /** Each pending command takes effect at the start of its step, or at once if the view is past that. */

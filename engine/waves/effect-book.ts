@@ -13,14 +13,26 @@ export class EffectBook {
   /** Predicted and not settled, each as it was last emitted. */
   private readonly open = new Map<string, Emitted>();
   private readonly unannounced: Emitted[] = [];
+  private hushedBefore = 0;
 
   constructor(private readonly announce: (effect: Effect) => void) {}
+
+  /** What earlier steps emit from now on is in the past, and is not announced. */
+  hush(step: number): void {
+    this.hushedBefore = Math.max(this.hushedBefore, step);
+  }
+
+  /** The earlier steps will not be run or confirmed. */
+  skipTo(step: number): void {
+    for (const skipped of this.byStep.keys()) if (skipped < step) this.byStep.delete(skipped);
+  }
 
   beginStep(step: number): void {
     if (this.byStep.size > 0) this.byStep.delete(step);
   }
 
   emit(step: number, key: string, detail: unknown): void {
+    if (step < this.hushedBefore && !this.open.has(key)) return;
     const emitted = { key, detail, step };
     const others = this.byStep.get(step);
     if (others?.some((other) => other.key === key)) return;

@@ -85,6 +85,13 @@ export class History {
     while (this.oldest < step) this.release(this.oldest++);
   }
 
+  /** Keeps this snapshot alone, of any step. */
+  startAt(step: number, snapshot: Snapshot): void {
+    this.dropBefore(this.newest + 1);
+    this.oldest = step;
+    this.push(step, snapshot, false);
+  }
+
   // Counted by hand: an array that is popped empty gives up its memory, and would allocate again in the next wave.
   private release(step: number): void {
     const kept = this.at(step);

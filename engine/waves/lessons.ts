@@ -18,10 +18,15 @@ export interface Lesson {
 
 /** Follows the simulator's model from snapshot to snapshot. */
 export class Teacher {
-  private readonly taught = new Set<string>();
+  private readonly taught: Set<string>;
   private from: { words: Int32Array; parts: Snapshot['parts']; step: number } | undefined;
   private steps: (readonly Command[])[] = [];
   private lessons: Lesson[] | undefined;
+
+  /** Every thread knows the classes with these names already. */
+  constructor(listedNames: readonly string[]) {
+    this.taught = new Set(listedNames);
+  }
 
   ran(commands: readonly Command[]): void {
     this.steps.push([...commands]);

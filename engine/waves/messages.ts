@@ -13,6 +13,14 @@ export type SimulatorInput =
   /** Another hash of this step was equal, so the states up to it are of no use as evidence. */
   | { kind: 'agreed'; step: number }
   | { kind: 'desync' }
+  /** The relay wants the state of this step, which is hashed and not sealed yet. */
+  | { kind: 'donate'; step: number }
+  /** A state of this step or a later one is on its way, and the commands from there on will be needed again. */
+  | { kind: 'hold'; step: number }
+  /** Go on from this packed state, if it has this hash. */
+  | { kind: 'restore'; step: number; hash: number; state: Uint8Array }
+  /** The effects of the steps below this are in the past. */
+  | { kind: 'hush'; step: number }
   /** The memory of a wave that the view is done with. */
   | { kind: 'spare'; words: Int32Array<ArrayBuffer> };
 
@@ -34,6 +42,10 @@ export interface SimulatorOutput {
   hash(step: number, hash: number, last: boolean): void;
   effect(effect: Effect): void;
   evidence(evidence: Evidence): void;
+  /** Answers `donate`. The state is undefined if it cannot be sent. */
+  donated?(step: number, state: Uint8Array | undefined): void;
+  /** Answers `restore`. */
+  restored?(isSound: boolean): void;
   reuse?(words: Int32Array<ArrayBuffer>): void;
 }
 
@@ -49,6 +61,8 @@ export type FromSimulator =
   | { kind: 'loaded' }
   | WaveMessage
   | { kind: 'hash'; step: number; hash: number; last: boolean }
+  | { kind: 'donated'; step: number; state: Uint8Array | undefined }
+  | { kind: 'restored'; isSound: boolean }
   | { kind: 'effect'; effect: Effect }
   | { kind: 'evidence'; evidence: Evidence };
 
@@ -64,6 +78,8 @@ export function outputAsMessages(post: (message: FromSimulator) => void): Simula
     },
     reuse: (words) => spares.push(words),
     hash: (step, hash, last) => post({ kind: 'hash', step, hash, last }),
+    donated: (step, state) => post({ kind: 'donated', step, state }),
+    restored: (isSound) => post({ kind: 'restored', isSound }),
     effect: (effect) => post({ kind: 'effect', effect }),
     evidence: (evidence) => post({ kind: 'evidence', evidence }),
   };

@@ -2,7 +2,9 @@ import type { Game } from '../game.ts';
 import { LiveModel } from '../live-model.ts';
 import type { EncodedCommand } from '../protocol/log-entry.ts';
 import { CommandCodecs } from '../rules.ts';
-import type { MatchSettings } from '../settings.ts';
+import { MAX_STEP, type MatchSettings } from '../settings.ts';
+import { Packer } from '../state/packer.ts';
+import { classesOf } from '../state/plain/classes.ts';
 import type { Snapshot } from '../state/snapshots.ts';
 import { Timeline } from '../timeline.ts';
 import { EffectBook } from './effect-book.ts';
@@ -32,6 +34,7 @@ export class Simulator {
   private readonly history: History;
   private readonly effects: EffectBook;
   private readonly teacher: Teacher | undefined;
+  private readonly packer: Packer;
   /** The snapshot of the state that the model holds, if one was taken. */
   private taken: Snapshot | undefined;
   /** The last valid state up to which the history has all the snapshots that it needs. */
@@ -44,6 +47,9 @@ export class Simulator {
   /** The latest snapshot that is sealed and that a clean wave has passed. */
   private final = 0;
   private agreed = 0;
+  /** The step whose state the relay wants, and the first whose commands are kept although they are final. */
+  private donatedStep = 0;
+  private heldFrom = MAX_STEP;
   /** The model was simulated with other commands than are known now. */
   private isStale = false;
   private staleCause: EncodedCommand | undefined;
@@ -63,8 +69,9 @@ export class Simulator {
     this.codecs = new CommandCodecs(game);
     this.timeline = new Timeline(settings.players);
     this.history = new History(settings.historySteps + EVIDENCE_STEPS + 1);
-    if (this.model.snapshots.attached?.plain.length) this.teacher = new Teacher();
+    if (this.model.snapshots.attached?.plain.length) this.teacher = new Teacher(classesOf(game).listedNames);
     this.history.push(0, this.snapshot(), false);
+    this.packer = new Packer(game, this.model.snapshots, this.snapshot().parts);
   }
 
   /** The state that the model holds: the step that runs next. */
@@ -89,6 +96,18 @@ export class Simulator {
         break;
       case 'desync':
         this.giveEvidence();
+        break;
+      case 'donate':
+        this.donatedStep = input.step;
+        break;
+      case 'hold':
+        this.heldFrom = input.step;
+        break;
+      case 'restore':
+        this.output.restored?.(this.goOnFrom(input.step, input.hash, input.state));
+        break;
+      case 'hush':
+        this.effects.hush(input.step);
         break;
       case 'spare':
         this.output.reuse?.(input.words);
@@ -207,13 +226,14 @@ export class Simulator {
       if (!snapshot) continue;
       for (; this.final < step; this.final++) {
         this.effects.confirm(this.final);
-        this.timeline.forget(this.final);
+        if (this.final < this.heldFrom) this.timeline.forget(this.final);
       }
       history.dropBefore(Math.min(step, Math.max(this.agreed + 1, step - EVIDENCE_STEPS)));
       if (!this.isHashed(step, snapshot.isOver)) continue;
       const isLast = snapshot.isOver || step === settings.endStep;
       if (isLast) this.finish(step, snapshot);
       this.output.hash(step, this.model.snapshots.hash(snapshot), isLast);
+      if (step === this.donatedStep) this.output.donated?.(step, isLast ? undefined : this.packer.pack(snapshot));
       return true;
     }
     return false;
@@ -225,6 +245,25 @@ export class Simulator {
     this.release();
     this.output.wave(step, snapshot, false, this.teacher?.takeLessons());
     this.effects.settle(Number.POSITIVE_INFINITY);
+  }
+
+  /** False if the state is not the one with that hash. State 0 is asked only of a simulator that still holds it. */
+  private goOnFrom(step: number, hash: number, state: Uint8Array): boolean {
+    if (step > 0 && !this.isFinished) {
+      const snapshot = this.packer.unpack(state, hash);
+      if (!snapshot) return false;
+      this.model.restore(snapshot, step);
+      this.teacher?.saw(snapshot, step);
+      this.history.startAt(step, snapshot);
+      this.timeline.forgetBefore(step);
+      this.effects.hush(this.final);
+      this.effects.skipTo(step);
+      this.final = this.passed = this.lastRewind = step;
+      this.taken = this.staleCause = undefined;
+      this.isStale = this.isInWave = this.waveRewound = false;
+    }
+    this.heldFrom = MAX_STEP;
+    return true;
   }
 
   private giveEvidence(): void {

@@ -2,7 +2,7 @@ import { credentials, Metadata, type requestCallback } from '@grpc/grpc-js';
 import { service as healthService } from 'grpc-health-check';
 import type { AuthorityEvent, PeerTraffic } from '../../engine/internal.ts';
 import type { MatchOutcome } from '../matches/hosted-match.ts';
-import type { MatchRequest, MatchTicket } from '../matches/request.ts';
+import type { MatchRequest, MatchTicket, PlayerTicket, SpectatorTicket } from '../matches/request.ts';
 import { type Address, formatAddress } from '../options.ts';
 import type { RelayStats, StatsQuery } from '../vitals.ts';
 import { RelayService } from './definition.ts';
@@ -37,15 +37,32 @@ export class RelayControl {
     if (token) this.metadata.set('authorization', `Bearer ${token}`);
   }
 
-  createMatch({ settings = {}, rules, game, simulate, important }: MatchRequest): Promise<MatchTicket> {
+  createMatch({
+    settings = {},
+    rules,
+    game,
+    simulate,
+    emptySeats = [],
+    ...others
+  }: MatchRequest): Promise<MatchTicket> {
     const request = {
+      ...others,
       settingsJson: JSON.stringify(settings),
       rulesJson: rules && JSON.stringify(rules),
       game,
-      important,
+      emptySeats: [...emptySeats],
       ...(typeof simulate === 'number' ? { share: simulate } : { mode: simulate }),
     };
     return answerOf((done) => this.client.createMatch(request, this.metadata, deadline(), done));
+  }
+
+  /** To the seat that is named, or to the first that is empty or was left for good. */
+  admitPlayer(id: string, seat?: number): Promise<PlayerTicket> {
+    return answerOf((done) => this.client.admitPlayer({ id, seat }, this.metadata, deadline(), done));
+  }
+
+  admitSpectator(id: string): Promise<SpectatorTicket> {
+    return answerOf((done) => this.client.admitSpectator({ id }, this.metadata, deadline(), done));
   }
 
   /** Every event after this resolves is delivered, with its times in ms since 1970. */

@@ -2,6 +2,7 @@ import { promisify } from 'node:util';
 import { type handleUnaryCall, type Metadata, Server, ServerCredentials, status } from '@grpc/grpc-js';
 import { ReflectionService } from '@grpc/reflection';
 import { HealthImplementation } from 'grpc-health-check';
+import { NoRoomError } from '../../engine/internal.ts';
 import { HostedMatch, type MatchOutcome } from '../matches/hosted-match.ts';
 import { type MatchTable, RelayUnavailableError } from '../matches/match-table.ts';
 import type { MatchRequest } from '../matches/request.ts';
@@ -70,6 +71,11 @@ function handlers(matches: MatchTable, vitals: Vitals, token: string | undefined
     if (!match) throw new StatusError(status.NOT_FOUND, `there is no match ${id}`);
     return match;
   };
+  const running = (id: string): HostedMatch => {
+    const match = find(id);
+    if (match instanceof HostedMatch) return match;
+    throw new StatusError(status.FAILED_PRECONDITION, `the match is over: ${match.error ?? match.reason}`);
+  };
   function unary<Request, Response>(answer: (request: Request) => Response): handleUnaryCall<Request, Response> {
     return (call, callback) => {
       try {
@@ -85,6 +91,8 @@ function handlers(matches: MatchTable, vitals: Vitals, token: string | undefined
       const ticket = matches.create(requestOf(request));
       return { ...ticket, tokens: [...ticket.tokens] };
     }),
+    AdmitPlayer: unary(({ id, seat }) => running(id).admitPlayer(seat)),
+    AdmitSpectator: unary(({ id }) => running(id).admitSpectator()),
     GetTraffic: unary(({ id }) => ({ traffic: [...find(id).traffic] })),
     EndMatch: unary(({ id }) => {
       matches.end(id);
@@ -94,9 +102,7 @@ function handlers(matches: MatchTable, vitals: Vitals, token: string | undefined
     WatchMatch(call) {
       try {
         admit(call.metadata);
-        const match = find(call.request.id);
-        if (match instanceof HostedMatch) streamNews(match, call);
-        else throw new StatusError(status.FAILED_PRECONDITION, `the match is over: ${match.error ?? match.reason}`);
+        streamNews(running(call.request.id), call);
       } catch (error) {
         call.emit('error', statusOf(error));
       }
@@ -111,12 +117,17 @@ function requestOf(message: CreateMatchRequest__Output): MatchRequest {
     game: message.game || undefined,
     simulate: message.simulate && (message[message.simulate] as Simulation),
     important: message.important,
+    emptySeats: message.emptySeats,
+    maxSpectators: message.maxSpectators,
+    spectatorDelay: message.spectatorDelay,
+    recover: message.recover,
   };
 }
 
 function statusOf(error: unknown): { code: status; details: string } {
   const details = error instanceof Error ? error.message : String(error);
   if (error instanceof StatusError) return { code: error.code, details };
+  if (error instanceof NoRoomError) return { code: status.FAILED_PRECONDITION, details };
   if (error instanceof RelayUnavailableError) {
     return { code: error.reason === 'full' ? status.RESOURCE_EXHAUSTED : status.UNAVAILABLE, details };
   }

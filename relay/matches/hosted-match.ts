@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type { Logger } from 'pino';
-import { Authority, type AuthorityEvent, type PeerTraffic } from '../../engine/internal.ts';
+import { Authority, type AuthorityEvent, type MatchSettings, type PeerTraffic } from '../../engine/internal.ts';
 import { type Counters, type EndReason, increment } from '../counters.ts';
 import type { RelayLimits } from '../options.ts';
 import type { AlarmClock, Sleeper } from './alarm-clock.ts';
-import type { MatchTerms } from './request.ts';
+import type { MatchTerms, PlayerTicket, SpectatorTicket } from './request.ts';
 import { Seat } from './seat.ts';
 
 export interface MatchOutcome {
@@ -26,10 +26,12 @@ export interface MatchHost {
   readonly counters: Counters;
   readonly logger: Logger;
   readonly clock: AlarmClock;
+  /** By token. */
+  readonly seats: Map<string, Seat>;
   onEnd(match: HostedMatch, outcome: MatchOutcome): void;
 }
 
-/** How long the last players have to acknowledge the end of the log, in ms. */
+/** How long the last players and the spectators have to acknowledge the end of the log, in ms. */
 const PARTING_TIME = 10_000;
 
 const FAREWELLS: Record<EndReason, string | undefined> = {
@@ -43,14 +45,17 @@ const FAREWELLS: Record<EndReason, string | undefined> = {
 /** The engine's authority, given a clock and connections. Whatever it throws ends this match alone. */
 export class HostedMatch implements Sleeper {
   readonly id = randomUUID();
-  readonly seats: readonly Seat[];
+  /** Of the players that it starts with, by seat. An empty seat has an empty one. */
+  readonly tokens: readonly string[];
   readonly simulated: boolean;
   wakeAt: number;
   private readonly authority: Authority;
+  private readonly settings: MatchSettings;
+  /** By address. */
+  private readonly seats = new Map<number, Seat>();
   private watchers: readonly Watcher[] = [];
   /** For the start; none during play; then for parting. */
   private deadline: number;
-  private logLength = 0;
   private hasEnded = false;
 
   constructor(
@@ -59,9 +64,19 @@ export class HostedMatch implements Sleeper {
   ) {
     const now = performance.now();
     this.simulated = terms.reference !== undefined;
-    this.seats = Array.from({ length: terms.settings.players }, (_, player) => new Seat(this, player, terms.settings));
-    const send = (player: number, bytes: Uint8Array): void => this.seats[player].connection?.send(bytes);
-    this.authority = new Authority({ ...terms, send, onEvent: (event) => this.record(event) }, now);
+    this.settings = terms.settings;
+    this.authority = new Authority(
+      {
+        ...terms,
+        send: (address, bytes) => this.seats.get(address)?.connection?.send(bytes),
+        onEvent: (event) => this.record(event),
+        onGone: (address, reason) => this.vacate(address, reason),
+      },
+      now,
+    );
+    this.tokens = Array.from({ length: terms.settings.players }, (_, player) =>
+      this.authority.openness.emptySeats.includes(player) ? '' : this.seat(player, player),
+    );
     this.deadline = now + host.limits.idleTime;
     this.wakeAt = Math.min(this.authority.nextWakeAt, this.deadline);
   }
@@ -70,9 +85,19 @@ export class HostedMatch implements Sleeper {
     return this.authority.traffic;
   }
 
-  handlePacket(player: number, bytes: Uint8Array, now: number): void {
+  admitPlayer(seat?: number): PlayerTicket {
+    const { player, address } = this.authority.admitPlayer(seat);
+    this.host.logger.info({ match: this.id, player }, 'player admitted');
+    return { player, token: this.seat(address, player) };
+  }
+
+  admitSpectator(): SpectatorTicket {
+    return { token: this.seat(this.authority.admitSpectator(performance.now()), undefined) };
+  }
+
+  handlePacket(address: number, bytes: Uint8Array, now: number): void {
     try {
-      this.authority.handlePacket(player, bytes, now);
+      this.authority.handlePacket(address, bytes, now);
     } catch (error) {
       this.fail(error);
     }
@@ -102,10 +127,7 @@ export class HostedMatch implements Sleeper {
     if (this.hasEnded) return;
     this.hasEnded = true;
     this.wakeAt = Number.POSITIVE_INFINITY;
-    for (const seat of this.seats) {
-      seat.offered?.close();
-      seat.connection?.close(FAREWELLS[reason]);
-    }
+    for (const address of this.seats.keys()) this.vacate(address, FAREWELLS[reason]);
     let outcome = { reason, error, traffic: this.traffic };
     try {
       this.authority.release();
@@ -116,15 +138,32 @@ export class HostedMatch implements Sleeper {
     for (const watcher of this.watchers) watcher.onEnd(outcome);
   }
 
+  /** Returns its token. */
+  private seat(address: number, player: number | undefined): string {
+    const seat = new Seat(this, address, player, this.settings);
+    this.seats.set(address, seat);
+    this.host.seats.set(seat.token, seat);
+    return seat.token;
+  }
+
+  private vacate(address: number, farewell: string | undefined): void {
+    const seat = this.seats.get(address);
+    if (!seat) return;
+    this.seats.delete(address);
+    this.host.seats.delete(seat.token);
+    seat.offered?.close();
+    seat.connection?.close(farewell);
+  }
+
   private fail(error: unknown): void {
     this.end('failed', error instanceof Error ? (error.stack ?? error.message) : String(error));
   }
 
   private settle(): void {
     const { logEntries } = this.host.limits;
-    const { isOver, nextWakeAt } = this.authority;
+    const { isOver, nextWakeAt, keptEntries } = this.authority;
     if (isOver && nextWakeAt === Number.POSITIVE_INFINITY) this.end('finished');
-    if (this.logLength > logEntries) this.end('failed', `the log passed the limit of ${logEntries} entries`);
+    if (keptEntries > logEntries) this.end('failed', `the log passed the limit of ${logEntries} entries`);
     if (!this.hasEnded) this.wakeAt = Math.min(nextWakeAt, this.deadline);
   }
 
@@ -132,13 +171,12 @@ export class HostedMatch implements Sleeper {
     const { counters, logger } = this.host;
     if (event.kind === 'logged') {
       counters.verdicts[event.entry.verdict]++;
-      this.logLength++;
     } else if (event.kind === 'refused') {
       increment(counters.refused, event.reason);
     } else if (event.kind === 'started') {
       this.deadline = Number.POSITIVE_INFINITY;
     } else if (event.kind === 'ended') {
-      this.deadline = event.at + PARTING_TIME;
+      this.deadline = event.at + PARTING_TIME + this.authority.openness.spectatorDelay;
     } else if (event.kind === 'desync') {
       counters.desyncs++;
       logger.warn({ match: this.id, step: event.step, atFault: event.atFault }, 'desync');

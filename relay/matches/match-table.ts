@@ -1,5 +1,5 @@
 import type { Logger } from 'pino';
-import type { Game } from '../../engine/index.ts';
+import { type Game, NoRoomError } from '../../engine/internal.ts';
 import { type Counters, type EndReason, increment } from '../counters.ts';
 import type { RelayLimits, Simulation } from '../options.ts';
 import { AlarmClock } from './alarm-clock.ts';
@@ -22,8 +22,8 @@ export class RelayUnavailableError extends Error {
 /** The matches of one relay, by id and by token. */
 export class MatchTable implements MatchHost {
   readonly clock = new AlarmClock();
+  readonly seats = new Map<string, Seat>();
   private readonly running = new Map<string, HostedMatch>();
-  private readonly seats = new Map<string, Seat>();
   private readonly outcomes = new Map<string, MatchOutcome>();
   private draining: Promise<void> | undefined;
   private onEmpty: (() => void) | undefined;
@@ -45,16 +45,22 @@ export class MatchTable implements MatchHost {
     if (this.draining) throw new RelayUnavailableError('draining');
     if (this.running.size >= this.limits.matches) throw new RelayUnavailableError('full');
     const match = new HostedMatch(termsOf(request, this.games, this.simulate, Math.random()), this);
-    const { id, seats, simulated } = match;
+    const { id, tokens, simulated } = match;
     this.running.set(id, match);
-    for (const seat of seats) this.seats.set(seat.token, seat);
     this.clock.add(match);
-    this.logger.info({ match: id, game: request.game, players: seats.length, simulated }, 'match created');
-    return { id, tokens: seats.map((seat) => seat.token), simulated };
+    this.logger.info({ match: id, game: request.game, players: tokens.length, simulated }, 'match created');
+    return { id, tokens, simulated };
   }
 
   find(id: string): HostedMatch | MatchOutcome | undefined {
     return this.running.get(id) ?? this.outcomes.get(id);
+  }
+
+  /** For admitting somebody to it. Throws `NoRoomError` if it is over, or unknown. */
+  open(id: string): HostedMatch {
+    const match = this.running.get(id);
+    if (match) return match;
+    throw new NoRoomError(this.outcomes.has(id) ? 'the match is over' : `there is no match ${id}`);
   }
 
   seatOf(token: string): Seat | undefined {
@@ -81,7 +87,6 @@ export class MatchTable implements MatchHost {
   onEnd(match: HostedMatch, outcome: MatchOutcome): void {
     const { reason, error } = outcome;
     this.running.delete(match.id);
-    for (const seat of match.seats) this.seats.delete(seat.token);
     this.clock.remove(match);
     this.outcomes.set(match.id, outcome);
     const [oldest] = this.outcomes.keys();

@@ -1,15 +1,17 @@
 import { z } from 'zod';
 import {
+  type ChosenOpenness,
   type ChosenSettings,
   type Game,
   type MatchRules,
   type MatchSettings,
   matchRules,
   matchSettings,
+  opennessOf,
 } from '../../engine/internal.ts';
 import { checkSimulation, type Simulation } from '../options.ts';
 
-export interface MatchRequest {
+export interface MatchRequest extends ChosenOpenness {
   readonly settings?: ChosenSettings;
   /** From `matchRules`: enough for a relay that only forwards. */
   readonly rules?: MatchRules;
@@ -23,9 +25,18 @@ export interface MatchRequest {
 
 export interface MatchTicket {
   readonly id: string;
-  /** By player. Each is all that its player needs to join, and to reconnect. */
+  /** By player. Each is all that its player needs to join, and to reconnect. An empty seat's is empty. */
   readonly tokens: readonly string[];
   readonly simulated: boolean;
+}
+
+export interface PlayerTicket {
+  readonly player: number;
+  readonly token: string;
+}
+
+export interface SpectatorTicket {
+  readonly token: string;
 }
 
 /** A request with nothing left to check or draw. */
@@ -33,6 +44,7 @@ export interface MatchTerms {
   readonly settings: MatchSettings;
   readonly rules: MatchRules;
   readonly reference: Game | undefined;
+  readonly openness: ChosenOpenness;
 }
 
 const channel = z.enum(['allCost', 'stateUpdate', 'reliable']);
@@ -49,9 +61,10 @@ export function termsOf(request: MatchRequest, games: readonly Game[], fallback:
   const settings = matchSettings(request.settings);
   const simulate = request.simulate ?? fallback;
   checkSimulation(simulate);
+  const openness = opennessOf(request, settings);
   if (request.game === undefined) {
     if (simulate !== 'never') throw new RangeError('simulating needs `game`, the name of a game that the relay loaded');
-    return { settings, rules: checkedRules(request.rules), reference: undefined };
+    return { settings, rules: checkedRules(request.rules), reference: undefined, openness };
   }
   const game = findGame(games, request.game);
   const rules = rulesOfGame(game, settings);
@@ -59,7 +72,7 @@ export function termsOf(request: MatchRequest, games: readonly Game[], fallback:
     throw new RangeError(`the rules are not those of the relay's "${game.name}" under these settings`);
   }
   const simulated = simulate === 'always' || (simulate !== 'never' && (request.important || draw < simulate));
-  return { settings, rules, reference: simulated ? game : undefined };
+  return { settings, rules, reference: simulated ? game : undefined, openness };
 }
 
 function checkedRules(rules: unknown): MatchRules {

@@ -10,7 +10,7 @@ const SPARE_PACKETS_PER_SECOND = 100;
 const BURST = 5;
 const DEBT = 10;
 
-/** A player's place in a match. It outlasts connections, so reconnecting does not refill its budget. */
+/** A player's or a spectator's place in a match. It outlasts connections, so reconnecting does not refill its budget. */
 export class Seat {
   readonly token = randomBytes(TOKEN_BYTES).toString('base64url');
   readonly budget: Budget;
@@ -20,9 +20,13 @@ export class Seat {
 
   constructor(
     readonly match: HostedMatch,
-    readonly player: number,
+    /** What the match's authority knows it by. */
+    readonly address: number,
+    /** Undefined for a spectator. */
+    readonly player: number | undefined,
     settings: MatchSettings,
   ) {
-    this.budget = new Budget(2 * settings.stepRate + settings.commandRate + SPARE_PACKETS_PER_SECOND, BURST, DEBT);
+    const commandRate = player === undefined ? 0 : settings.commandRate;
+    this.budget = new Budget(2 * settings.stepRate + commandRate + SPARE_PACKETS_PER_SECOND, BURST, DEBT);
   }
 }

@@ -6,6 +6,19 @@ export class Classes {
   private readonly names = new Map<object, string>();
   private readonly prototypes = new Map<string, object>();
 
+  /** Those of the classes that the game lists. They are the same on every thread and machine. */
+  readonly listedNames: readonly string[];
+
+  constructor(listed: readonly { readonly prototype: object }[] = []) {
+    this.listedNames = listed.map(({ prototype }, index) => {
+      const [name, hidden] = [`classes[${index}]`, hiddenPartOf(prototype)];
+      if (hidden) throw new TypeError(`what ${name} makes ${hidden}, and t.plain cannot copy it`);
+      this.names.set(prototype, name);
+      this.prototypes.set(name, prototype);
+      return name;
+    });
+  }
+
   knows(prototype: object): boolean {
     return this.names.has(prototype);
   }
@@ -28,8 +41,12 @@ export class Classes {
 
 const classesByGame = new WeakMap<object, Classes>();
 
-export function classesOf(game: object): Classes {
-  if (!classesByGame.has(game)) classesByGame.set(game, new Classes());
+export interface ListsClasses {
+  readonly classes?: readonly { readonly prototype: object }[];
+}
+
+export function classesOf(game: ListsClasses): Classes {
+  if (!classesByGame.has(game)) classesByGame.set(game, new Classes(game.classes));
   return classesByGame.get(game) as Classes;
 }
 

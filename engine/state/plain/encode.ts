@@ -1,6 +1,6 @@
 import type { ByteWriter } from '../../bytes.ts';
 import { type Classes, hiddenPartOf } from './classes.ts';
-import { LARGEST_INTEGER, Parent, Tag, VIEWS } from './format.ts';
+import { endWithClassNames, LARGEST_INTEGER, Parent, Tag, VIEWS } from './format.ts';
 import { type Member, pathTo } from './members.ts';
 
 /** What alike objects share, and is written once. */
@@ -44,10 +44,10 @@ class Encoder {
       if (Array.isArray(next) || next instanceof Map || next instanceof Set) this.items(next);
       else this.fields(next as Record<string, unknown>);
     }
-    const { length } = writer;
-    writer.varint(this.parents.size);
-    for (const prototype of this.parents.keys()) writer.text(this.classes.nameOf(prototype));
-    writer.u32(length);
+    endWithClassNames(
+      writer,
+      Array.from(this.parents.keys(), (prototype) => this.classes.nameOf(prototype)),
+    );
     return writer.take();
   }
 

@@ -1,7 +1,7 @@
 // Plain state as bytes. A value is a tag and what follows it. An object is written in two places: its tag and size
 // where it is first met, and its contents once all that were met before it have theirs. So a cycle needs no second
 // pass, and a long chain no deep stack. The names of the classes come last and are not hashed: a minifier changes them.
-import { ByteReader } from '../../bytes.ts';
+import { ByteReader, ByteWriter } from '../../bytes.ts';
 
 export const Tag = {
   undefined: 0,
@@ -48,6 +48,23 @@ export const VIEWS = [
 /** The bytes end with the number of those that hold values. */
 export function valuesOf(bytes: Uint8Array): Uint8Array {
   return new ByteReader(bytes).view(new ByteReader(bytes.subarray(-4)).u32());
+}
+
+/** The same values, with other names for their classes. */
+export function withClassNames(bytes: Uint8Array, names: readonly string[]): Uint8Array<ArrayBuffer> {
+  const values = valuesOf(bytes);
+  const writer = new ByteWriter(bytes.length);
+  writer.bytes(values);
+  endWithClassNames(writer, names);
+  return writer.take();
+}
+
+/** The writer must hold the values, and nothing else. */
+export function endWithClassNames(writer: ByteWriter, names: readonly string[]): void {
+  const { length } = writer;
+  writer.varint(names.length);
+  for (const name of names) writer.text(name);
+  writer.u32(length);
 }
 
 export function classNamesOf(bytes: Uint8Array): string[] {

@@ -20,8 +20,11 @@ const commands = {
   dash: command({}, { channel: 'allCost', late: 'cancel' }),
 };
 
-/** `dash` is the time left of a dash, in seconds. It goes on to -1 while the runner rests. */
-const runner = t.struct({ position: t.vec2, heading: t.vec2, dash: t.fixed, score: t.u16 });
+/**
+ * A runner is `present` from its player's `join` to the `leave`, which may both come in mid-match. `dash` is the time
+ * left of a dash, in seconds. It goes on to -1 while the runner rests.
+ */
+const runner = t.struct({ present: t.bool, position: t.vec2, heading: t.vec2, dash: t.fixed, score: t.u16 });
 const coin = t.struct({ position: t.vec2, id: t.u32 });
 const world = t.struct({
   random: t.random,
@@ -48,6 +51,7 @@ function move(state: World, seconds: number, issued: readonly Command<typeof com
       vec.limit(runner.heading, 1);
     }
     if (type === 'dash' && runner.dash <= -1) runner.dash = DASH_SECONDS;
+    if (type === 'join' || type === 'leave') runner.present = type === 'join';
     if (type === 'leave') vec.set(runner.heading, 0, 0);
   }
   for (const runner of state.runners) {
@@ -72,7 +76,7 @@ export const game = defineGame({
   setup(state, { seed, players, options }) {
     state.random.seed(seed);
     for (let player = 0; player < players; player++) {
-      state.runners.push({ position: anywhere(state), heading: { x: 0, y: 0 }, dash: -1, score: 0 });
+      state.runners.push({ present: false, position: anywhere(state), heading: { x: 0, y: 0 }, dash: -1, score: 0 });
     }
     for (let index = 0; index < options.coins; index++) state.coins.push(newCoin(state));
   },
@@ -81,7 +85,9 @@ export const game = defineGame({
     move(state, 1 / context.stepRate, issued);
     state.coins.forEach((coin, index) => {
       const reach = RADIUS.runner + RADIUS.coin;
-      const player = state.runners.findIndex(({ position }) => vec.distance(position, coin.position) < reach);
+      const player = state.runners.findIndex(
+        ({ present, position }) => present && vec.distance(position, coin.position) < reach,
+      );
       if (player < 0) return;
       state.runners.at(player).score++;
       // An effect, for a sound, say. A rollback revokes it if somebody else was there first.
@@ -111,7 +117,9 @@ function disc(canvas: CanvasRenderingContext2D, x: number, y: number, radius: nu
 /** The place of the nearest coin. One that somebody else would reach first seems far away. */
 function bestCoin({ runners, coins }: World, player: number): { x: number; y: number } {
   const choices = Array.from(coins, ({ position }) => {
-    const distances = Array.from(runners, (runner) => vec.distance(runner.position, position));
+    const distances = Array.from(runners, (runner) =>
+      runner.present ? vec.distance(runner.position, position) : WIDTH,
+    );
     return { position, cost: distances[player] + (distances[player] > Math.min(...distances) ? WIDTH : 0) };
   });
   return choices.sort((one, other) => one.cost - other.cost)[0].position;
@@ -158,7 +166,8 @@ export default defineGameModule({
     canvas.fillRect(0, 0, WIDTH, HEIGHT);
     for (const { position } of state.coins) disc(canvas, position.x, position.y, RADIUS.coin, '#f0e442');
     canvas.font = '600 20px system-ui, sans-serif';
-    state.runners.forEach(({ position, dash, score }, player) => {
+    state.runners.forEach(({ present, position, dash, score }, player) => {
+      if (!present) return;
       const [x, y] = [position.x + offsetOf(player).x, position.y + offsetOf(player).y];
       if (player === you) disc(canvas, x, y, RADIUS.runner + 3, dash <= -1 ? '#ffffff' : '#ffffff55');
       disc(canvas, x, y, RADIUS.runner, COLOURS[player]);

@@ -17,6 +17,9 @@ export interface Table {
   fail(error: string): void;
 }
 
+/** Stands in for a packed state, and is about as long as that of `arena`. */
+const STATE = new Uint8Array(1000);
+
 interface Rhythm {
   readonly type: number;
   readonly gaps: readonly number[];
@@ -31,6 +34,7 @@ export class LoadPlayer {
   line: Line | undefined;
   private rhythms: Rhythm[] = [];
   private hashedStep = 0;
+  private donatedStep: number | undefined;
 
   constructor(
     token: string,
@@ -94,9 +98,15 @@ export class LoadPlayer {
 
   private standInForSimulator(message: ToSimulator): void {
     if (message.kind === 'start') this.session.handleSimulator({ kind: 'loaded' });
+    if (message.kind === 'donate') this.donatedStep = message.step;
+    if (message.kind === 'restore') this.session.handleSimulator({ kind: 'restored', isSound: true });
     if (message.kind !== 'seal' || !this.table.sendsHashes) return;
     const step = message.step - (message.step % this.table.plan.settings.hashEvery);
     if (step > this.hashedStep) this.session.handleSimulator({ kind: 'hash', step, hash: step, last: false });
     this.hashedStep = step;
+    if (this.donatedStep === undefined || this.donatedStep > step) return;
+    this.session.handleSimulator({ kind: 'hash', step: this.donatedStep, hash: this.donatedStep, last: false });
+    this.session.handleSimulator({ kind: 'donated', step: this.donatedStep, state: STATE });
+    this.donatedStep = undefined;
   }
 }

@@ -8,7 +8,12 @@ export interface CreateMatchRequest {
   'mode'?: (string);
   'share'?: (number | string);
   'important'?: (boolean);
+  'emptySeats'?: (number)[];
+  'maxSpectators'?: (number);
+  'spectatorDelay'?: (number);
+  'recover'?: (boolean);
   'simulate'?: "mode"|"share";
+  '_maxSpectators'?: "maxSpectators";
 }
 
 export interface CreateMatchRequest__Output {
@@ -18,5 +23,10 @@ export interface CreateMatchRequest__Output {
   'mode'?: (string);
   'share'?: (number);
   'important': (boolean);
+  'emptySeats': (number)[];
+  'maxSpectators'?: (number);
+  'spectatorDelay': (number);
+  'recover': (boolean);
   'simulate'?: "mode"|"share";
+  '_maxSpectators'?: "maxSpectators";
 }
