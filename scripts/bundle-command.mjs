@@ -41,6 +41,8 @@ export async function bundleCommand() {
     outdir: '.',
     allowOverwrite: true,
     chunkNames: `${CHUNKS}/[name]-[hash]`,
+    // Paths go into the chunks and their names, so a linked node_modules must not bring its real place in.
+    preserveSymlinks: true,
     bundle: true,
     splitting: true,
     format: 'esm',

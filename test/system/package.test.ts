@@ -81,7 +81,7 @@ test('every command and entry point loads without the development dependencies',
 
 test.each([
   ['engine', /^dist\/engine\//],
-  ['client', /^dist\/(engine\/|clients\/(browser\/|[^/]+$))/],
+  ['client', /^dist\/(engine\/|clients\/(browser\/|core\/|[^/]+$))/],
   ['probe', /^dist\/clients\/probe\.js$/],
 ])('a page that imports /%s gets nothing of Node, the lab or another package', async (entry, allowed) => {
   const { metafile } = await build({
