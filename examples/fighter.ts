@@ -170,13 +170,13 @@ export default defineGameModule({
     canvas.fillRect(0, 0, WIDTH, HEIGHT);
     canvas.fillStyle = '#34324a';
     canvas.fillRect(0, FLOOR, WIDTH, HEIGHT - FLOOR);
-    canvas.font = '600 20px system-ui, sans-serif';
+    canvas.font = '600 30px system-ui, sans-serif';
     state.fighters.forEach((fighter, player) => {
       drawFighter(canvas, fighter, player, fighter.x + offsetOf(2 * state.round + player).x);
       const left = 30 + 500 * player;
       canvas.fillStyle = COLOURS[player];
       canvas.fillRect(left, 30, (400 * fighter.health) / FULL_HEALTH, 24);
-      canvas.fillText(`${player === you ? 'You' : `Player ${player}`}: ${fighter.wins} won`, left, 82);
+      canvas.fillText(`${player === you ? 'You' : `Player ${player}`}: ${fighter.wins} won`, left, 90);
     });
     canvas.fillStyle = '#b5b2d1';
     canvas.fillText('Left and Right walk, Down guards, J jabs, K kicks', 30, HEIGHT - 40);

@@ -2,6 +2,34 @@ import type { Controls } from '../../../engine/internal.ts';
 
 /** They would scroll the page. */
 const SCROLLING_KEYS = /^(Arrow|Space$)/;
+const SECOND_ARROWS = /^Key[WASD]$/;
+
+/** The keys that are down. It notes which ones the game asks about. */
+class Keys extends Set<string> {
+  constructor(
+    down: Iterable<string>,
+    private readonly asked: Set<string>,
+  ) {
+    super(down);
+  }
+
+  override has(code: string): boolean {
+    this.asked.add(code);
+    return super.has(code);
+  }
+}
+
+/** Gives the pad a button for each of these keys that it lacks. Beside the arrows, WASD needs none. */
+function extendPad(pad: HTMLElement, asked: ReadonlySet<string>): void {
+  const present = Array.from(pad.querySelectorAll('b'), ({ dataset }) => dataset.key);
+  const hasArrows = [...asked].some((code) => code.startsWith('Arrow'));
+  for (const code of asked) {
+    if (present.includes(code) || (hasArrows && SECOND_ARROWS.test(code))) continue;
+    const button = Object.assign(document.createElement('b'), { textContent: code.replace(/^(Key|Digit)/, '') });
+    button.dataset.key = code;
+    pad.querySelector('span')?.append(button);
+  }
+}
 
 /**
  * Follows the keyboard, the pointer and the touch pad, whose parts stand for keys. Call the result once a frame: a tap
@@ -14,6 +42,8 @@ export function watchControls(canvas: HTMLCanvasElement, pad: HTMLElement): () =
   /** The key under each finger on the pad. Those fingers neither aim nor fire. */
   const fingers = new Map<number, string | undefined>();
   let wasClicked = false;
+  const asked = new Set<string>();
+  let offered = 0;
 
   addEventListener('keydown', (event) => {
     // A shortcut is the browser's, and macOS never reports the release of its key.
@@ -52,7 +82,9 @@ export function watchControls(canvas: HTMLCanvasElement, pad: HTMLElement): () =
   }
 
   return () => {
-    const keys = new Set([...held, ...tapped, ...[...fingers.values()].flatMap((key) => key ?? [])]);
+    if (asked.size > offered) extendPad(pad, asked);
+    offered = asked.size;
+    const keys = new Keys([...held, ...tapped, ...[...fingers.values()].flatMap((key) => key ?? [])], asked);
     const down = pointer.down || wasClicked;
     tapped.clear();
     wasClicked = false;

@@ -165,16 +165,16 @@ export default defineGameModule({
     canvas.fillStyle = '#16202c';
     canvas.fillRect(0, 0, WIDTH, HEIGHT);
     for (const { position } of state.coins) disc(canvas, position.x, position.y, RADIUS.coin, '#f0e442');
-    canvas.font = '600 20px system-ui, sans-serif';
+    canvas.font = '600 30px system-ui, sans-serif';
     state.runners.forEach(({ present, position, dash, score }, player) => {
       if (!present) return;
       const [x, y] = [position.x + offsetOf(player).x, position.y + offsetOf(player).y];
       if (player === you) disc(canvas, x, y, RADIUS.runner + 3, dash <= -1 ? '#ffffff' : '#ffffff55');
       disc(canvas, x, y, RADIUS.runner, COLOURS[player]);
-      canvas.fillText(`${player === you ? 'You' : `Player ${player}`}: ${score}`, 20 + 160 * player, 34);
+      canvas.fillText(`${player === you ? 'You' : `Player ${player}`}: ${score}`, 20 + 230 * player, 40);
     });
     canvas.fillStyle = '#8294ab';
-    canvas.font = '16px system-ui, sans-serif';
+    canvas.font = '28px system-ui, sans-serif';
     canvas.fillText('Arrows or WASD run, Space dashes', 20, HEIGHT - 16);
     canvas.restore();
   },
