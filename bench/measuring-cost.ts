@@ -43,7 +43,7 @@ const settings = {
 };
 const plans = (await (await loadExperiment({ runner: 'browser', ...settings })).cell(0)).plans();
 const bareScripts = { page: await bundle('bare-page.js'), worker: await bundle('bare-worker.js') };
-const place = await onThisHost({ ...(await zeroLagPlace(plans)), count: 2 });
+const place = await onThisHost({ ...(await zeroLagPlace(plans)), players: (kinds) => kinds.chromium(2), count: 2 });
 const costs = { lab: [] as Promise<number>[], bare: [] as Promise<number>[] };
 const oneAtATime = pLimit(1);
 let barePlayer = 0;

@@ -1,11 +1,13 @@
 // Runs on the netem bridge. The browsers and the relay are native, and player 0's link is the docker runner's own hop.
+
 import { Cleanup } from '../../lab/host/cleanup.ts';
+import { clockLeadOf } from '../../lab/host/clock-lead.ts';
 import { loadExperiment } from '../../lab/plan/experiment/experiment.ts';
 import type { ExperimentSettings } from '../../lab/plan/experiment/schema.ts';
 import type { MatchPlan } from '../../lab/plan/match-plan.ts';
 import { measuring } from '../../lab/run/runners.ts';
 import { Scheduler } from '../../lab/run/scheduler.ts';
-import { clockLeadOf, reachAgent } from '../../lab/runners/live/docker/agent.ts';
+import { reachAgent } from '../../lab/runners/live/docker/agent.ts';
 import { KINDS } from '../../lab/runners/live/kinds.ts';
 import type { LinkSupplier } from '../../lab/runners/live/parts.ts';
 import { THIS_HOST } from '../../lab/runners/live/place.ts';
@@ -27,7 +29,7 @@ const ROUND_TRIP_BOUND = 5;
 
 async function kernelLinks(cleanup: Cleanup): Promise<LinkSupplier> {
   const agent = await reachAgent('hop', BRIDGE.agent, '', cleanup);
-  const [links, clockLead] = [await agent.netem(BRIDGE.hop), await clockLeadOf(agent)];
+  const [links, clockLead] = [await agent.netem(BRIDGE.hop), (await clockLeadOf(() => agent.now())).lead];
   return {
     async open(request) {
       const link = await links.open(request);

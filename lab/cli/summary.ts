@@ -6,6 +6,8 @@ import {
   explainCommand,
   figureIn,
   figureText,
+  GUEST_COLUMNS,
+  guestLines,
   missSentence,
   type Overview,
   outcomeTable,
@@ -141,6 +143,17 @@ function populationLines({ populations, ranking, rows }: Overview, dir: string, 
   return [plainTable(head, records, width), ...[...commonGround(worst.result), ...example].map(printable)];
 }
 
+function guestTable(overview: Overview, stored: StoredRun, width: number): string[] {
+  const lines: string[][] = [];
+  for (const { id, status, players } of stored.cells()) {
+    const own = status === 'ok' ? guestLines(players) : [];
+    const row = own.length > 0 && overview.rows.length > 1 && overview.rows.find((each) => each.id === id);
+    lines.push(...own.map(([who, ...figures]) => [row ? `${labelOf(overview, row)}: ${who}` : who, ...figures]));
+    if (lines.length >= MOST_ROWS) break;
+  }
+  return lines.length > 0 ? [plainTable(GUEST_COLUMNS, lines, width)] : [];
+}
+
 function troubleLines(worstFirst: readonly Row[]): string[] {
   const troubled = worstFirst.filter(({ status }) => status !== 'ok').slice(0, MOST_EXAMPLES);
   return troubled.map(({ status, label, reasons, reproduce }) => {
@@ -204,6 +217,7 @@ export function summaryOf({ stored, overview, report }: Conclusion, width: numbe
     [...cellTable(overview, shown, first && isForeign(first) ? 'foreign' : run.kind, width), ...warningLines(overview)],
     outcomeLines(overview, shown, width),
     populationLines(overview, stored.dir, width),
+    run.runner.includes('browser') ? guestTable(overview, stored, width) : [],
     troubleLines(worstFirst),
     causeLines(worstFirst),
     run.thresholds.flatMap((outcome) => thresholdLines(outcome, stored, run.kind)),

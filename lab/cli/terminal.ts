@@ -20,6 +20,14 @@ export function experimentOptions(command: Command): Command {
     .option('--base-dir <dir>', "where the file's relative paths start (default: its folder)");
 }
 
+/** The same, for a command that plays it on this machine. */
+export function playingOptions(command: Command): Command {
+  return experimentOptions(command).option(
+    '--host <address>',
+    'where a player with `browser: guest` reaches the lab: 0.0.0.0 for your network (default: 127.0.0.1)',
+  );
+}
+
 /** Runs `work` with a signal that Ctrl-C aborts. A second Ctrl-C ends the process at once. */
 export async function interruptibly<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const controller = new AbortController();

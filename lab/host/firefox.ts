@@ -1,4 +1,8 @@
 import { InputError } from '../exit.ts';
+import { packagePath } from '../package-root.ts';
+import { startChild } from './child.ts';
+import { Cleanup } from './cleanup.ts';
+import type { FirefoxKeeper } from './firefox-keeper.ts';
 import { firstProgram, programNamedBy } from './program.ts';
 
 const USUAL_PLACES = [
@@ -13,4 +17,23 @@ export function findFirefox(): string {
   const found = programNamedBy('FIREFOX_PATH') ?? firstProgram(USUAL_PLACES);
   if (found) return found;
   throw new InputError('Firefox was not found. Install it, or set FIREFOX_PATH to it.');
+}
+
+export interface Firefox extends Omit<FirefoxKeeper, 'launch'> {
+  /** With its version. */
+  readonly name: string;
+  close(): Promise<void>;
+}
+
+/** Starts a headless Firefox. Throws `InputError` if there is none, or if it does not start. The caller closes it. */
+export async function launchFirefox(): Promise<Firefox> {
+  const path = findFirefox();
+  return Cleanup.onFailure(async (cleanup) => {
+    const starting = startChild<FirefoxKeeper>("Firefox's keeper", packagePath('dist/lab/host/firefox-keeper.js'));
+    const { launch, ...firefox } = await cleanup.keep('Firefox', starting);
+    const version = await launch(path).catch((error: Error) => {
+      throw new InputError(`Firefox (${path}) did not start: ${error.message.split('\n')[0]}`);
+    });
+    return { ...firefox, name: `Firefox ${version}` };
+  });
 }

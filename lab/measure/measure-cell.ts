@@ -8,6 +8,7 @@ import {
   seatOf,
 } from '../../reports/index.ts';
 import type { DrawnPlayers } from '../plan/population/drawn-players.ts';
+import { guestResult } from './guests.ts';
 import { intervalsOf } from './intervals.ts';
 import type { MatchMeasurement } from './measure-match.ts';
 import { judgeSeats, withPlayableRate } from './playable-rate.ts';
@@ -112,6 +113,7 @@ export function measureCell(asked: AskedCell, bySeat: readonly MatchMeasurement[
       seconds,
     ),
     link: linkResult(links[player]),
+    ...guestResult(byPlayer[player]),
   }));
   const cell: Cell = {
     id: asked.id,

@@ -48,6 +48,11 @@ function statusOf({ desync, failure }: Convergence, { failed, invalid }: Finding
   return invalid.length > 0 ? 'invalid' : 'ok';
 }
 
+function engineHints({ players }: MatchPlan, runner: RunnerName): string[] {
+  if (runner === 'sim' || players.every(({ browser }) => !browser)) return [];
+  return ['Browsers differ in Math.sin, Math.pow and their like. `zerolag synctest --browsers` names such calls.'];
+}
+
 function desyncMoment(plan: MatchPlan, { player, step }: MatchDesync): MatchMoment {
   const at = Math.round(step * stepLength(plan.settings));
   return { player: player ?? 0, at, what: `a desync at step ${step}`, severity: DESYNC_SEVERITY };
@@ -76,7 +81,7 @@ export function measureMatch(
     status,
     reasons: reasons.filter((reason) => reason !== null),
     disturbed: status === 'invalid' && record.disturbances.length > 0,
-    warnings: [...findings.warnings, ...(record.warnings ?? [])],
+    warnings: [...findings.warnings, ...(record.warnings ?? []), ...(desync ? engineHints(plan, runner) : [])],
     modelled: modelledIn(match),
     finalHash,
     desync,

@@ -4,6 +4,7 @@ import type { LinkAchieved } from '../../netem/index.ts';
 import { histogramOf, type Standstill, type Timeline } from '../../reports/index.ts';
 import type { MatchPlan, RunnerName } from '../plan/match-plan.ts';
 import type { MatchRecord } from '../runners/runner.ts';
+import type { GuestMeasurement } from './guests.ts';
 import { type Ledger, ledgerOf, ledgerScalars, type Placement } from './ledger.ts';
 import { type PlayerEvents, secondsOf, sortByKind, windowsIn } from './player-events.ts';
 import { stalenessSamples } from './staleness.ts';
@@ -32,6 +33,7 @@ export interface PlayerMeasurement {
   /** Without its seconds, which are in the timeline. */
   readonly link: LinkAchieved | null;
   readonly moments: readonly MatchMoment[];
+  readonly guest?: GuestMeasurement | undefined;
 }
 
 function endingAt(plan: MatchPlan, endStep: number): MatchPlan {
@@ -119,6 +121,7 @@ export function measurePlayer(match: PlayedMatch, player: number, hashChecks: nu
     standstills: standstillsOf(events, plan.settings),
     link: link && withoutSeconds(link),
     moments: badMoments(history, player, stepLength(plan.settings)),
+    guest: record.players[player]?.guest,
   };
 }
 

@@ -4,6 +4,7 @@ import { stepLength } from '../../engine/internal.ts';
 import { SIDES } from '../../netem/index.ts';
 import { formatFigure } from '../../reports/index.ts';
 import { deviceMiss, slowHost, trialMiss } from './device-checks.ts';
+import { guestCaveats } from './guests.ts';
 import { balances } from './ledger.ts';
 import { bypass, delayMiss, lossMiss } from './link-checks.ts';
 import type { PlayedMatch } from './measure-player.ts';
@@ -88,6 +89,8 @@ const roughEnding: PlayerCheck = (match, player) => {
 const fellBack: PlayerCheck = ({ record }, player) =>
   record.players[player].record?.fellBack ? ['played over WebSocket, since WebRTC did not connect'] : [];
 
+const guestLimits: PlayerCheck = ({ record }, player) => guestCaveats(record.players[player].guest);
+
 const overTheRate: PlayerCheck = ({ plan, record }, player) => {
   const refused = record.relay.some(
     (event) => event.kind === 'refused' && event.player === player && event.reason === 'tooFast',
@@ -135,5 +138,9 @@ export function findingsOf(match: PlayedMatch, hashChecks: number): Findings {
   ];
   if (missedEvent) invalid.push(missedEvent);
   if (hashChecks === 0) invalid.push('no sealed hash was compared, so nothing shows that the clients agree');
-  return { failed, invalid, warnings: ofEachPlayer(match, roughEnding, fellBack, overTheRate, ofDevice(slowHost)) };
+  return {
+    failed,
+    invalid,
+    warnings: ofEachPlayer(match, roughEnding, fellBack, overTheRate, ofDevice(slowHost), guestLimits),
+  };
 }

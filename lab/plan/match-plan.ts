@@ -4,6 +4,8 @@ import type { LinkPlan } from '../../netem/index.ts';
 
 export type RunnerName = 'sim' | 'browser' | 'docker';
 export type TransportName = 'webrtc' | 'websocket' | 'udp';
+/** Other than Chromium. A guest is whichever browser opens the lab's address. */
+export type OtherBrowser = 'firefox' | 'guest';
 
 /** One match, with nothing left to look up or default. It survives `structuredClone`. */
 export type Plan = MatchPlan | ForeignPlan;
@@ -18,7 +20,13 @@ export interface MatchPlan {
   /** `auto` is WebRTC, and WebSocket where that does not open. */
   readonly transport: TransportName | 'auto';
   readonly relaySimulates: boolean;
-  readonly players: readonly { readonly client: PlayerPlan; readonly link: LinkPlan }[];
+  readonly players: readonly {
+    readonly client: PlayerPlan;
+    readonly link: LinkPlan;
+    readonly browser?: OtherBrowser;
+    /** Which of the run's guests it is, counted from 0. */
+    readonly guest?: number;
+  }[];
 }
 
 /** Of a game on another netcode. */

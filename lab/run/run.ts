@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path';
 import { RESULTS_FORMAT } from '../../reports/index.ts';
 import { InputError } from '../exit.ts';
 import { Cleanup } from '../host/cleanup.ts';
+import { emulatingGuests } from '../measure/guests.ts';
 import type { MeasuringRunner } from '../measure/played-match.ts';
 import { digestOf } from '../plan/experiment/digest.ts';
 import { type CellEntry, type Experiment, type LoadOptions, loadExperiment } from '../plan/experiment/experiment.ts';
@@ -103,7 +104,7 @@ async function playAll(
   const tell = (): void => options.onProgress?.(meter.progress());
   tell();
   for (const [name, runner] of runners) {
-    const scheduler = new Scheduler(runner, options.signal);
+    const scheduler = new Scheduler(emulatingGuests(runner), options.signal);
     const own = pending.filter((entry) => entry.runner === name);
     await scheduler.each(own, async ({ index, id }) => {
       const planned = await experiment.cell(index);

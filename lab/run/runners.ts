@@ -7,10 +7,11 @@ import { type MeasuringRunner, type PlayedMatch, playedMatch, playUndisturbed } 
 import type { Experiment } from '../plan/experiment/experiment.ts';
 import { loadGame } from '../plan/games/index.ts';
 import type { ForeignPlan, MatchPlan, Plan, RunnerName } from '../plan/match-plan.ts';
+import type { GuestOptions } from '../runners/live/guest-runner.ts';
 import type { Runner } from '../runners/runner.ts';
 import { openSimPool } from './sim-pool.ts';
 
-export interface RunnerOptions {
+export interface RunnerOptions extends GuestOptions {
   /** The most matches at once. By default `sim` takes every core, and the others what the host can bear. */
   readonly workers?: number;
   /** Records a `.cpuprofile` of each player's Worker. */
@@ -39,13 +40,13 @@ export function measuring(runner: Runner, workers = runner.capacity): MeasuringR
 
 async function open(name: RunnerName, plans: () => Promise<Plan[]>, options: RunnerOptions): Promise<MeasuringRunner> {
   if (name === 'sim') return openSimPool(options.workers ?? availableParallelism());
-  const { workers, profile, signal } = options;
+  const { workers, profile, signal, host, onInvitation } = options;
   // Loaded on demand, so that a run in `sim` starts without Playwright and gRPC.
   const { openRunner, openForeignRunner } = await import('../runners/live/index.ts');
   const all = await plans();
   // A script is either a bot or a file, so an experiment's games are all of one kind.
   if (all.every((plan) => plan.kind === 'zerolag')) {
-    return measuring(await openRunner(name, all, { profile, signal }), workers);
+    return measuring(await openRunner(name, all, { profile, signal, host, onInvitation }), workers);
   }
   if (profile) {
     throw new InputError(

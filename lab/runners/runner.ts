@@ -3,6 +3,18 @@ import type { AuthorityEvent } from '../../engine/internal.ts';
 import type { LinkAchieved } from '../../netem/index.ts';
 import type { MatchPlan, Plan, RunnerName } from '../plan/match-plan.ts';
 
+/** A real device that took a seat. Times are in ms. */
+export interface GuestRecord {
+  readonly userAgent: string;
+  readonly score: number;
+  /** Of its own network to the lab, which its link comes on top of. */
+  readonly roundTrip: number;
+  /** The most by which its times can differ from the host's. */
+  readonly clockError: number;
+  /** The step of its clock. */
+  readonly timerGrain: number;
+}
+
 /** All that happened in a match. What a crashed part could not deliver is missing or null. */
 export interface MatchRecord {
   /** Why the match did not run to its end; null if it did. */
@@ -19,6 +31,7 @@ export interface MatchRecord {
     readonly link: LinkAchieved | null;
     /** The text of a `.cpuprofile` of the Worker, if one was asked for. */
     readonly profile?: string;
+    readonly guest?: GuestRecord;
   }[];
 }
 

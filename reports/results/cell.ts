@@ -63,10 +63,27 @@ const directionSchema = z.object({
 });
 export type DirectionResult = z.infer<typeof directionSchema>;
 
+/** A real device in a player's place. Times are in ms. */
+const guestSchema = z.object({
+  userAgent: z.string(),
+  score: z.number(),
+  /** `cpuMsPerSecond` on the device, and in the same matches with a page that is throttled to its score. */
+  measuredCpu: measured,
+  emulatedCpu: measured,
+  /** Of its own network, which its link comes on top of. */
+  roundTrip: z.number(),
+  /** The most by which its times can differ from the host's. */
+  clockError: z.number(),
+  timerGrain: z.number(),
+});
+export type GuestResult = z.infer<typeof guestSchema>;
+
 const playerSchema = z.object({
   metrics: metricsSchema,
   intervals: intervalsSchema,
   link: z.object({ backEnd: z.string(), up: directionSchema, down: directionSchema }).nullable().default(null),
+  /** Absent unless the player was a guest. */
+  guest: guestSchema.optional(),
 });
 export type PlayerResult = z.infer<typeof playerSchema>;
 

@@ -6,6 +6,7 @@ export {
   cellSchema,
   type Desync,
   type DirectionResult,
+  type GuestResult,
   type Interval,
   type Intervals,
   type MatchResult,

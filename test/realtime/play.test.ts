@@ -9,9 +9,7 @@ import { planted } from '../../lab/plan/games/scaffold.fixture.ts';
 import { BAD_LINKS } from '../../lab/runners/sim/match.fixture.ts';
 import { arenaWith } from '../e2e/browser.fixture.ts';
 import { zerolag } from '../e2e/zerolag.fixture.ts';
-
-const SOON = { timeout: 30_000, interval: 100 };
-const COLOURS = [0x56b4e9, 0xe69f00];
+import { drawnAt, holdPad, playing, reading, SOON, text } from './play.fixture.ts';
 
 let browser;
 beforeAll(async () => {
@@ -31,25 +29,6 @@ async function open(url, device = { viewport: { width: 640, height: 480 } }) {
   const page = await context.newPage();
   await page.goto(url);
   return page;
-}
-
-const playing = (page) => page.locator('#veil').waitFor({ state: 'hidden' });
-const text = (page, selector) => expect.poll(() => page.textContent(selector), SOON);
-const reading = (page, name) =>
-  expect.poll(async () => JSON.parse(await page.getAttribute(`[data-metric="${name}"] .value`, 'data-value')), SOON);
-
-/** Where a player's colour is on the canvas below the scores, as a share of its width. */
-function drawnAt(page, player) {
-  return page.evaluate((colour) => {
-    const canvas = document.querySelector('canvas');
-    const top = Math.ceil(canvas.height / 10);
-    const { data, width } = canvas.getContext('2d').getImageData(0, top, canvas.width, canvas.height - top);
-    const columns = [];
-    for (let at = 0; at < data.length; at += 4) {
-      if (((data[at] << 16) | (data[at + 1] << 8) | data[at + 2]) === colour) columns.push((at / 4) % width);
-    }
-    return columns.reduce((sum, column) => sum + column, 0) / columns.length / width;
-  }, COLOURS[player]);
 }
 
 /** Holds a key on one page until each of the others shows that player at the nearer wall. Returns that wall. */
@@ -171,9 +150,7 @@ test('a phone moves its player with the pad, on a page no wider than its screen'
   const page = await open((await play('--rtt', '240ms', '--set', 'script=idle')).url, phone);
   await playing(page);
   await expect.poll(() => drawnAt(page, 0), SOON).toBeLessThan(0.8);
-  const { x, y } = await page.locator('[data-key=ArrowRight]').boundingBox();
-  const session = await page.context().newCDPSession(page);
-  await session.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: [{ x: x + 20, y: y + 20 }] });
+  await holdPad(page, 'ArrowRight');
   await expect.poll(() => drawnAt(page, 0), SOON).toBeGreaterThan(0.9);
   await text(page, '#status').toMatch(/long round trip/);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);

@@ -1,7 +1,5 @@
-import { measureScore } from './score.ts';
+import { DEVICE_SCORING_TIME, measureScore } from './score.ts';
 
-/** In ms. A phone takes a moment to move work to its fastest core. */
-const SCORING_TIME = 4000;
 const FRAMES = 60;
 
 const nextFrame = (): Promise<number> => new Promise(requestAnimationFrame);
@@ -19,7 +17,7 @@ async function measureFrameRate(): Promise<number> {
 export async function runDevicePage(to: string): Promise<void> {
   try {
     const frameRate = await measureFrameRate();
-    const score = measureScore(SCORING_TIME);
+    const score = measureScore(DEVICE_SCORING_TIME);
     const body = JSON.stringify({ score, frameRate, userAgent: navigator.userAgent });
     const response = await fetch(to, { method: 'POST', body });
     if (!response.ok) throw new Error(await response.text());

@@ -58,9 +58,26 @@ export interface LabPage {
   finish(): Promise<string>;
 }
 
+/** What a page that waits at a booth offers the lab, over a WebSocket. It plays one match after another. */
+export interface VisitorPage extends Omit<LabPage, 'tell'> {
+  /** Scores its CPU for that many ms. `timerGrain` is the step of its clock, in ms. */
+  describe(scoringTime: number): Promise<{ score: number; userAgent: string; timerGrain: number }>;
+  /** In ms since the epoch, by the clock of the match that is open. */
+  now(): Promise<number>;
+  tell(order: PlayerOrder): Promise<void>;
+  /** Ends all that the match has started. */
+  clear(): Promise<void>;
+}
+
+/** In a page that the lab serves. */
+export const labSocketUrl = (): string => new URL('lab', location.href).href.replace(/^http/, 'ws');
+
+/** The code with which the lab closes that WebSocket for good. */
+export const DISMISSED = 4000;
+
 export type ToWorker =
-  /** `posted` counts the messages to the Worker, so that a busy one knows when to look. */
-  | { kind: 'plan'; plan: PlayerPlan; posted: Int32Array }
+  /** `posted` counts the messages to the Worker, so that a busy one knows when to look. It needs shared memory. */
+  | { kind: 'plan'; plan: PlayerPlan; posted: Int32Array | undefined }
   // Times are in ms since the epoch.
   | { kind: 'start'; origin: number }
   | { kind: 'inputs'; inputs: ToSimulator[]; sentAt: number }

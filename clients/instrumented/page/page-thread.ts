@@ -9,7 +9,7 @@ import type { PageReport, PlayerNotice, PlayerOrder, PlayerSetUp } from './messa
 import { FramePacer } from './pacing.ts';
 import { WorkerLine } from './worker-line.ts';
 
-/** Chromium's. Unlike `setTimeout`, it does not hold a repeated timer back by 4 ms. */
+/** Safari lacks it. Unlike `setTimeout`, it does not hold a repeated timer back by 4 ms. */
 declare const scheduler: { postTask(task: () => void, options: { delay: number; priority: string }): Promise<void> };
 
 /** Events leave in batches, so that a page that dies has handed most of them over. */
@@ -19,7 +19,7 @@ const TIMER_FLOOR = 4;
 
 /** Returns the id of a timer that can be cleared. A timer costs less, so a task stands in only for the shortest. */
 function callAfter(task: () => void, delay: number): ReturnType<typeof setTimeout> | undefined {
-  if (delay >= TIMER_FLOOR) return setTimeout(task, delay);
+  if (delay >= TIMER_FLOOR || typeof scheduler === 'undefined') return setTimeout(task, delay);
   scheduler.postTask(task, { delay, priority: 'user-blocking' });
   return undefined;
 }
@@ -107,7 +107,8 @@ export class PageThread {
 
   private route(name: 'webrtc' | 'websocket'): Route {
     const { address, fallback: { host, port } = address } = this.setUp;
-    const transport = name === 'webrtc' ? this.webRtc() : webSocketTransport(`ws://${host}:${port}`);
+    const url = `ws://${host.includes(':') ? `[${host}]` : host}:${port}`;
+    const transport = name === 'webrtc' ? this.webRtc() : webSocketTransport(url);
     return routeOf(name, async (listener, signal) => {
       const connection = await transport(listener, signal);
       if (!this.hasConnected) this.notify({ kind: 'connected' });

@@ -4,6 +4,9 @@ const ARENA = 1 << 20;
 /** Long against a phone's 1 ms timer, short against the scheduler's pauses. */
 const SLICE_MS = 20;
 
+/** For a real device, in ms. A phone takes a moment to move work to its fastest core. */
+export const DEVICE_SCORING_TIME = 4000;
+
 /** Turns rounds per ms into Lighthouse's `benchmarkIndex`; docs/devices.md tells how it was found. */
 const SCORE_PER_ROUND_RATE = 49;
 

@@ -26,7 +26,8 @@ export class WorkerLine {
   /** As the Worker last gauged it. */
   hostScore: number | undefined;
   private readonly worker = new Worker('worker.js', { type: 'module' });
-  private readonly posted = new Int32Array(new SharedArrayBuffer(4));
+  /** A page on another machine has no secure context, and so no shared memory. */
+  private readonly posted = self.crossOriginIsolated ? new Int32Array(new SharedArrayBuffer(4)) : undefined;
   private inputs: ToSimulator[] = [];
   private markFinished: ((last: LastWord) => void) | undefined;
 
@@ -75,6 +76,6 @@ export class WorkerLine {
 
   private post(message: ToWorker): void {
     this.worker.postMessage(message, message.kind === 'inputs' ? transferablesOf(message.inputs) : []);
-    Atomics.add(this.posted, 0, 1);
+    if (this.posted) Atomics.add(this.posted, 0, 1);
   }
 }

@@ -36,7 +36,8 @@ class SimulatorThread {
   private readonly gauge: SpeedGauge | undefined;
   private readonly throttle = new Throttle((time) => this.sleep(time));
   private readonly takeTurn = inTurns(() => this.turn());
-  private readonly neverSet = new Int32Array(new SharedArrayBuffer(4));
+  /** Made at the first sleep: a page without shared memory is never throttled. */
+  private neverSet: Int32Array | undefined;
   private readonly fixedWork = new ScoreLoop();
   private events: ClientEvent[] = [];
   private handled = 0;
@@ -49,7 +50,7 @@ class SimulatorThread {
   constructor(
     game: Game,
     private readonly plan: PlayerPlan,
-    private readonly posted: Int32Array,
+    private readonly posted: Int32Array | undefined,
   ) {
     this.lateness = new LatenessMeter(plan.measured);
     this.gauge = plan.device.score ? new SpeedGauge() : undefined;
@@ -89,11 +90,11 @@ class SimulatorThread {
     }
   }
 
-  /** Works until it is idle, or until a message waits. Returns whether work is left. */
+  /** Works until it is idle, or until a message may wait. Returns whether work is left. */
   private turn(): boolean {
     if (this.isStopped) return false;
     let hasWork = this.batch();
-    while (hasWork && Atomics.load(this.posted, 0) === this.handled) hasWork = this.batch();
+    while (hasWork && this.posted && Atomics.load(this.posted, 0) === this.handled) hasWork = this.batch();
     const now = performance.now();
     this.freeSince = now;
     const thawAt = this.simulator.frozenUntil(now);
@@ -151,6 +152,7 @@ class SimulatorThread {
   }
 
   private sleep(time: number): number {
+    this.neverSet ??= new Int32Array(new SharedArrayBuffer(4));
     const start = performance.now();
     Atomics.wait(this.neverSet, 0, 0, time);
     const now = performance.now();

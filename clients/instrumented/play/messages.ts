@@ -24,13 +24,17 @@ export interface Briefing {
 }
 
 export type FromPlayPage =
-  /** `score` is the speed of this browser, which a device is slowed from. */
-  { kind: 'seat'; player: number; score: number } | PlayerNotice;
+  /** `score` is the speed of this browser, which a device is slowed from. Null where it cannot be slowed. */
+  | { kind: 'seat'; player: number; score: number | null }
+  /** In ms since the epoch, by the page's clock. */
+  | { kind: 'time'; now: number }
+  | PlayerNotice;
 
 export type ToPlayPage =
   | { kind: 'alone'; briefing: Briefing; settings: MatchSettings; plan: PlayerPlan }
   | { kind: 'seated'; briefing: Briefing; setUp: PlayerSetUp }
   | { kind: 'readings'; readings: readonly Reading[]; seconds: number }
+  | { kind: 'time' }
   | { kind: 'warning'; text: string }
   /** The other people whose pages have closed. */
   | { kind: 'away'; players: readonly number[] }

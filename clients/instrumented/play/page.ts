@@ -1,5 +1,6 @@
 import type { GameModule, Scene } from '../../../engine/internal.ts';
 import { onCrash } from '../page/crashes.ts';
+import { labSocketUrl } from '../page/messages.ts';
 import { PageThread } from '../page/page-thread.ts';
 import { measureScore } from '../page/score.ts';
 import { Alone } from './alone.ts';
@@ -13,11 +14,8 @@ const REPORT_PERIOD = 500;
 
 /** The page of `zerolag play`: the lab's client, with a person in place of a script. */
 export async function runPage(loadGame: () => Promise<{ default: GameModule }>): Promise<void> {
-  // The lab's client wakes by `scheduler.postTask`, which Safari lacks.
-  const postTask = (task: () => void, { delay }: { delay: number }): unknown => setTimeout(task, delay);
-  if (!('scheduler' in globalThis)) Object.assign(globalThis, { scheduler: { postTask } });
   const screen = new Screen();
-  const lab = new WebSocket(`ws://${location.host}/lab`);
+  const lab = new WebSocket(labSocketUrl());
   const player = Number(new URLSearchParams(location.search).get('player'));
   let match: PageThread | Alone | undefined;
 
@@ -34,7 +32,7 @@ export async function runPage(loadGame: () => Promise<{ default: GameModule }>):
     else handle(message);
   });
   lab.addEventListener('close', () => {
-    screen.end(null);
+    screen.lose();
     if (match instanceof PageThread) match.close();
   });
 
@@ -57,11 +55,13 @@ export async function runPage(loadGame: () => Promise<{ default: GameModule }>):
       screen.brief(message.briefing, player);
       match = new PageThread(module, message.setUp, send, show);
     } else if (message.kind === 'readings') screen.showReadings(message.readings, message.seconds);
+    else if (message.kind === 'time') send({ kind: 'time', now: performance.timeOrigin + performance.now() });
     else if (message.kind === 'warning') screen.warn(message.text);
     else if (message.kind === 'away') screen.showAway(message.players);
     else if (match instanceof PageThread) match.obey(message);
   };
 
   setInterval(() => match && send({ kind: 'events', events: match.takeEvents() }), REPORT_PERIOD);
-  send({ kind: 'seat', player, score: measureScore(SCORING_TIME) });
+  // The throttle sleeps on shared memory, which a page on another machine does not get.
+  send({ kind: 'seat', player, score: self.crossOriginIsolated ? measureScore(SCORING_TIME) : null });
 }

@@ -86,8 +86,15 @@ export class Screen {
     this.panel.show(readings);
   }
 
-  /** The first reason stands: what follows it is its consequence. With none, the command has ended. */
-  end(reason: string | null, seat?: number): void {
+  /** The lab's socket has closed. The command may have ended, or a phone may have slept or left the network. */
+  lose(): void {
+    if (this.isOver) return;
+    this.end('The connection to zerolag play was lost.');
+    this.ifRunning(() => setText('again', 'Come back'));
+  }
+
+  /** The first reason stands: what follows it is its consequence. */
+  end(reason: string, seat?: number): void {
     if (this.isOver) return;
     this.isOver = true;
     document.body.classList.add('over');
@@ -95,16 +102,19 @@ export class Screen {
     setText('advice', '');
     for (const id of ['others', 'away']) byId(id).replaceChildren();
     byId('veil').hidden = false;
-    this.showEnd(reason);
+    setText('notice', reason);
+    byId('again').hidden = false;
     if (seat !== undefined) setText('again', `Play as player ${seat}`);
     const again = (): void => (seat === undefined ? location.reload() : location.assign(`?player=${seat}`));
-    byId('again').addEventListener('click', () => fetch('/').then(again, () => this.showEnd(null)));
+    byId('again').addEventListener('click', () => this.ifRunning(again));
     setTimeout(() => byId('again').focus({ preventScroll: true }), DELAY.focus);
   }
 
-  private showEnd(reason: string | null): void {
-    setText('notice', reason ?? 'zerolag play has ended.');
-    byId('again').hidden = reason === null;
+  private ifRunning(then: () => void): void {
+    fetch('.').then(then, () => {
+      setText('notice', 'zerolag play has ended.');
+      byId('again').hidden = true;
+    });
   }
 
   private showStatus(quality: string, text: string, why: string): void {

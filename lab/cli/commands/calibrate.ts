@@ -6,6 +6,7 @@ import Table from 'cli-table3';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { CostTable } from '../../../clients/internal.ts';
 import { ExitCode, InputError } from '../../exit.ts';
+import { invitationTo } from '../../host/site.ts';
 import { calibrationText, costsPathOf, REFERENCE_SCORE } from '../../plan/devices/index.ts';
 import { gamePath, loadGame } from '../../plan/games/index.ts';
 import { writeWhole } from '../../store/stored-json.ts';
@@ -104,9 +105,7 @@ async function calibrateDevice(options: Options, signal: AbortSignal): Promise<E
     }
   });
   try {
-    console.log(`Open on the device, with battery saving off:\n${server.urls.join('\n')}`);
-    if (host === '127.0.0.1')
-      console.log('Only this computer reaches that. For a phone on your network, add --host 0.0.0.0.');
+    console.log(`Open on the device, with battery saving off:\n${invitationTo(server.urls)}`);
     const device = await Promise.race([server.measured, once(signal, 'abort').then(() => null)]);
     if (!device) return ExitCode.noVerdict;
     console.log(`Score ${device.score}, ${device.frameRate} frames a second. Wrote ${out}: use it as \`device\`.`);

@@ -3,7 +3,7 @@ import { ExitCode } from '../../exit.ts';
 import { exitCodeOfLimits, findLimits, type SearchOptions } from '../../tools/limit/search.ts';
 import { describeLimit } from '../limit-text.ts';
 import { wholeNumber } from '../option-values.ts';
-import { experimentOptions, interruptibly, terminalWidth } from '../terminal.ts';
+import { interruptibly, playingOptions, terminalWidth } from '../terminal.ts';
 
 const HELP = `
 Examples:
@@ -31,9 +31,7 @@ async function search(
 }
 
 export function define(command: Command): void {
-  experimentOptions(
-    command.description("Find, for each cell, the value of a setting at which the file's thresholds flip"),
-  )
+  playingOptions(command.description("Find, for each cell, the value of a setting at which the file's thresholds flip"))
     .requiredOption('--vary <path>', 'any numeric setting, by its dotted path')
     .requiredOption('--from <value>', 'one end of the range, with its unit')
     .requiredOption('--to <value>', 'the other end')

@@ -2,19 +2,25 @@ import { once } from 'node:events';
 import { type Command, Option } from 'commander';
 import { PRESETS } from '../../../netem/index.ts';
 import { InputError } from '../../exit.ts';
+import { invitationTo } from '../../host/site.ts';
 import { DEVICE_PRESETS } from '../../plan/devices/index.ts';
 import { OPPONENTS, type PlayOptions, planPlay } from '../../tools/play/plan-play.ts';
 import { servePlay } from '../../tools/play/serve-play.ts';
 import { repeated, wholeNumber } from '../option-values.ts';
 
-async function runPlay(game: string | undefined, options: PlayOptions & { port: number }): Promise<void> {
+async function runPlay(
+  game: string | undefined,
+  options: PlayOptions & { host?: string; port: number },
+): Promise<void> {
   if (game && options.game) throw new InputError(`Both ${game} and --game ${options.game} name a game. Keep one.`);
   const play = await planPlay({ game, ...options });
-  const server = await servePlay(play, options.port, console.error);
+  const server = await servePlay(play, options, console.error);
   try {
     const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
-    for (const player of play.people)
-      console.log(`Player ${player}: ${server.url}${player ? `?player=${player}` : ''}`);
+    for (const player of play.people) {
+      const urls = server.urls.map((url) => (player ? `${url}?player=${player}` : url));
+      console.log(`Player ${player}: ${options.host === undefined ? urls[0] : invitationTo(urls)}`);
+    }
     console.log(
       `Open ${play.people.length > 1 ? 'each in a window of its own' : 'it in a browser'}. Ctrl-C ends this.`,
     );
@@ -39,11 +45,13 @@ export function define(command: Command): void {
     .option('--device <device>', `a calibration file, or one of: ${names(DEVICE_PRESETS)}`)
     .addOption(new Option('--transport <name>', 'webrtc by default').choices(['webrtc', 'websocket', 'auto']))
     .option('--set <path=value>', 'another setting of an experiment; may be repeated', repeated)
-    .option('--port <port>', 'of the page, on 127.0.0.1; 0 takes a free one', wholeNumber(0, 65_535), 0)
+    .option('--host <address>', 'where it listens: 0.0.0.0 for a phone on your network (default: 127.0.0.1)')
+    .option('--port <port>', 'of the page; 0 takes a free one', wholeNumber(0, 65_535), 0)
     .addHelpText(
       'after',
       '\nExamples:\n  zerolag play --network 3g --device old-phone\n' +
         '  zerolag play --against tab --rtt 150ms --loss 2% --set engine.inputDelay=3\n' +
+        '  zerolag play --host 0.0.0.0 --network 4g\n' +
         '  zerolag play game.ts --against nobody',
     )
     .action(runPlay);

@@ -6,7 +6,7 @@ import { parseShard, selectCells } from '../../run/selection.ts';
 import { StorageError } from '../../store/storage-error.ts';
 import { wholeNumber } from '../option-values.ts';
 import { summaryOf } from '../summary.ts';
-import { experimentOptions, interruptibly, progressBar, terminalWidth } from '../terminal.ts';
+import { interruptibly, playingOptions, progressBar, terminalWidth } from '../terminal.ts';
 
 const HELP = `
 Examples:
@@ -44,7 +44,7 @@ async function run(file: string, options: RunOptions, signal: AbortSignal): Prom
 }
 
 export function define(command: Command): void {
-  experimentOptions(
+  playingOptions(
     command.description("Run an experiment's matrix, write its results and report, and judge its thresholds"),
   )
     .option('--out <dir>', "the run's folder (default: a new one under runs/)")

@@ -15,7 +15,7 @@ import { exitCodeOfTunings, type TuneOptions, tune } from '../../tools/tune/tune
 import { writeTuning } from '../../tools/tune/tuning-files.ts';
 import { repeated, wholeNumber } from '../option-values.ts';
 import { plainTable } from '../summary.ts';
-import { experimentOptions, interruptibly, terminalWidth } from '../terminal.ts';
+import { interruptibly, playingOptions, terminalWidth } from '../terminal.ts';
 
 const HELP = `
 Examples:
@@ -71,7 +71,7 @@ async function search(file: string, options: Options, signal: AbortSignal): Prom
 }
 
 export function define(command: Command): void {
-  experimentOptions(command.description("Search several settings for the best that meet the file's thresholds"))
+  playingOptions(command.description("Search several settings for the best that meet the file's thresholds"))
     .requiredOption(
       '--vary <path=from..to>',
       'a numeric setting and its range, with :STEP if you like; may be repeated',

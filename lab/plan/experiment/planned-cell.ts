@@ -8,6 +8,7 @@ import { InputError } from '../../exit.ts';
 import { describeDevice, deviceFor } from '../devices/index.ts';
 import type { ForeignGame, MatchPlan, Plan } from '../match-plan.ts';
 import { DrawnPlayers } from '../population/drawn-players.ts';
+import { describeSeat } from './browsers.ts';
 import { digestOf } from './digest.ts';
 import { describeEvent, type TimedEvent, timeEvents } from './events.ts';
 import { foreignSettings, gameName } from './foreign-game.ts';
@@ -157,7 +158,9 @@ export class PlannedCell {
     // A game whose relay waits longer for its players would have them wait as long for it.
     const { silenceLimit } = this.settings;
     const patience = silenceLimit > PATIENCE.default && { patience: silenceLimit };
-    return this.seated(repeat).map(({ link, device, script, freezes }, player) => ({
+    return this.seated(repeat).map(({ link, device, script, freezes, browser, guest }, player) => ({
+      ...(browser && { browser }),
+      ...(browser === 'guest' && { guest }),
       client: {
         player,
         seed,
@@ -177,9 +180,12 @@ export class PlannedCell {
     }));
   }
 
-  /** The entries of `players`, in the order of their seats. */
-  private seated(repeat: number): PlayerConditions[] {
-    const players = this.drawn?.conditions(repeat) ?? this.players;
+  /** The entries of `players`, in the order of their seats. `guest` counts the guests among the entries before. */
+  private seated(repeat: number): (PlayerConditions & { guest: number })[] {
+    const players = (this.drawn?.conditions(repeat) ?? this.players).map((player, entry, all) => ({
+      ...player,
+      guest: all.slice(0, entry).filter(({ browser }) => browser === 'guest').length,
+    }));
     const seats = players.map((_, entry) => seatOf(entry, repeat, { players, rotateSeats: this.written.rotateSeats }));
     return players.map((_, seat) => players[seats.indexOf(seat)]);
   }
@@ -196,9 +202,9 @@ export class PlannedCell {
       fingerprint: this.conditionsFingerprint(),
       duration: this.timing.duration,
       warmup: this.timing.warmup,
-      players: this.players.map(({ link, device, script }) => ({
+      players: this.players.map(({ link, device, browser, script }) => ({
         network: this.drawn?.gives('network') ? DRAWN : describeLink(link.base),
-        device: this.drawn?.gives('device') ? DRAWN : describeDevice(device),
+        device: describeSeat(this.drawn?.gives('device') ? DRAWN : describeDevice(device), browser, this.written),
         script: script.description,
       })),
       events: this.events.map((event) => describeEvent(event, this.timing)),

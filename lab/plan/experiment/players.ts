@@ -16,6 +16,8 @@ import {
   deviceFor,
   expandDevice,
 } from '../devices/index.ts';
+import type { OtherBrowser } from '../match-plan.ts';
+import { browserOf, browserWarnings } from './browsers.ts';
 import { freezesOf, linkChanges, type TimedEvent } from './events.ts';
 import { checkForeignDevice } from './foreign-game.ts';
 import type { Inputs, LoadedGame } from './inputs.ts';
@@ -29,6 +31,7 @@ import { isTree } from './source.ts';
 export interface PlayerConditions {
   readonly link: Pick<LinkPlan, 'base' | 'changes'>;
   readonly device: DeviceProfile;
+  readonly browser: OtherBrowser | undefined;
   readonly script: Script;
   readonly freezes: readonly Span[];
   readonly warnings: readonly string[];
@@ -72,7 +75,9 @@ export function conditionsOf(player: number, { cell, game, timing, events, input
   const changes = linkChanges(ownEvents, network, specOf);
 
   const chosen = own.device === undefined ? cell.device : overlayDevice(cell.device, own.device);
-  const device = at(pathOf('device'), () => inputs.device(chosen));
+  const browser = at(pathOf('browser'), () => browserOf(own.browser ?? cell.browser, cell));
+  warnings.push(...browserWarnings(browser, cell, own.device !== undefined));
+  const device = at(pathOf('device'), () => inputs.device(browser === 'guest' ? undefined : chosen));
   if (!game) at(pathOf('device'), () => checkForeignDevice(device));
   else if (cell.runner === 'sim' && !game.module.costs && deviceFor(device).device.slowdown !== 1) {
     throw new SettingError(
@@ -86,16 +91,17 @@ export function conditionsOf(player: number, { cell, game, timing, events, input
   if (reaction > 0 && !isSeeing(script.plan)) {
     warnings.push(`reaction does nothing to the script "${script.description}", which keeps to a schedule.`);
   }
-  return { link: { base, changes }, device, script, freezes: freezesOf(ownEvents), warnings };
+  return { link: { base, changes }, device, browser, script, freezes: freezesOf(ownEvents), warnings };
 }
 
 /** Equal for players who meet the same conditions, wherever their files are. */
-export function fingerprintOf({ link, device, script, freezes }: PlayerConditions): unknown[] {
+export function fingerprintOf({ link, device, browser, script, freezes }: PlayerConditions): unknown[] {
   return [
     linkFingerprint(link.base),
     link.changes.map(({ from, to, spec }) => [from, to, linkFingerprint(spec)]),
     deviceFingerprint(device),
     script.digest,
     freezes,
+    ...(browser ? [browser] : []),
   ];
 }

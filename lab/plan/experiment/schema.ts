@@ -89,7 +89,12 @@ const device = z.custom<DeviceSetting>().optional();
 
 const reaction = duration.optional().describe("A seeing bot's commands are issued this much later (0)");
 
-const player = map({ network, device, script: script.optional(), reaction });
+const browser = z
+  .enum(['chromium', 'firefox', 'guest'])
+  .optional()
+  .describe('What a player runs in on the browser runner (chromium). A guest is a real device that opens an address.');
+
+const player = map({ network, device, browser, script: script.optional(), reaction });
 const event = map({
   at: duration.default(0).describe('From the end of the warm-up'),
   for: duration.optional().describe('How long it lasts; by default until the end'),
@@ -142,6 +147,7 @@ export const cellSchema = map({
   }).prefault({}),
   network,
   device,
+  browser,
   script: script.optional(),
   reaction,
   players: z

@@ -57,6 +57,6 @@ export async function bundleClient(game: string, pageSource?: string): Promise<C
 }
 
 /** One of the lab's browser modules as a classic script, which gives its exports as `script`. */
-export async function labScript(name: 'score' | 'device-page' | 'foreign-page'): Promise<string> {
+export async function labScript(name: 'score' | 'device-page' | 'visitor-page' | 'foreign-page'): Promise<string> {
   return (await bundle(`export * from ${labFile(`${name}.js`)};`, 'script')).text;
 }

@@ -15,6 +15,8 @@ export interface Entrant<Report = unknown> {
   readonly index: number;
   readonly transport: TransportName | 'auto';
   readonly link: LinkPlan;
+  /** For a player on another machine: the address at which it reaches this one. */
+  readonly linkHost?: string | undefined;
   /** `address` is the player's end of the link. With `auto` it is WebRTC's, and `fallback` is WebSocket's. */
   open(ticket: string, address: Address, fallback?: Address): Promise<Player<Report>>;
 }
@@ -69,7 +71,7 @@ export class Conductor {
     const kind = transport === 'websocket' ? 'stream' : 'datagram';
     const link = await open(
       `player ${index}'s link`,
-      this.place.links.open({ player: index, plan: entrant.link, kind, to, fallback }),
+      this.place.links.open({ player: index, plan: entrant.link, kind, to, fallback, host: entrant.linkHost }),
     );
     const player = await open(`player ${index}`, entrant.open(ticket, link.address, link.fallback));
     return { entrant, link, player, close: cleanup.close };

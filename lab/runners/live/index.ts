@@ -5,6 +5,7 @@ import type { Runner } from '../runner.ts';
 import { inContainers } from './docker/place.ts';
 import type { ForeignRecord } from './foreign-record.ts';
 import { foreignPlace, foreignRunner } from './foreign-runner.ts';
+import { type GuestOptions, withGuests } from './guest-runner.ts';
 import { onThisHost } from './place.ts';
 import { type ZeroLagOptions, type ZeroLagRunner, zeroLagPlace, zeroLagRunner } from './zerolag-runner.ts';
 
@@ -32,17 +33,24 @@ function mostPlayers(plans: readonly Plan[]): number {
 export async function openRunner(
   name: LiveRunnerName,
   plans: readonly MatchPlan[],
-  { signal, ...options }: ZeroLagOptions & { readonly signal?: AbortSignal } = {},
+  options: Omit<ZeroLagOptions, 'guests'> & GuestOptions & { readonly signal?: AbortSignal } = {},
 ): Promise<ZeroLagRunner> {
   if (plans.some(({ transport }) => transport === 'udp')) {
     throw new InputError('A browser cannot send UDP. Use `transport: webrtc`, or `--runner sim`.');
   }
+  const browsers = plans.flatMap((plan) => plan.players.flatMap(({ browser }) => browser ?? []));
+  if (options.profile && browsers.length > 0) {
+    throw new InputError(`--profile needs every player in Chromium. Remove it, or \`browser: ${browsers[0]}\`.`);
+  }
   const players = mostPlayers(plans);
-  // A hop carries one link.
-  const capacity = name === 'docker' ? 1 : (options.capacity ?? capacityFor(availableParallelism(), players));
-  return PLACES[name]({ ...(await zeroLagPlace(plans)), count: capacity * players, signal })
-    .then((place) => zeroLagRunner(name, place, plans, { ...options, capacity }))
-    .catch(startFailure(name));
+  // A hop carries one link, and a guest plays one match at a time.
+  const isSerial = name === 'docker' || browsers.includes('guest');
+  const capacity = isSerial ? 1 : (options.capacity ?? capacityFor(availableParallelism(), players));
+  return withGuests(plans, options, async (guests) =>
+    PLACES[name]({ ...(await zeroLagPlace(plans)), count: capacity * players, signal: options.signal })
+      .then((place) => zeroLagRunner(name, place, plans, { ...options, capacity, guests }))
+      .catch(startFailure(name)),
+  );
 }
 
 /** The same for a game on another netcode. */

@@ -52,6 +52,8 @@ export const KINDS = {
       return pages;
     }),
 
+  firefox: async (count: number) => (await import('./players/visitors/firefox.ts')).firefoxPages(count),
+
   scriptedPlayers: async (): Promise<ScriptedPlayers> => ({
     ...processPerMatch("the scripts' process", 'players/scripted/process.js'),
     describe: () => chromium().then((pages) => pages.describe().finally(pages.close)),

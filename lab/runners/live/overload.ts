@@ -86,13 +86,15 @@ function isSteady({ base, changes }: LinkPlan): boolean {
 /** How the host disturbed a match: one sentence for each player whose timing suffered. */
 export function disturbancesOf(plan: MatchPlan, players: readonly ObservedPlayer[]): string[] {
   return players.flatMap((player, index) => {
-    const lateness = player.page?.lateness;
+    // A guest's own lateness and network are what it is there to show.
+    const isGuest = plan.players[index].browser === 'guest';
+    const lateness = isGuest ? undefined : player.page?.lateness;
     const signs = [
       lateThread('its timers', lateness?.timers ?? null, TOLERATED.often),
       lateThread('its frames', lateness?.frames ?? null, TOLERATED.frames),
       lateThread('its simulator', lateness?.simulator ?? null, TOLERATED.often),
       lateProxy(player.link),
-      longRoundTrip(plan.players[index], player),
+      isGuest ? null : longRoundTrip(plan.players[index], player),
       inflatedWork(plan.players[index].client.measured, player),
     ].filter((sign) => sign !== null);
     return signs.length > 0 ? [`the host was too busy for player ${index}: ${signs.join('; ')}`] : [];

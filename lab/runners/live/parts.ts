@@ -34,6 +34,8 @@ export interface LinkRequest {
   readonly to: Address;
   /** Beside datagrams, the link also carries a stream to here. */
   readonly fallback?: Address | undefined;
+  /** Where it listens, for a player on another machine. */
+  readonly host?: string | undefined;
 }
 
 /** It is perfect until `impair`, and again after `lift`. */

@@ -10,7 +10,9 @@ import { conduct, type Lineup, slowestRoundTrip } from './conductor.ts';
 import type { Kinds } from './kinds.ts';
 import { disturbancesOf } from './overload.ts';
 import type { Place } from './place.ts';
+import { pagesByBrowser } from './players/by-browser.ts';
 import { type Pages, pagePlayer, type WatchedPage } from './players/page.ts';
+import type { Guest } from './players/visitors/guest.ts';
 import type { RelayMatch, Relays } from './servers/relay.ts';
 
 export interface ZeroLagOptions {
@@ -18,6 +20,8 @@ export interface ZeroLagOptions {
   readonly profile?: boolean;
   /** How many matches may run at once, while none is disturbed. */
   readonly capacity?: number;
+  /** By their numbers in the plans. */
+  readonly guests?: readonly Guest[];
 }
 
 /** With what the overload guard judged by. */
@@ -39,7 +43,7 @@ export async function zeroLagPlace(plans: readonly MatchPlan[]) {
   const games = await Promise.all([...simulated].map((game) => bundleGame(game)));
   return {
     servers: (kinds: Kinds, host: string) => kinds.relay(host, games),
-    players: (kinds: Kinds, count: number) => kinds.chromium(count),
+    players: (kinds: Kinds, count: number) => pagesByBrowser(kinds, plans, count),
   };
 }
 
@@ -51,7 +55,7 @@ function lineupOf(
   { servers, players }: Place<Relays, Pages>,
   plan: MatchPlan,
   { game, scripts }: PreparedGame,
-  profile: boolean,
+  { profile = false, guests = [] }: ZeroLagOptions,
   batches: ClientEvent[][][],
 ): Lineup<RelayMatch, WatchedPage | null> {
   const { settings } = plan;
@@ -60,13 +64,15 @@ function lineupOf(
   return {
     openServer: () => servers.open({ settings, rules: matchRules(game, settings), simulates }),
     entrants: (relay) =>
-      plan.players.map(({ client, link }, index) => ({
+      plan.players.map(({ client, link, browser, guest }, index) => ({
         index,
         transport,
         link,
+        linkHost: guest === undefined ? undefined : guests[guest].facing,
         open(token, address, fallback) {
           const setUp = { plan: client, token, transport, address, fallback } as const;
-          return pagePlayer(players.open({ ...setUp, scripts, profile }), setUp, relay, (events) =>
+          const pages = guest === undefined ? players : guests[guest];
+          return pagePlayer(pages.open({ ...setUp, scripts, profile, browser }), setUp, relay, (events) =>
             batches[index].push(events),
           );
         },
@@ -88,7 +94,7 @@ export function zeroLagRunner(
   name: RunnerName,
   place: Place<Relays, Pages>,
   plans: readonly MatchPlan[],
-  { profile = false, capacity = 1 }: ZeroLagOptions = {},
+  { capacity = 1, ...options }: ZeroLagOptions = {},
 ): Promise<ZeroLagRunner> {
   const games = new Map<string, Promise<PreparedGame>>();
   const prepared = (path: string): Promise<PreparedGame> => {
@@ -104,7 +110,7 @@ export function zeroLagRunner(
     const batches = plan.players.map((): ClientEvent[][] => []);
     const { failure, warnings, server, players } = await conduct(
       place,
-      lineupOf(place, plan, game, profile, batches),
+      lineupOf(place, plan, game, options, batches),
       signal,
     );
     const parts = batches.map((sent, index) => {
@@ -126,6 +132,7 @@ export function zeroLagRunner(
         lateness: page?.lateness ?? null,
         simulatorThread: page?.simulatorThread ?? null,
         ...(page?.profile && { profile: page.profile }),
+        ...(page?.guest && { guest: page.guest }),
       })),
     };
   }

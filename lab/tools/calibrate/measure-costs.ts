@@ -43,11 +43,11 @@ function onMeasuringDevices(plan: MatchPlan): MatchPlan {
 /** For each value of the option, the matches at each round trip. */
 async function plansOf({ game, vary, set = [] }: CostRequest): Promise<MatchPlan[][]> {
   const refused = set.find(
-    (text) => !/^(gameOptions|players|script|engine|duration|warmup|repeats|seed)\b(?!.*device)/.test(text),
+    (text) => !/^(gameOptions|players|script|engine|duration|warmup|repeats|seed)\b(?!.*(device|browser))/.test(text),
   );
   if (refused) {
     throw new InputError(
-      `--set ${refused}: Set only gameOptions, players, script, engine, duration, warmup, repeats or seed.`,
+      `--set ${refused}: Set only gameOptions, players, script, engine, duration, warmup, repeats or seed, and no player's device or browser.`,
     );
   }
   const plansAt = async (own: string[]): Promise<MatchPlan[]> => {

@@ -1,7 +1,14 @@
 import { on } from 'node:events';
 import type { WebSocket } from 'ws';
-import type { ClientEvent, FromPlayPage, PlayerNotice, ToPlayPage } from '../../../clients/internal.ts';
+import {
+  type ClientEvent,
+  type FromPlayPage,
+  type PlayerNotice,
+  type ToPlayPage,
+  UNTHROTTLED,
+} from '../../../clients/internal.ts';
 import { Cleanup } from '../../host/cleanup.ts';
+import { clockLeadOf } from '../../host/clock-lead.ts';
 import type { Link } from '../../runners/live/parts.ts';
 import { type ClientPage, pagePlayer } from '../../runners/live/players/page.ts';
 import { LINEAR_FIGURES, LiveMetrics } from './live-metrics.ts';
@@ -20,7 +27,8 @@ export interface Lobby {
   log(line: string): void;
 }
 
-const NO_WEBRTC = 'If this browser keeps WebRTC off loopback, as Firefox does, add --transport websocket.';
+const NO_WEBRTC =
+  'If a firewall blocks UDP, or this browser keeps WebRTC off loopback as Firefox does, add --transport auto.';
 
 /** One load of the page. A reload is another, which takes the same player's place in the same match. */
 export class Person {
@@ -34,13 +42,14 @@ export class Person {
   private hasOffered = false;
   private isConnected = false;
 
+  /** `facing` is this machine's address as the browser sees it. */
   constructor(
     private readonly socket: WebSocket,
+    private readonly facing: string,
     private readonly lobby: Lobby,
   ) {
     this.messages = on(socket, 'message');
-    // `close` follows every error.
-    socket.on('error', () => undefined).on('close', () => this.end('The page was closed.'));
+    socket.on('close', () => this.end('The page was closed.'));
     this.attend().catch((error) => this.fail(error.message));
   }
 
@@ -94,6 +103,13 @@ export class Person {
     return message;
   }
 
+  private async askTime(): Promise<number> {
+    this.send({ kind: 'time' });
+    const answer = await this.next();
+    if (answer.kind !== 'time') throw new Error('its page did not tell the time');
+    return answer.now;
+  }
+
   private async attend(): Promise<void> {
     const { play, people } = this.lobby;
     const asked = await this.next();
@@ -110,7 +126,7 @@ export class Person {
     await this.end('The match is over.');
   }
 
-  private async playAlone(score: number): Promise<void> {
+  private async playAlone(score: number | null): Promise<void> {
     const { play } = this.lobby;
     const plan = play.cell.plan(0);
     this.metrics = new LiveMetrics(plan, LINEAR_FIGURES);
@@ -120,24 +136,27 @@ export class Person {
       await this.measure(said.events);
   }
 
-  private async playIn(match: OpenMatch, score: number): Promise<void> {
+  private async playIn(match: OpenMatch, score: number | null): Promise<void> {
     const { player: index } = this;
     const { play } = this.lobby;
     Object.assign(this, { match, metrics: match.metrics });
     match.metrics.forget(index);
     match.over.promise.then((reason) => this.end(reason));
     const transport = match.plan.transport === 'udp' ? 'webrtc' : match.plan.transport;
-    const plan = { ...play.cell.plan(match.repeat, score).players[index].client, script: [] };
+    const { client } = play.cell.plan(match.repeat, score ?? undefined).players[index];
+    const plan = { ...client, script: [], ...(score === null && { device: UNTHROTTLED }) };
+    const { lead } = await clockLeadOf(() => this.askTime());
     const briefing = briefingOf(play, index, score);
     const page: ClientPage = {
       next: () => this.next() as Promise<PlayerNotice>,
-      tell: async (order) => this.send(order),
+      tell: async (order) => this.send(order.kind === 'start' ? { ...order, origin: order.origin + lead } : order),
       finish: async () => null,
       close: async () => {},
     };
     const admitting = match.admit({
       index,
       transport,
+      linkHost: this.facing,
       open: (token, address, fallback) => {
         const setUp = { plan, token, transport, address, fallback } as const;
         this.send({ kind: 'seated', briefing: match.origin ? { ...briefing, others: [] } : briefing, setUp });

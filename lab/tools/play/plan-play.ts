@@ -1,4 +1,5 @@
-import type { Briefing } from '../../../clients/internal.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { type Briefing, UNTHROTTLED } from '../../../clients/internal.ts';
 import { InputError } from '../../exit.ts';
 import { keysOf } from '../../plan/experiment/assignment.ts';
 import { loadExperiment } from '../../plan/experiment/experiment.ts';
@@ -60,6 +61,9 @@ export async function planPlay(options: PlayOptions): Promise<PlayPlan> {
   const { players } = cell.plan(0);
   const people = players.map((_, player) => player).filter((player) => against === 'tab' || player === 0);
   checkPlayable(cell);
+  if (players.some(({ browser }) => browser)) {
+    throw new InputError('play takes no `browser`: open its address in any. For a phone, add --host 0.0.0.0.');
+  }
   if (people.some((player) => players[player].client.device.frameRate === 0)) {
     throw new InputError('A device with frameRate 0 draws nothing, so nobody can play on it. Give it a frame rate.');
   }
@@ -79,9 +83,14 @@ function checkPlayable({ game: { module } }: PlannedCell): void {
   throw new InputError(`A person cannot play ${module.game.name}: add ${missing.join(' and ')} to its module.`);
 }
 
-/** `score` is the speed of the player's browser. */
-export function briefingOf({ against, cell, people }: PlayPlan, player: number, score: number): Briefing {
-  const { conditions, settings, warnings } = cell.asked(score);
+const NOT_SLOWED =
+  'Only a page on the computer that runs zerolag can be slowed to a device. This one plays at its own speed.';
+
+/** `score` is the speed of the player's browser; null if that cannot be throttled. */
+export function briefingOf({ against, cell, people }: PlayPlan, player: number, score: number | null): Briefing {
+  const { conditions, settings, warnings = [] } = cell.asked(score ?? undefined);
+  const asked = cell.plan(0).players[player].client.device;
+  const isRefused = score === null && !isDeepStrictEqual(asked, UNTHROTTLED);
   const { game, instructions = '' } = cell.game.module;
   const { network, device } = conditions.players[player];
   const opponents = conditions.players.flatMap(({ script }, other) =>
@@ -89,11 +98,16 @@ export function briefingOf({ against, cell, people }: PlayPlan, player: number, 
   );
   const networked: [string, string][] = [
     [`Link (${settings?.transport})`, network],
-    ['Device', device],
+    ['Device', score === null ? 'this one, unthrottled' : device],
     ['Against', opponents.join(', ')],
     ['Events', conditions.events.join('; ')],
   ];
   const lines: [string, string][] = [['Controls', instructions], ...(against === 'nobody' ? [] : networked)];
   const others = people.filter((other) => other !== player);
-  return { game: game.name, conditions: lines.filter(([, text]) => text !== ''), warnings: warnings ?? [], others };
+  return {
+    game: game.name,
+    conditions: lines.filter(([, text]) => text !== ''),
+    warnings: [...warnings, ...(isRefused ? [NOT_SLOWED] : [])],
+    others,
+  };
 }

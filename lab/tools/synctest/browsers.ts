@@ -1,4 +1,3 @@
-import { launch } from 'puppeteer-core';
 import { type Trace, traceOf } from '../../../clients/internal.ts';
 import {
   encodeReplay,
@@ -10,8 +9,8 @@ import {
 } from '../../../engine/internal.ts';
 import { InputError } from '../../exit.ts';
 import { launchBrowser, nameOf } from '../../host/browser.ts';
-import type { Cleanup } from '../../host/cleanup.ts';
-import { findFirefox } from '../../host/firefox.ts';
+import { Cleanup } from '../../host/cleanup.ts';
+import { launchFirefox } from '../../host/firefox.ts';
 import { notify } from '../../host/notices.ts';
 import { packagePath } from '../../package-root.ts';
 import { bundle } from '../../runners/live/bundles.ts';
@@ -34,17 +33,11 @@ export async function openChromium(): Promise<ScriptHost> {
   };
 }
 
-export async function openFirefox(): Promise<ScriptHost> {
-  const executablePath = findFirefox();
-  const browser = await launch({ browser: 'firefox', executablePath }).catch((error: Error) => {
-    throw new InputError(`Firefox (${executablePath}) did not start: ${error.message.split('\n')[0]}`);
+export function openFirefox(): Promise<ScriptHost> {
+  return Cleanup.onFailure(async (cleanup) => {
+    const { name, openWindow, close } = await cleanup.keep('Firefox', launchFirefox());
+    return { name, evaluate: (await openWindow('about:blank')).evaluate, close };
   });
-  const page = await browser.newPage();
-  return {
-    name: `Firefox ${(await browser.version()).replace(/^.*\//, '')}`,
-    evaluate: (expression) => page.evaluate(expression),
-    close: () => browser.close(),
-  };
 }
 
 /** Those that there are. Throws `InputError` if there is none, or if one that its variable names does not start. */

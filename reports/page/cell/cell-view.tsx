@@ -18,6 +18,7 @@ import { useLoaded } from '../use-loaded.ts';
 import { Conditions } from './conditions.tsx';
 import { useCursor } from './cursor.ts';
 import { DesyncDiff } from './desync-diff.tsx';
+import { Guests } from './guests.tsx';
 import { CpuByPhase, Ledger } from './shares.tsx';
 import { Tails } from './tails.tsx';
 import { Timeline } from './timeline.tsx';
@@ -127,6 +128,7 @@ function Details({ row, closeUp }: { row: number; closeUp: Attached }): VNode {
   return (
     <>
       {desync && <DesyncDiff desync={desync} seed={closeUp.seeds[desync.match]} />}
+      <Guests players={players} />
       <WorstMatch row={row} closeUp={closeUp} />
       {tails.length > 0 && <Tails tails={tails} />}
       {players.length > 0 && (

@@ -4,7 +4,7 @@ import { deserialize, serialize } from 'node:v8';
 import { Client, credentials, Metadata } from '@grpc/grpc-js';
 import type { Cleanup } from '../../../host/cleanup.ts';
 import { connect } from '../../../host/remote.ts';
-import { deferred, epochNow } from '../../../host/waiting.ts';
+import { deferred } from '../../../host/waiting.ts';
 import type { Kinds } from '../kinds.ts';
 
 export const AGENT_PORT = 7000;
@@ -18,7 +18,6 @@ export const UNLIMITED_MESSAGES = { 'grpc.max_receive_message_length': -1 };
 /** In ms: for a container to start, and then for what it is to run. */
 export const START_LIMIT = 120_000;
 
-const CLOCK_PROBES = 8;
 const CHANNEL = {
   ...UNLIMITED_MESSAGES,
   'grpc.enable_http_proxy': 0,
@@ -52,16 +51,4 @@ export async function reachAgent(role: Role, address: string, token: string, cle
   stream.on('error', ({ message }) => gone.resolve(silent(message)));
   cleanup.defer(`the calls to the ${role} container`, () => stream.cancel());
   return connect({ post: (message) => stream.write(message), on: (hear) => stream.on('data', hear) }, gone.promise);
-}
-
-/** How far the agent's clock is ahead of the lab's, in ms. The probe with the shortest round trip errs least. */
-export async function clockLeadOf(agent: Agent): Promise<number> {
-  let best = { roundTrip: Number.POSITIVE_INFINITY, lead: 0 };
-  for (let probe = 0; probe < CLOCK_PROBES; probe++) {
-    const sent = epochNow();
-    const now = await agent.now();
-    const roundTrip = epochNow() - sent;
-    if (roundTrip < best.roundTrip) best = { roundTrip, lead: now - (sent + roundTrip / 2) };
-  }
-  return best.lead;
 }

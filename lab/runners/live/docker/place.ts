@@ -1,9 +1,10 @@
 import type { PlayerPlan } from '../../../../clients/internal.ts';
 import { Cleanup } from '../../../host/cleanup.ts';
+import { clockLeadOf } from '../../../host/clock-lead.ts';
 import { within } from '../../../host/waiting.ts';
 import type { LinkSupplier, PlayerSupplier, Supplier } from '../parts.ts';
 import type { Place, PlaceRequest } from '../place.ts';
-import { type Agent, clockLeadOf, ROLES, reachAgent, START_LIMIT } from './agent.ts';
+import { type Agent, ROLES, reachAgent, START_LIMIT } from './agent.ts';
 import { type ContainersRequest, startContainers } from './containers.ts';
 import { unavailable } from './prerequisites.ts';
 import { addressFacing } from './sides.ts';
@@ -50,7 +51,7 @@ export function inContainers<Servers extends Supplier, Players extends PlayerSup
   return Cleanup.onFailure(async (cleanup) => {
     const agents = await startAgents(request, cleanup);
     const { links, serverHost } = agents;
-    const clockLead = await clockLeadOf(agents.server);
+    const { lead: clockLead } = await clockLeadOf(() => agents.server.now());
     // What they start ends with their containers.
     const starting = Promise.all([
       request.servers(agents.server, serverHost),

@@ -1,14 +1,6 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { fromFiles, openSite } from '../../../host/site.ts';
 
-/** They give the page `SharedArrayBuffer`, for the throttle's sleep, and a clock that ticks in 5 µs and not in 100. */
-export const ISOLATING_HEADERS = {
-  'Cross-Origin-Opener-Policy': 'same-origin',
-  'Cross-Origin-Embedder-Policy': 'require-corp',
-};
-
-const BLANK = '<!doctype html><title>ZeroLag Lab</title><link rel="icon" href="data:,">';
+export const BLANK = '<!doctype html><title>ZeroLag Lab</title><link rel="icon" href="data:,">';
 
 export interface Scripts {
   readonly page: string;
@@ -29,19 +21,13 @@ export async function servePages(): Promise<PageServer> {
     ['/blank', BLANK],
     ['/', `${BLANK}<script type="module" src="page.js"></script>`],
   ]);
-  const server = createServer(({ url = '' }, response) => {
-    const type = url.endsWith('.js') ? 'text/javascript' : 'text/html';
-    const headers = { 'Content-Type': `${type}; charset=utf-8`, 'Cache-Control': 'no-store', ...ISOLATING_HEADERS };
-    response.writeHead(files.has(url) ? 200 : 404, headers).end(files.get(url));
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+  const { urls, close } = await openSite({ answer: fromFiles(files) });
   return {
-    blankUrl: `${url}blank`,
+    blankUrl: `${urls[0]}blank`,
     offer({ page, worker }) {
       files.set('/page.js', page).set('/worker.js', worker);
-      return url;
+      return urls[0];
     },
-    close: () => server.close().closeAllConnections(),
+    close,
   };
 }

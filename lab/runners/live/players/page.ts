@@ -1,6 +1,8 @@
 import type { ClientEvent, PageReport, PlayerNotice, PlayerOrder, PlayerSetUp } from '../../../../clients/internal.ts';
 import type { Address } from '../../../../netem/index.ts';
 import { deferred, FirstFailure } from '../../../host/waiting.ts';
+import type { OtherBrowser } from '../../../plan/match-plan.ts';
+import type { GuestRecord } from '../../runner.ts';
 import type { Player, PlayerSupplier } from '../parts.ts';
 import type { RelayMatch } from '../servers/relay.ts';
 import type { ThreadTime } from './chromium/worker-threads.ts';
@@ -22,6 +24,7 @@ export interface WatchedPage extends PageReport {
   readonly simulatorThread: ThreadTime | null;
   /** The text of a `.cpuprofile`, if one was asked for. */
   readonly profile: string | null;
+  readonly guest?: GuestRecord;
 }
 
 export interface PageRequest extends PlayerSetUp {
@@ -29,9 +32,18 @@ export interface PageRequest extends PlayerSetUp {
   readonly scripts: Scripts;
   /** Whether to profile the Worker through the measured time. */
   readonly profile: boolean;
+  readonly browser?: OtherBrowser | undefined;
 }
 
 export type Pages = PlayerSupplier<PageRequest, ClientPage>;
+
+/** In ms: long enough to outlast the stir of a browser that has just started. */
+export const HOST_SCORING_TIME = 1500;
+
+/** From the text that `LabPage.finish` gives. */
+export function readPageReport(text: string): PageReport {
+  return JSON.parse(text, (_, value) => (Array.isArray(value?.bytes) ? Uint8Array.from(value.bytes) : value));
+}
 
 /** Sends the browser to the player's link. Any candidate left in would let packets pass it by. */
 export function throughLink(answer: string, { host, port }: Address): string {

@@ -1,6 +1,6 @@
 import type { LabPage, PageReport, Span } from '../../../../../clients/internal.ts';
 import { sleepUntil } from '../../../../host/waiting.ts';
-import type { ClientPage, WatchedPage } from '../page.ts';
+import { type ClientPage, readPageReport, type WatchedPage } from '../page.ts';
 import type { HungBotWatch } from './hung-bot.ts';
 import type { LabWindow } from './windows.ts';
 import type { WorkerProfiler } from './worker-profiler.ts';
@@ -54,10 +54,7 @@ export function chromiumPage(
     async finish() {
       finishing.abort();
       const finished = page.evaluate(() => lab.finish()).catch(explain);
-      const text = await (hungBot?.unless(finished) ?? finished);
-      const report: PageReport = JSON.parse(text, (_, value) =>
-        Array.isArray(value?.bytes) ? Uint8Array.from(value.bytes) : value,
-      );
+      const report = readPageReport(await (hungBot?.unless(finished) ?? finished));
       // A Worker that is stuck would not hand over its profile either.
       isSound = report.lateness.simulator !== null;
       return { ...report, simulatorThread: null, profile: null, ...(isSound && (await watched)) };

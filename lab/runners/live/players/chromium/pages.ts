@@ -5,7 +5,7 @@ import { launchBrowser, nameOf } from '../../../../host/browser.ts';
 import { Replaceable } from '../../../../host/replaceable.ts';
 import { within } from '../../../../host/waiting.ts';
 import { labScript } from '../../bundles.ts';
-import type { ClientPage, PageRequest, Pages } from '../page.ts';
+import { type ClientPage, HOST_SCORING_TIME, type PageRequest, type Pages } from '../page.ts';
 import { HungBotWatch } from './hung-bot.ts';
 import { chromiumPage } from './page.ts';
 import { Windows } from './windows.ts';
@@ -14,8 +14,6 @@ import { workerThreads } from './worker-threads.ts';
 
 declare const lab: LabPage;
 
-/** In ms: long enough to outlast the stir of a browser that has just started. */
-const SCORING_TIME = 1500;
 /** In ms: a Worker that hangs must not keep all later ones from starting. */
 const WORKER_LIMIT = 120_000;
 
@@ -74,7 +72,7 @@ export function chromiumPages(): ChromiumPages {
     const window = await windows.take();
     try {
       const score = await window.page.evaluate<number>(
-        `${await labScript('score')}; script.measureScore(${SCORING_TIME})`,
+        `${await labScript('score')}; script.measureScore(${HOST_SCORING_TIME})`,
       );
       return { score, browser: nameOf(windows.browser) };
     } finally {
