@@ -2,16 +2,15 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
-import { packagePath } from '../lab/package-root.ts';
 import { checkBound } from './engine/bound.ts';
 import { race } from './engine/race.ts';
+import { firstRelease } from './engine/release.ts';
 import { zerolag } from './engine/zerolag.ts';
 
 const ROUNDS = 201;
 
-const { builtRelease, RELEASES } = await import(pathToFileURL(packagePath('scripts/releases.mjs')).href);
 const released: { zerolag: typeof zerolag } = await import(
-  pathToFileURL(join(await builtRelease(RELEASES[0]), 'dist/bench/engine/zerolag.js')).href
+  pathToFileURL(join(await firstRelease(), 'dist/bench/engine/zerolag.js')).href
 );
 
 for (const style of ['words', 'accessors'] as const) {

@@ -21,7 +21,7 @@ const game = defineGame({
 }) as unknown as Game<{ all: Entity[] }>;
 
 const ours = new LatePlayer(game, matchSettings(), (step) => ['push', { strength: pushAt(step) }]);
-const theirs = peer('JSON', ENTITIES);
+const theirs = peer('JSON', ENTITIES, 'as shipped');
 const [plain, json] = race([ours, theirs], () => 120);
 if (!isDeepStrictEqual(ours.view.state.all.flatMap(Object.values), theirs.fields())) {
   throw new Error('the engines ended in different states, so they did not do the same work');

@@ -45,7 +45,7 @@ function bare(commandAt: CommandAt): { play(steps: number): void } {
 
 const rows = [1, 6].map((period) => {
   const commandAt = changeEvery(period);
-  const players = [false, true].map((showsWaves) => new LatePlayer(game, settings, commandAt, showsWaves));
+  const players = [false, true].map((showsWaves) => new LatePlayer(game, settings, commandAt, { showsWaves }));
   const contestants = [bare(commandAt), ...players];
   for (const contestant of contestants) contestant.play(SETTLING_STEPS);
   const [straight, simulator, withView] = race(contestants, () => 60);

@@ -1,4 +1,4 @@
-// The forwarding relay's CPU against that of a bare `ws` or `dgram` forwarder that moves the same packets.
+// The forwarding relay's CPU against that of a bare forwarder that moves the same packets in the same way.
 import { bound, boundFailures, openRig } from './relay/rig.ts';
 import { type BareTransport, startTwin, type Work } from './relay/twin.ts';
 

@@ -23,7 +23,7 @@ export class LatePlayer<State> {
     game: Game<State>,
     private readonly settings: MatchSettings,
     private readonly commandAt: CommandAt,
-    showsWaves = true,
+    { showsWaves = true, ownsThread = false } = {},
   ) {
     this.view = new View(game, settings);
     this.codecs = new CommandCodecs(game);
@@ -33,7 +33,7 @@ export class LatePlayer<State> {
       if (showsWaves) this.view.frame(message.step * stepLength(settings));
       this.simulator.receive({ kind: 'spare', words: message.words });
     });
-    this.simulator = new Simulator(game, settings, output);
+    this.simulator = new Simulator(game, settings, output, { ownsThread });
   }
 
   play(steps: number): void {

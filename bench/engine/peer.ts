@@ -1,4 +1,5 @@
 import { asPlayerId, asTick, type Game, RollbackEngine } from 'rollback-netcode';
+import { matchSettings } from '../../engine/internal.ts';
 import {
   type Contestant,
   type Entity,
@@ -15,18 +16,22 @@ const LOCAL = asPlayerId('local');
 const REMOTE = asPlayerId('remote');
 const NO_PUSH = new Uint8Array(1);
 
+/** As shipped, the peer hashes every state that it reaches. On equal work it hashes and copies no more than ZeroLag. */
+export type PeerWork = 'as shipped' | 'equal';
+
 type PeerGame = Game & { fields(): number[] };
 
 function mix(hash: number, word: number): number {
   return Math.imul(hash ^ word, 16_777_619);
 }
 
-function typedArrayGame(entities: number): PeerGame {
+function typedArrayGame(entities: number, work: PeerWork): PeerGame {
   const fields = initialTypedArray(entities);
   const bytes = new Uint8Array(fields.buffer);
   return {
     step: (inputs) => stepTypedArray(fields, inputs.get(REMOTE)?.[0] ?? 0),
-    serialize: () => bytes.slice(),
+    // The engine copies these bytes, so a copy of the game's own is one too many.
+    serialize: () => (work === 'equal' ? bytes : bytes.slice()),
     deserialize: (data) => bytes.set(data),
     hash() {
       let hash = 0;
@@ -45,10 +50,11 @@ function hashObjects(all: Entity[]): number {
   return hash;
 }
 
-function objectGame(entities: number): PeerGame {
+function objectGame(entities: number, work: PeerWork): PeerGame {
   const all = initialObjects(entities);
+  const reused = new Int32Array(all.length * FIELDS);
   const pack = (): Int32Array => {
-    const words = new Int32Array(all.length * FIELDS);
+    const words = work === 'equal' ? reused : new Int32Array(reused.length);
     let at = 0;
     for (const entity of all) {
       words[at++] = entity.x;
@@ -100,9 +106,17 @@ function jsonGame(entities: number): PeerGame {
 
 const GAMES = { objects: objectGame, 'typed arrays': typedArrayGame, JSON: jsonGame };
 
+/** The engine asks for a hash after each step that it runs, and ZeroLag makes one for every tenth step of the match. */
+function hashingSeldom(game: PeerGame): PeerGame {
+  const period = (1 + LATE) * matchSettings().hashEvery;
+  let calls = 0;
+  return { ...game, hash: () => (calls++ % period === 0 ? game.hash() : 0) };
+}
+
 /** The peer's rollback engine alone, with no session or transport. Like ZeroLag, it predicts that no command came. */
-export function peer(kind: keyof typeof GAMES, entities: number): Contestant {
-  const game = GAMES[kind](entities);
+export function peer(kind: keyof typeof GAMES, entities: number, work: PeerWork): Contestant {
+  const written = GAMES[kind](entities, work);
+  const game = work === 'equal' ? hashingSeldom(written) : written;
   const engine = new RollbackEngine({ game, localPlayerId: LOCAL, inputPredictor: { predict: () => NO_PUSH } });
   engine.addPlayer(REMOTE, asTick(0));
   return {

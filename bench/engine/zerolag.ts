@@ -1,5 +1,6 @@
 import { LEAVE, matchSettings, Simulator, type Snapshot, snapshotsOf } from '../../engine/internal.ts';
-import { type Style, swarm } from './swarm.ts';
+import { LatePlayer } from './late-player.ts';
+import { type Entities, type Style, swarm } from './swarm.ts';
 import { type Contestant, LATE, pushAt, SEAL_LAG } from './work.ts';
 
 const PUSH = LEAVE + 1;
@@ -8,6 +9,19 @@ export interface ZeroLag extends Contestant {
   /** The two halves of one step of `play`. */
   receive(): void;
   wave(): void;
+}
+
+function fieldsOf(all: Entities): number[] {
+  return [...all].flatMap(({ x, y, vx, vy, health, heat, age, team }) => [x, y, vx, vy, health, heat, age, team]);
+}
+
+/** As in a browser: the simulator has its own thread's accessors, and each wave is copied to a message and to the view. */
+export function zerolagWithView(style: Style, entities: number): Contestant {
+  const settings = matchSettings({ options: { entities } });
+  const player = new LatePlayer(swarm(style), settings, (step) => ['push', { strength: pushAt(step) }], {
+    ownsThread: true,
+  });
+  return { play: (steps) => player.play(steps), fields: () => fieldsOf(player.view.state) };
 }
 
 /** The simulator alone: it snapshots every step and hashes every tenth sealed one, and has no view. */
@@ -50,7 +64,7 @@ export function zerolag(style: Style, entities: number, ownsThread = true): Zero
     fields() {
       const { words, state } = snapshotsOf(game, settings).layout.createModel();
       words.set(published);
-      return [...state].flatMap(({ x, y, vx, vy, health, heat, age, team }) => [x, y, vx, vy, health, heat, age, team]);
+      return fieldsOf(state);
     },
   };
 }
