@@ -25,23 +25,14 @@ interface LayoutCode {
 /** 64 MiB. A state is copied at every step, so one of this size is a mistake. */
 const MAX_WORDS = 1 << 24;
 
-/** Most models only hold a past state, so the accessors are not made until they are asked for. */
-class BufferModel implements Model<unknown> {
-  readonly words: Int32Array<ArrayBuffer>;
-  private root: { value: unknown } | undefined = undefined;
-
-  constructor(
-    private readonly code: LayoutCode,
-    private readonly sizes: number[],
-    private readonly memory: Memory,
-  ) {
-    this.words = memory.w;
-  }
-
-  get state(): unknown {
-    this.root ??= new this.code.Root(this.sizes, this.words, this.memory.f, 0);
-    return this.root.value;
-  }
+function modelOver({ w, f }: Memory, { Root }: LayoutCode, sizes: number[]): Model<unknown> {
+  const root = new Root(sizes, w, f, 0);
+  return {
+    words: w,
+    get state() {
+      return root.value;
+    },
+  };
 }
 
 function compileCodec(shape: Shape, schemaHash: number): Codec<unknown> {
@@ -75,10 +66,10 @@ function compileLayout(shape: Shape, schemaHash: number): Layout<unknown> {
   return {
     wordCount,
     schemaHash,
-    createModel: () => new BufferModel(code, sizes, createMemory(wordCount)),
+    createModel: () => modelOver(createMemory(wordCount), code, sizes),
     createPinnedModel() {
       const memory = createMemory(wordCount);
-      return new BufferModel(loadPinned(generateLayout(shape, true).source, memory), sizes, memory);
+      return modelOver(memory, loadPinned(generateLayout(shape, true).source, memory), sizes);
     },
     hash: (words) => code.hash(sizes, words),
     serialise(words) {

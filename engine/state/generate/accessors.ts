@@ -1,7 +1,7 @@
 // The classes through which game code sees the buffer. All of a model's objects are made once, with its state.
 // An object knows the buffer as `$w` (words) and `$f` (doubles), and its place in them as `$o` and `$p`.
 import { WORD_INDEX_MASK } from '../list.ts';
-import { headerSize, isElastic, isWide, placedFields } from '../placement.ts';
+import { headerSize, isElastic, isWide, type PlacedField, placedFields } from '../placement.ts';
 import { isOutside, type ListShape, type Shape, type StructShape } from '../shape.ts';
 import { Path, type Program, propertyKey, quote } from './program.ts';
 import { fromCell, isScalar, store, toCell } from './words.ts';
@@ -67,15 +67,28 @@ function property(name: string, get: string, set: string): string {
   return `get ${propertyKey(name)}() { return ${get}; }\nset ${propertyKey(name)}(value) { ${set} }`;
 }
 
+/**
+ * Pinned code gives each scalar of a struct its own window on the buffer, shifted by the field's offset. All have the
+ * same length and the same index, so V8 checks the bounds once for an object, and not once for each field.
+ */
+function scalarCell(program: Program, owner: StructShape, field: PlacedField): string {
+  const wide = isWide(field.shape);
+  const [buffer, place, unit] = wide ? [program.doubles, 'this.$p', 2] : [program.words, 'this.$o', 1];
+  const offset = field.offset / unit;
+  if (!program.isPinned) return `${buffer}[${program.offset(place, { ...field, offset })}]`;
+  const alike = placedFields(owner).filter(({ shape }) => isScalar(shape) && isWide(shape) === wide);
+  const spare = Math.max(...alike.map((other) => other.offset / unit)) - offset;
+  const window = `${buffer}.subarray(${offset}, ${buffer}.length - ${spare})`;
+  return `${program.define('window', field.shape, (name) => `const ${name} = ${window};`, window)}[${place}]`;
+}
+
 /** `tag` makes it a variant of a union. */
 export function structClass(program: Program, shape: StructShape, tag?: string): string {
   const source = (name: string): string => {
     const setUp: string[] = [];
     const members = placedFields(shape).map((field, index) => {
       if (isScalar(field.shape)) {
-        const cell = isWide(field.shape)
-          ? `${program.doubles}[${program.offset('this.$p', { ...field, offset: field.offset / 2 })}]`
-          : `${program.words}[${program.offset('this.$o', field)}]`;
+        const cell = scalarCell(program, shape, field);
         return property(
           field.name,
           fromCell(program, field.shape, cell),
@@ -105,9 +118,28 @@ export function structClass(program: Program, shape: StructShape, tag?: string):
     if (!program.isPinned) setUp.push('Object.preventExtensions(this);');
     if (tag !== undefined) members.push(`get tag() { return ${quote(tag)}; }`);
     if (!('toJSON' in shape.fields)) members.push(toJson(shape, tag));
-    return `var ${name} = class {\nconstructor(k, w, f, o) {\n${[...placeOf(shape), ...setUp].join('\n')}\n}\n${members.join('\n')}\n};`;
+    return `var ${name}Calls = 0;
+var ${name} = class {
+constructor(k, w, f, o) {
+${[...placeOf(shape), ...setUp].join('\n')}
+for (; ${name}Calls < ${WARM_UP_CALLS}; ${name}Calls++) { ${useOfEachField(shape)} }
+}
+${members.join('\n')}
+};`;
   };
   return program.define('Struct', shape, source, JSON.stringify(tag));
+}
+
+/**
+ * V8 inlines no function that has hardly run, and one call that is left in a loop's rare branch slows all of the loop.
+ * So a class's first object, whose words are still zero, uses each accessor this often.
+ */
+const WARM_UP_CALLS = 100;
+
+function useOfEachField(shape: StructShape): string {
+  return placedFields(shape)
+    .map(({ name, shape }) => `this[${quote(name)}]${isScalar(shape) ? ` = this[${quote(name)}]` : ''};`)
+    .join(' ');
 }
 
 function attachedNames({ fields }: StructShape): string[] {
