@@ -19,6 +19,8 @@ import {
   type World,
 } from './world.ts';
 
+const DRONE_REACH = RADIUS.drone + RADIUS.shot;
+
 export const game = defineGame({
   name: 'arena',
   options: { entities: 50 },
@@ -34,11 +36,7 @@ export const game = defineGame({
   step(world, stepCommands, context) {
     for (let index = 0; index < stepCommands.length; index++) obey(world, stepCommands[index], context.stepRate);
     drift(world, 1, context.stepRate);
-    for (let index = world.shots.length - 1; index >= 0; index--) {
-      const shot = world.shots.at(index);
-      const isSpent = isOutside(shot) || hitsShip(world, shot, context) || hitsDrone(world, shot, context.stepRate);
-      if (isSpent) world.shots.swapRemove(index);
-    }
+    if (world.shots.length > 0) settleShots(world, context);
     for (let index = 0; index < world.ships.length; index++) countDown(world, world.ships.at(index));
   },
 
@@ -83,6 +81,37 @@ function countDown(world: World, ship: Ship): void {
   if (ship.respawnIn > 0 && --ship.respawnIn === 0) spawnShip(world, ship);
 }
 
+function settleShots(world: World, context: StepContext<Options>): void {
+  const near = dronesNearShots(world);
+  for (let index = world.shots.length - 1; index >= 0; index--) {
+    const shot = world.shots.at(index);
+    const isSpent = isOutside(shot) || hitsShip(world, shot, context) || hitsDrone(world, near, shot, context.stepRate);
+    if (isSpent) world.shots.swapRemove(index);
+  }
+}
+
+/** The arena is cut into stripes of 32 units, each a bit. A stripe is wider than a hit's reach on both sides. */
+function stripeAt(position: number): number {
+  return 1 << (position >> 5);
+}
+
+/** Those in a column and a row that some shot touches: all that can be hit, and few others. */
+function dronesNearShots({ shots, drones }: World): Drone[] {
+  let columns = 0;
+  let rows = 0;
+  for (let index = 0; index < shots.length; index++) {
+    const { x, y } = shots.at(index);
+    columns |= stripeAt(x - DRONE_REACH) | stripeAt(x + DRONE_REACH);
+    rows |= stripeAt(y - DRONE_REACH) | stripeAt(y + DRONE_REACH);
+  }
+  const near: Drone[] = [];
+  for (let index = 0, count = drones.length; index < count; index++) {
+    const drone = drones.at(index);
+    if (columns & stripeAt(drone.x) && rows & stripeAt(drone.y)) near.push(drone);
+  }
+  return near;
+}
+
 function isOutside({ x, y }: Shot): boolean {
   return x < 0 || x > WIDTH || y < 0 || y > HEIGHT;
 }
@@ -107,11 +136,9 @@ function hitsShip({ ships }: World, shot: Shot, context: StepContext<Options>): 
   return false;
 }
 
-function hitsDrone(world: World, { x, y }: Shot, stepRate: number): boolean {
-  const { drones } = world;
-  for (let index = 0; index < drones.length; index++) {
-    const drone = drones.at(index);
-    if (!isWithin(drone.x - x, drone.y - y, RADIUS.drone + RADIUS.shot)) continue;
+function hitsDrone(world: World, near: readonly Drone[], { x, y }: Shot, stepRate: number): boolean {
+  for (const drone of near) {
+    if (!isWithin(drone.x - x, drone.y - y, DRONE_REACH)) continue;
     drone.deaths++;
     spawnDrone(world, drone, stepRate);
     return true;

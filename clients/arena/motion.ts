@@ -37,6 +37,13 @@ export function obey(world: World, command: Command<Commands>, stepRate: number)
 
 /** Moves everything on by a number of steps: one in the simulation, any fraction in the view. */
 export function drift({ ships, shots, drones }: World, steps: number, stepRate: number): void {
+  // A function for each loop, since V8 inlines only so many accessors into one.
+  driftShips(ships, steps, stepRate);
+  driftShots(shots, steps);
+  driftDrones(drones, steps);
+}
+
+function driftShips(ships: World['ships'], steps: number, stepRate: number): void {
   for (let index = 0; index < ships.length; index++) {
     const ship = ships.at(index);
     if (!isAlive(ship)) continue;
@@ -44,12 +51,18 @@ export function drift({ ships, shots, drones }: World, steps: number, stepRate: 
     ship.x = fixed.clamp(ship.x + fixed.mul(ship.vx, reach) * steps, RADIUS.ship, WIDTH - RADIUS.ship);
     ship.y = fixed.clamp(ship.y + fixed.mul(ship.vy, reach) * steps, RADIUS.ship, HEIGHT - RADIUS.ship);
   }
+}
+
+function driftShots(shots: World['shots'], steps: number): void {
   for (let index = 0; index < shots.length; index++) {
     const shot = shots.at(index);
     shot.x += shot.vx * steps;
     shot.y += shot.vy * steps;
   }
-  for (let index = 0; index < drones.length; index++) {
+}
+
+function driftDrones(drones: World['drones'], steps: number): void {
+  for (let index = 0, count = drones.length; index < count; index++) {
     const drone = drones.at(index);
     const x = drone.x + drone.vx * steps;
     const y = drone.y + drone.vy * steps;
