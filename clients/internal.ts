@@ -6,7 +6,7 @@ export { type Caller, type Route, type Routes, routesFor } from './core/transpor
 export type { CostTable, MeasuredCosts } from './cost-table.ts';
 export type * from './instrumented/events.ts';
 export { LabPlayer, type LabPlayerHost } from './instrumented/lab-player.ts';
-export { type FromLabSimulator, LabSimulator, PHASE_OF } from './instrumented/lab-simulator.ts';
+export { type FromLabSimulator, LabSimulator } from './instrumented/lab-simulator.ts';
 export type { PageLog, WatchedWindow } from './instrumented/page/foreign-page.ts';
 export * from './instrumented/page/messages.ts';
 export { DEVICE_SCORING_TIME, ScoreLoop } from './instrumented/page/score.ts';

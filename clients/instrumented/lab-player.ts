@@ -21,10 +21,14 @@ export interface LabPlayerHost extends Pick<DriverOptions, 'token' | 'routes' | 
   emit(event: ClientEvent): void;
   /** False in `sim` without a cost model. */
   readonly knowsCosts: boolean;
+  /** True in `sim`, where a frame is neither drawn nor timed. */
+  readonly isHeadless?: boolean;
 }
 
 /** Wakes come a hair late, so that rounding between clocks never makes one early. */
 const HAIR = 1e-3;
+/** A headless view does all its work for this many ms, so that a `smooth` that throws fails a match without rollbacks. */
+const SEEN_FOR = 100;
 
 /** The lab client's half on the page's thread: the shipped driver under a script, a wrong clock and freezes. */
 export class LabPlayer {
@@ -65,7 +69,8 @@ export class LabPlayer {
       onSent: (bytes) => this.recorder.sent(bytes.length, this.at),
       onReceived: (bytes) => this.recorder.received(bytes.length, host.now() - this.origin),
       toSimulator: (message) => {
-        if ('command' in message) this.recorder.sighted(message.kind, message.command, this.at);
+        if (message.kind === 'add' || message.kind === 'remove')
+          this.recorder.sighted(message.kind, message.command, this.at);
         host.toSimulator(message);
       },
       onEvent: (event) => this.handleEvent(event),
@@ -138,6 +143,7 @@ export class LabPlayer {
   frame(now: number): boolean {
     const { view, session } = this.client;
     if (!this.wake(now) || !view || this.at < 0 || session.phase === 'synchronising') return false;
+    if (this.host.isHeadless && !this.bot && this.at > SEEN_FOR) view.isSeen = false;
     this.client.frame(this.deviceTime);
     this.recorder.frame(view, this.at);
     this.showBot();

@@ -29,14 +29,6 @@ export interface LabSimulatorHost {
   readonly gauge?: { readonly score: number } | undefined;
 }
 
-export const PHASE_OF: Readonly<Record<Exclude<Work, 'idle'>, keyof SimulatorWork>> = {
-  rewind: 'copy',
-  snapshot: 'copy',
-  publish: 'copy',
-  step: 'step',
-  hash: 'hash',
-};
-
 type Window = Extract<ClientEvent, { kind: 'simulatorWindow' }> & { work: SimulatorWork };
 
 /** The lab client's half on the simulator's thread: hooks that measure and slow the pump. Times are true ones, in ms. */
@@ -123,7 +115,10 @@ export class LabSimulator implements PumpHooks {
     if (work === 'step') this.window.steps++;
     for (let booked = 0; ; this.closeWindowsUntil(this.window.to)) {
       const share = to <= this.window.to ? 1 : Math.max(0, this.window.to - from) / (to - from);
-      this.window.work[PHASE_OF[work]] += cost * (share - booked);
+      const spent = this.window.work;
+      if (work === 'step') spent.step += cost * (share - booked);
+      else if (work === 'hash') spent.hash += cost * (share - booked);
+      else spent.copy += cost * (share - booked);
       this.window.waited += waited * (share - booked);
       booked = share;
       if (share === 1) return;

@@ -81,7 +81,8 @@ export class Recorder {
   }
 
   frame({ step: viewStep, waveStep, corrections }: Pick<View, 'step' | 'waveStep' | 'corrections'>, at: number): void {
-    this.emit({ kind: 'frame', at, waveStep, ...(corrections.length > 0 && { corrections: [...corrections] }) });
+    if (corrections.length > 0) this.emit({ kind: 'frame', at, waveStep, corrections: corrections.slice() });
+    else this.emit({ kind: 'frame', at, waveStep });
     while (this.ownUnshown.length > 0 && this.ownUnshown[0].step <= viewStep) {
       const { player, sequence } = this.ownUnshown.shift() as EncodedCommand;
       this.emit({ kind: 'shown', at, player, sequence });

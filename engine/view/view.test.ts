@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { playUntil, STEP, TestMatch } from '../match.fixture.ts';
+import { Blend } from './blend.ts';
 
 function frame(seat) {
   seat.client.frame(seat.now);
@@ -106,4 +107,33 @@ test('the status blames late commands when the uplink alone is slow', () => {
   const match = new TestMatch({ timeout: 100, delays: ({ side, at }) => [side === 'up' && at > 0 ? 150 : 1] }).start();
   playUntil(match, 3000);
   expect(match.seats[0].client.status(match.now)).toEqual({ quality: 'unplayable', cause: 'commands too late' });
+});
+
+test('a view that nobody sees reports the same corrections', () => {
+  const correctionsOf = (isSeen) => {
+    const match = new TestMatch({ rtt: 100 }).start().runTo(0.5 * STEP);
+    const [own, other] = match.seats;
+    own.client.view.isSeen = isSeen;
+    return Array.from({ length: 200 }, (_, tick) => {
+      if (tick % 7 === 0) own.issue('shoot');
+      if (tick % 11 === 0) other.issue('move', { to: tick });
+      match.run(0.7 * STEP);
+      return frame(own).corrections;
+    });
+  };
+  const seen = correctionsOf(true);
+  expect(seen.flat().length).toBeGreaterThan(10);
+  expect(correctionsOf(false)).toEqual(seen);
+});
+
+test.each([3, 100])('a correction finds each of %i entities, although they changed places, came or went', (count) => {
+  const blend = new Blend();
+  const ids = Array.from({ length: count }, (_, id) => id);
+  blend.beginCorrection();
+  for (const id of [...ids, -1, -2]) blend.placeOld(id, 0, 0);
+  blend.beginCorrection();
+  for (const id of ids) blend.placeOld(id, id, 0);
+  for (const id of [-1, ...ids.slice(1).reverse(), -2]) blend.placeNew(id, 3 * id, 0);
+  expect([...ids, -1, -2].map((id) => 0 - blend.offsetOf(id).x)).toEqual([...ids.map((id) => 2 * id), 0, 0]);
+  expect(blend.distances).toHaveLength(count - 1);
 });

@@ -1,5 +1,5 @@
 import type { Command } from '../command.ts';
-import type { Game } from '../game.ts';
+import type { Game, Place } from '../game.ts';
 import { LiveModel } from '../live-model.ts';
 import { type MatchSettings, stepAt, stepLength } from '../settings.ts';
 import type { Snapshot } from '../state/snapshots.ts';
@@ -22,6 +22,11 @@ export class View<State = unknown> {
   waveStep = 0;
   /** How far each entity was moved by a rollback in the latest frame. */
   corrections: readonly number[] = NONE;
+  /**
+   * False if nobody looks at the state or the offsets. `corrections` stays the same, but the game's `smooth` and
+   * `positions` then run only as far as that needs.
+   */
+  isSeen = true;
   private readonly model: LiveModel<State>;
   private readonly blend = new Blend();
   private readonly foreignNames = new Map<string, string>();
@@ -32,6 +37,8 @@ export class View<State = unknown> {
   /** Own commands that no wave has run yet, by step. The model has the first `applied` of them. */
   private pending: Command[] = [];
   private applied = 0;
+  /** The calls of `smooth` that an unseen view has put off. The next wave makes them needless, unless it corrects. */
+  private owed: { seconds: number; commands: readonly Command[] }[] = [];
 
   constructor(
     private readonly game: Game<State>,
@@ -83,7 +90,7 @@ export class View<State = unknown> {
   frame(matchTime: number): void {
     if (this.leaps && !this.wave) return;
     const time = Math.max(this.time, matchTime);
-    this.blend.fade(time - this.time);
+    this.blend.fade(this.isSeen ? time - this.time : Number.POSITIVE_INFINITY);
     if (!this.leaps) this.smoothTo(time);
     this.corrections = NONE;
     if (this.wave) this.correct(this.wave, time);
@@ -96,17 +103,18 @@ export class View<State = unknown> {
   private correct(wave: Wave, time: number): void {
     const { blend } = this;
     // Without `smooth` the view guesses nothing, so a wave that only goes forward is motion and no correction.
-    const blends = !this.leaps && (this.hasRewound || this.game.smooth !== undefined);
+    const blends = !this.leaps && (this.hasRewound || (this.isSeen && this.game.smooth !== undefined));
     if (blends) {
       blend.beginCorrection();
-      this.model.positions(blend.placeOld);
+      this.positions(blend.placeOld);
     }
     this.model.restore(wave, wave.step);
+    this.owed = [];
     this.time = wave.step * stepLength(this.settings);
     if (this.pending.length > 0) this.pending = this.pending.filter(({ step }) => step >= wave.step);
     this.applied = 0;
     this.smoothTo(time);
-    if (blends) this.model.positions(blend.placeNew);
+    if (blends) this.positions(blend.placeNew);
     if (blends && this.hasRewound) this.corrections = blend.distances;
     this.wave = undefined;
     this.hasRewound = false;
@@ -130,7 +138,15 @@ export class View<State = unknown> {
   }
 
   private smoothWith(commands: readonly Command[], until: number): void {
-    this.model.smooth(Math.max(0, until - this.time) / 1000, commands);
+    const seconds = Math.max(0, until - this.time) / 1000;
+    if (this.isSeen) this.model.smooth(seconds, commands);
+    else this.owed.push({ seconds, commands });
     this.time = Math.max(this.time, until);
+  }
+
+  private positions(place: Place): void {
+    for (const { seconds, commands } of this.owed) this.model.smooth(seconds, commands);
+    this.owed = [];
+    this.model.positions(place);
   }
 }

@@ -3,7 +3,6 @@ import {
   LabPlayer,
   LabSimulator,
   type MeasuredCosts,
-  PHASE_OF,
   type PlayerPlan,
   type PlayerRecord,
 } from '../../../clients/internal.ts';
@@ -11,6 +10,12 @@ import { createRandom, type GameModule, mixHash, type Work } from '../../../engi
 import type { VirtualSocket } from './socket.ts';
 
 const NEVER = Number.POSITIVE_INFINITY;
+
+function costOf(work: Exclude<Work, 'idle'>, costs: Partial<MeasuredCosts>): number | undefined {
+  if (work === 'step') return costs.step;
+  if (work === 'hash') return costs.hash;
+  return work === 'publish' ? (costs.wave ?? costs.copy) : costs.copy;
+}
 
 /** One player's two threads and its display, in virtual time. Work takes what the cost model says. */
 export class VirtualDevice {
@@ -42,6 +47,7 @@ export class VirtualDevice {
       clock: (work) => work(this.now),
       emit,
       knowsCosts,
+      isHeadless: true,
       toSimulator: (message) => {
         this.simulator.pump.receive(message);
         this.simulatorAt = Math.max(this.now, this.simulatorBusyUntil);
@@ -96,7 +102,7 @@ export class VirtualDevice {
 
   /** Virtual time passes only between turns, so each unit is one. */
   private spend(work: Exclude<Work, 'idle'>): boolean {
-    const cost = (work === 'publish' ? this.costs?.wave : undefined) ?? this.costs?.[PHASE_OF[work]] ?? 0;
+    const cost = (this.costs && costOf(work, this.costs)) ?? 0;
     const waited = this.simulator.throttleFor(work, cost, this.now);
     this.simulator.account(work, this.now, cost, waited);
     this.simulatorBusyUntil = this.now + cost + waited;

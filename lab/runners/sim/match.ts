@@ -56,11 +56,9 @@ class VirtualMatch {
     return {
       failure,
       disturbances: [],
-      relay: this.relayEvents.map((event) => ({
-        ...event,
-        at: event.at - origin,
-        ...(event.kind === 'started' && { origin: 0 }),
-      })),
+      relay: this.relayEvents.map((event) =>
+        event.kind === 'started' ? { ...event, at: event.at - origin, origin: 0 } : { ...event, at: event.at - origin },
+      ),
       players: this.devices.map((device, player) => ({
         record: device.finish(this.now),
         events: device.events,
