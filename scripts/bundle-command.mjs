@@ -6,10 +6,14 @@ import { build } from 'esbuild';
 import { readManifest, root } from './set-up.mjs';
 
 /** These and the chunks all lie two folders below dist/, which `keepingPlaces` relies on. */
-const ENTRIES = ['lab/cli/main.js', 'lab/run/sim-worker.js'];
+const COMMAND = 'lab/cli/main.js';
+const WORKER = 'lab/run/sim-worker.js';
 const CHUNKS = 'lab/chunks';
 /** Slow to load, and with no need of their own files. Every other dependency is loaded from node_modules. */
-const INLINED = /^(@exodus\/bytes|cli-.*|commander|csv-.*|d3-.*|execa|jstat|papaparse|xmlbuilder2|yaml|zod)$/;
+const INLINED = new RegExp(
+  '^(@exodus/bytes|cli-.*|commander|csv-.*|d3-.*|execa|fastest-levenshtein|jstat|markdown-table|p-limit|papaparse|' +
+    'shell-quote|tinyqueue|xmlbuilder2|yaml|zod)$',
+);
 
 const dist = join(root, 'dist');
 
@@ -21,8 +25,30 @@ const keepingPlaces = {
       if (!path.startsWith(dist + sep)) return undefined;
       const place = JSON.stringify(`../../${relative(dist, path).replaceAll(sep, '/')}`);
       const source = await readFile(path, 'utf8');
-      return { contents: source.replaceAll(/(?<!')import\.meta\.url/g, `new URL(${place}, import.meta.url).href`) };
+      const contents = source
+        .replaceAll(/(?<!')import\.meta\.url/g, `new URL(${place}, import.meta.url).href`)
+        // Only of a namespace can esbuild leave out the unused members, such as zod's translations.
+        .replace("import { z } from 'zod'", "import * as z from 'zod'");
+      return { contents };
     });
+  },
+};
+
+/** What loads less. */
+const lean = {
+  name: 'lean',
+  setup({ onLoad, onResolve }) {
+    // No module of ours is imported for its effects, so a folder's index brings only the files that are used.
+    onResolve({ filter: /^\..*\.js$/ }, ({ path, resolveDir }) =>
+      resolveDir.startsWith(dist + sep) ? { path: join(resolveDir, path), sideEffects: false } : undefined,
+    );
+    // To import a package in CommonJS, Node first scans its source for exports, which `require` does not.
+    onResolve({ filter: /^esbuild$/ }, ({ path, namespace }) =>
+      namespace === 'required' ? { path, external: true } : { path, namespace: 'required', sideEffects: false },
+    );
+    onLoad({ filter: /./, namespace: 'required' }, ({ path }) => ({
+      contents: `module.exports = require('${path}');`,
+    }));
   },
 };
 
@@ -32,11 +58,11 @@ async function licenceOf(folder) {
   return `${name} ${version}\n\n${file ? await readFile(join(folder, file), 'utf8') : license}`;
 }
 
-export async function bundleCommand() {
-  await rm(join(dist, CHUNKS), { recursive: true, force: true });
+/** Returns the paths of its sources. */
+async function bundle(entry) {
   const { metafile } = await build({
     absWorkingDir: dist,
-    entryPoints: ENTRIES,
+    entryPoints: [entry],
     outbase: '.',
     outdir: '.',
     allowOverwrite: true,
@@ -52,12 +78,17 @@ export async function bundleCommand() {
     banner: {
       js: "import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url);",
     },
-    plugins: [keepingPlaces],
+    plugins: [keepingPlaces, lean],
     metafile: true,
   });
-  const packages = Object.keys(metafile.inputs).flatMap(
-    (path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? [],
-  );
+  return Object.keys(metafile.inputs);
+}
+
+export async function bundleCommand() {
+  await rm(join(dist, CHUNKS), { recursive: true, force: true });
+  // Apart, so that a worker loads none of what only the command needs of a file that they share.
+  const sources = await Promise.all([bundle(COMMAND), bundle(WORKER)]);
+  const packages = sources.flat().flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []);
   const licences = await Promise.all([...new Set(packages)].map((folder) => licenceOf(join(dist, folder))));
   await writeFile(join(dist, CHUNKS, 'LICENSES.txt'), licences.join('\n\n'));
 }

@@ -3,7 +3,7 @@ import { EXIT_CODES, type ExitCode } from '../exit.ts';
 import { type Manifest, writeManifest } from '../store/manifest.ts';
 import { writeResults } from '../store/results-file.ts';
 import { headerOf, openRun, type StoredRun, storedCells } from '../store/run-folder.ts';
-import { writeReport } from './report/index.ts';
+import { writeReportOf } from './report/index.ts';
 
 export interface Conclusion {
   readonly stored: StoredRun;
@@ -19,7 +19,7 @@ export async function conclude(dir: string, manifest: Manifest): Promise<Conclus
   const header = headerOf(manifest, storedCells(dir, manifest));
   writeResults(dir, header, storedCells(dir, manifest));
   const stored = openRun(dir);
-  const report = await writeReport(dir, {});
+  const report = await writeReportOf(stored, {});
   const overview = overviewOf({ results: { ...header, cells: stored.cells() } });
   return { stored, overview, report, exitCode: EXIT_CODES[overview.verdict.outcome] };
 }

@@ -38,8 +38,11 @@ export function measuring(runner: Runner, workers = runner.capacity): MeasuringR
   return { ...runner, capacity: Math.min(workers, runner.capacity), play };
 }
 
-async function open(name: RunnerName, plans: () => Promise<Plan[]>, options: RunnerOptions): Promise<MeasuringRunner> {
-  if (name === 'sim') return openSimPool(options.workers ?? availableParallelism());
+async function openLive(
+  name: Exclude<RunnerName, 'sim'>,
+  plans: () => Promise<Plan[]>,
+  options: RunnerOptions,
+): Promise<MeasuringRunner> {
   const { workers, profile, signal, host, onInvitation } = options;
   // Loaded on demand, so that a run in `sim` starts without Playwright and gRPC.
   const { openRunner, openForeignRunner } = await import('../runners/live/index.ts');
@@ -79,7 +82,11 @@ export function withRunners<T>(
       const own = cells.filter(({ runner }) => runner === name);
       const plans = (): Promise<Plan[]> =>
         Promise.all(own.map(async ({ index }) => (await experiment.cell(index)).planOfAnyKind(0)));
-      runners.set(name, await cleanup.keep(`the ${name} runner`, open(name, plans, options)));
+      const opening =
+        name === 'sim'
+          ? openSimPool(options.workers ?? availableParallelism(), experiment.games)
+          : openLive(name, plans, options);
+      runners.set(name, await cleanup.keep(`the ${name} runner`, opening));
     }
     return use(runners);
   });

@@ -1,5 +1,12 @@
 import { z } from 'zod';
-import { histogramSchema } from './histogram.ts';
+import type { Histogram } from './histogram.ts';
+
+const histogramSchema: z.ZodType<Histogram> = z.object({
+  values: z.array(z.number()),
+  counts: z.array(z.number()),
+  sum: z.number(),
+  max: z.number(),
+});
 
 /** By the name of a distribution, such as `rollbackDepth`. One that was not measured is absent. */
 const histogramsSchema = z.record(z.string(), histogramSchema);

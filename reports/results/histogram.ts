@@ -1,17 +1,15 @@
-import { z } from 'zod';
 import type { Statistic } from './metrics.ts';
 
 /**
  * Samples rounded to three significant digits and at finest to 0.001, so whole numbers below 1,000 are exact. Only
  * the values that occurred are stored, in rising order. `sum` and `max` are of the samples before rounding.
  */
-export const histogramSchema = z.object({
-  values: z.array(z.number()),
-  counts: z.array(z.number()),
-  sum: z.number(),
-  max: z.number(),
-});
-export type Histogram = z.infer<typeof histogramSchema>;
+export interface Histogram {
+  values: number[];
+  counts: number[];
+  sum: number;
+  max: number;
+}
 
 // No logarithm: its last bit may differ between hosts.
 function bucketOf(sample: number): number {

@@ -3,7 +3,7 @@ import type { GameModule } from '../../../clients/internal.ts';
 import { type LinkSpec, resolveNetwork, SettingError } from '../../../netem/index.ts';
 import { InputError } from '../../exit.ts';
 import { type DeviceProfile, type DeviceSetting, resolveDevice } from '../devices/index.ts';
-import { bundleGame, gamePath, loadGame } from '../games/index.ts';
+import { bundleMappedGame, gamePath, loadBundledGame, withoutMap } from '../games/index.ts';
 import type { Population } from '../population/population.ts';
 import { readSessions } from '../population/sessions.ts';
 import { populationOfShares } from '../population/shares.ts';
@@ -18,6 +18,8 @@ export interface LoadedGame {
   readonly module: GameModule;
   /** Its code in one file. */
   readonly bundle: string;
+  /** The same with its source map. */
+  readonly mappedBundle: string;
   /** Of the bundle. */
   readonly digest: string;
 }
@@ -43,8 +45,9 @@ export class Inputs {
     if (this.refusedGames.has(name)) throw this.refusedGames.get(name);
     try {
       const path = gamePath(name, this.baseDir);
-      const [module, bundle] = [await loadGame(path), await bundleGame(path)];
-      const game = { path, module, bundle, digest: digestOf(bundle) };
+      const mappedBundle = await bundleMappedGame(path);
+      const [module, bundle] = [await loadBundledGame(path, mappedBundle), withoutMap(mappedBundle)];
+      const game = { path, module, bundle, mappedBundle, digest: digestOf(bundle) };
       this.games.set(name, game);
       return game;
     } catch (error) {

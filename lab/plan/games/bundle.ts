@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
 import { type BuildFailure, type BuildOptions, type BuildResult, build, formatMessages } from 'esbuild';
 import { InputError } from '../../exit.ts';
 import { packagePath } from '../../package-root.ts';
@@ -29,13 +30,26 @@ export function gamePath(nameOrPath: string, baseDir: string): string {
 
 /** The game as one ES module that imports nothing, for Node and browsers alike. */
 export async function bundleGame(path: string): Promise<string> {
-  const { outputFiles = [] } = await buildGame(path, { write: false });
+  return withoutMap(await bundleMappedGame(path));
+}
+
+/**
+ * That module with its source map inside, so that an exception names the game's own file and line. The map's paths
+ * hold for a file in a `Cleanup`'s folder.
+ */
+export async function bundleMappedGame(path: string): Promise<string> {
+  const outfile = join(tmpdir(), 'folder', 'game.mjs');
+  const { outputFiles = [] } = await buildGame(path, {
+    outfile,
+    write: false,
+    sourcemap: 'inline',
+    sourcesContent: false,
+  });
   return outputFiles[0].text;
 }
 
-/** Writes that module with its source map inside, so that an exception names the game's own file and line. */
-export async function bundleGameTo(path: string, outfile: string): Promise<void> {
-  await buildGame(path, { outfile, sourcemap: 'inline', sourcesContent: false });
+export function withoutMap(mappedBundle: string): string {
+  return mappedBundle.slice(0, mappedBundle.lastIndexOf('//# sourceMappingURL='));
 }
 
 async function buildGame(path: string, options: BuildOptions): Promise<BuildResult> {

@@ -1,3 +1,3 @@
-export { bundleGame, bundleGameTo, engineAliases, gameBuildOptions, gamePath } from './bundle.ts';
+export { bundleGame, bundleMappedGame, engineAliases, gameBuildOptions, gamePath, withoutMap } from './bundle.ts';
 export { describeGameError, hangMessage, isInBot, STACK_EXPRESSION } from './game-error.ts';
-export { loadBareGame, loadGame } from './load.ts';
+export { loadBareGame, loadBundledGame, loadGame } from './load.ts';

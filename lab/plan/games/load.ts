@@ -1,11 +1,11 @@
-import { readFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
 import type { Game, GameModule } from '../../../engine/internal.ts';
 import { InputError } from '../../exit.ts';
 import { Cleanup } from '../../host/cleanup.ts';
-import { bundleGameTo } from './bundle.ts';
+import { bundleMappedGame } from './bundle.ts';
 import { describeGameError } from './game-error.ts';
 
 const callable = z.custom((value) => typeof value === 'function', 'expected a function');
@@ -53,15 +53,20 @@ const loaded = new Map<string, Exports>();
  * Bundles a game's module, imports it and awaits its `init`. Throws `InputError` if it does not build, load or have the right shape.
  * A `fresh` one shares no variable with any other load.
  */
-export async function loadGame(path: string, { fresh = false } = {}): Promise<GameModule> {
-  const module = checkedModule(path, (await exportsOf(path, fresh ? new Map() : loaded)).default);
+export async function loadGame(path: string, options?: { fresh?: boolean }): Promise<GameModule> {
+  return loadBundledGame(path, await bundleMappedGame(path), options);
+}
+
+/** The same, for a caller who keeps the bundle. */
+export async function loadBundledGame(path: string, bundle: string, { fresh = false } = {}): Promise<GameModule> {
+  const module = checkedModule(path, (await exportsOf(path, bundle, fresh ? new Map() : loaded)).default);
   await loading(path, async () => module.game.init?.());
   return module;
 }
 
 /** The game that a file exports under any name, with or without the bots that only the lab needs. */
 export async function loadBareGame(path: string): Promise<Game> {
-  const exported = Object.values(await exportsOf(path, loaded));
+  const exported = Object.values(await exportsOf(path, await bundleMappedGame(path), loaded));
   const candidates = new Set(exported.flatMap((value) => [value, (value as Partial<GameModule> | null)?.game]));
   const games = [...candidates].filter((value) => moduleSchema.shape.game.safeParse(value).success);
   if (games.length !== 1)
@@ -71,15 +76,16 @@ export async function loadBareGame(path: string): Promise<Game> {
   return game;
 }
 
-function exportsOf(path: string, cache: Map<string, Exports>): Promise<Exports> {
-  return Cleanup.after(async (cleanup) => {
-    const file = join(await cleanup.folder(), 'game.mjs');
-    await bundleGameTo(path, file);
-    const text = await readFile(file, 'utf8');
-    const exported = cache.get(text) ?? (await loading<Exports>(path, () => import(pathToFileURL(file).href)));
-    cache.set(text, exported);
-    return exported;
-  });
+async function exportsOf(path: string, bundle: string, cache: Map<string, Exports>): Promise<Exports> {
+  const exported =
+    cache.get(bundle) ??
+    (await Cleanup.after(async (cleanup) => {
+      const file = join(await cleanup.folder(), 'game.mjs');
+      await writeFile(file, bundle);
+      return loading<Exports>(path, () => import(pathToFileURL(file).href));
+    }));
+  cache.set(bundle, exported);
+  return exported;
 }
 
 async function loading<Result>(path: string, run: () => Promise<Result>): Promise<Result> {

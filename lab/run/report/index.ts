@@ -1,13 +1,5 @@
 import { join } from 'node:path';
-import {
-  overviewAttachment,
-  overviewOf,
-  type ReportInput,
-  renderCsv,
-  renderHtml,
-  renderJUnit,
-  renderMarkdown,
-} from '../../../reports/index.ts';
+import { overviewAttachment, overviewOf, type ReportInput, renderHtml } from '../../../reports/index.ts';
 import type { CompareOptions } from '../../compare/compare-runs.ts';
 import { openRun, type StoredRun } from '../../store/run-folder.ts';
 import { writeWhole } from '../../store/stored-json.ts';
@@ -23,8 +15,6 @@ export interface ReportOptions extends CompareOptions {
   readonly baseline?: string | undefined;
 }
 
-const TEXT_FORMATS = { markdown: renderMarkdown, junit: renderJUnit, csv: renderCsv };
-
 function htmlOf(run: StoredRun, input: ReportInput, baseline: Baseline | null): string {
   const overview = overviewOf(input);
   const { answer, word, sentence } = overview.verdict;
@@ -32,10 +22,13 @@ function htmlOf(run: StoredRun, input: ReportInput, baseline: Baseline | null): 
   return renderHtml(cover, pageBundle(), [overviewAttachment(overview), ...cellAttachments(run, overview, baseline)]);
 }
 
-function render(run: StoredRun, format: ReportFormat, options: ReportOptions): string {
+async function render(run: StoredRun, format: ReportFormat, options: ReportOptions): Promise<string> {
   const baseline = options.baseline === undefined ? null : compareWithBaseline(run, options.baseline, options);
   const input = { results: { ...run.header(), cells: run.cells() }, comparison: baseline?.comparison };
-  return format === 'html' ? htmlOf(run, input, baseline) : TEXT_FORMATS[format](input);
+  if (format === 'html') return htmlOf(run, input, baseline);
+  // Loaded on demand: every run writes its page, and should not wait for a library of XML.
+  const { TEXT_FORMATS } = await import('./text-formats.ts');
+  return TEXT_FORMATS[format](input);
 }
 
 /** Draws a stored run as text in one of the formats. Throws `InputError` if a run cannot be read. */
@@ -45,8 +38,11 @@ export async function renderReport(dir: string, format: ReportFormat, options: R
 
 /** Writes `report.html` into a run's folder, and returns its path. */
 export async function writeReport(dir: string, options: ReportOptions = {}): Promise<string> {
-  const run = openRun(dir);
+  return writeReportOf(openRun(dir), options);
+}
+
+export async function writeReportOf(run: StoredRun, options: ReportOptions): Promise<string> {
   const path = join(run.dir, 'report.html');
-  writeWhole(path, render(run, 'html', options));
+  writeWhole(path, await render(run, 'html', options));
   return path;
 }
