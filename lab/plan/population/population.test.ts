@@ -131,6 +131,12 @@ describe('a table of sessions', () => {
     expect(other.fingerprint()).toBe(clean.fingerprint());
   });
 
+  test('has one segment for a name, in whatever letter case', async () => {
+    const of = async (last) => (await planned(TEXT, { 's.csv': `rtt,segment\n20,EU\n80,${last}` })).fingerprint();
+    expect(await of('eu')).toBe(await of('EU'));
+    expect(await of('US')).not.toBe(await of('EU'));
+  });
+
   test.each([
     ['rtt\n20\n30\nfast\n40', 'Line 4: "fast" in the column rtt cannot be read.'],
     ['rtt,segment\n20,a\n,b\n30,c', 'Line 3: "" in the column rtt cannot be read.'],

@@ -1,4 +1,5 @@
 // Reads a table with a row for each real session.
+import { group } from 'd3-array';
 import {
   type Column,
   durationsOf,
@@ -64,6 +65,12 @@ function lossesOf(column: Column, notes: string[]): number[] {
   return numbers.map((number, row) => (inFractions && isBare(row) ? number : number / 100));
 }
 
+/** Names that differ only in letter case are one, as it was first spelled. */
+function spelledAlike(names: readonly string[]): string[] {
+  const spellings = group(new Set(names), (name) => name.toLowerCase());
+  return names.map((name) => spellings.get(name.toLowerCase())?.[0] ?? name);
+}
+
 /** Throws `SettingError`. */
 export function readSessionTable(path: string): SessionTable {
   return readTable(path, ROLES, 'rtt', ({ rtt, jitter, loss, score, weight, segment }, notes) => {
@@ -83,7 +90,7 @@ export function readSessionTable(path: string): SessionTable {
           `Write a number from ${MIN_SCORE} to ${MAX_SCORE}.`,
         ),
       weight: weight && checked(weight, numbersOf(weight), { min: 0, max: 1e15 }, 'Write a number of 0 or more.'),
-      segment: segment?.cells,
+      segment: segment && spelledAlike(segment.cells),
       notes,
     };
     if (table.weight?.every((value) => value === 0))
