@@ -76,8 +76,8 @@ export class Client<State = unknown, Commands extends CommandDeclarations = Comm
     if (message.kind === 'wave') {
       this.waveWords.push(message.words);
       this.view?.handleWave(message);
-    }
-    if (message.kind === 'effect' || message.kind === 'evidence') this.options.onEvent?.(message);
+      this.session.handleWave(message.step);
+    } else if (message.kind === 'effect' || message.kind === 'evidence') this.options.onEvent?.(message);
     else this.session.handleSimulator(message);
   }
 
@@ -102,7 +102,7 @@ export class Client<State = unknown, Commands extends CommandDeclarations = Comm
         inputDelay: session.inputDelay,
         waveLag,
         lateShare,
-        isCatchingUp: session.isCatchingUp,
+        isCatchingUp: !session.isCaughtUp,
       },
       settings,
     );

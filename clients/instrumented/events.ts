@@ -27,6 +27,8 @@ export type ClientEvent =
   | { kind: 'verdict'; at: number; sequence: number; verdict: Verdict; step: number }
   | { kind: 'dropped'; at: number; sequence: number }
   | { kind: 'unresolved'; at: number; sequence: number }
+  /** One who came late has a view of the present, `took` ms after its first packet. */
+  | { kind: 'joined'; at: number; took: number }
   /** Another player's command that will run has arrived. */
   | { kind: 'received'; at: number; player: number; sequence: number; step: number }
   /** The first frame that shows a command, the player's own or another's. None with frames off. */
@@ -81,6 +83,8 @@ export interface PlayerRecord {
   fellBack?: true;
   /** In a browser, for a device that is slowed. */
   throttleTrial?: ThrottleTrial | undefined;
+  /** The latest step from whose state it went on. It has not seen all commands of the steps before. */
+  restoredStep?: number;
   sightings: Sighting[];
   hashes: StepHash[];
   /** Empty unless the relay told it of a desync. */

@@ -29,6 +29,8 @@ export interface LabPlayerHost extends Pick<DriverOptions, 'token' | 'routes' | 
 const HAIR = 1e-3;
 /** A headless view does all its work for this many ms, so that a `smooth` that throws fails a match without rollbacks. */
 const SEEN_FOR = 100;
+/** One who comes late opens its connection this many ms before, so that its first packet goes on time. */
+const OPENING_LEAD = 2000;
 
 /** The lab client's half on the page's thread: the shipped driver under a script, a wrong clock and freezes. */
 export class LabPlayer {
@@ -45,6 +47,11 @@ export class LabPlayer {
   private origin = Number.POSITIVE_INFINITY;
   private readonly createdAt: number;
   private now: number;
+  /** What it does at times of the match, apart from commands: coming and going. In order. */
+  private readonly agenda: { readonly at: number; act(): void }[] = [];
+  /** It came late, and has no view of the present yet. */
+  private isJoining: boolean;
+  private firstSentAt: number | undefined;
   /** What came during a freeze. */
   private readonly held: (() => void)[] = [];
 
@@ -56,6 +63,13 @@ export class LabPlayer {
   ) {
     this.createdAt = host.now();
     this.now = this.createdAt;
+    const { joinAt, leaveAt } = plan;
+    this.isJoining = joinAt !== undefined;
+    if (joinAt !== undefined) {
+      this.agenda.push({ at: Math.max(0, joinAt - OPENING_LEAD), act: () => this.driver.open(this.deviceTime) });
+      this.agenda.push({ at: joinAt, act: () => this.driver.join() });
+    }
+    if (leaveAt !== undefined) this.agenda.push({ at: leaveAt, act: () => this.leave() });
     this.script = scheduleScript(module, plan);
     this.bot = isSeeing(plan.script) ? new SeeingBot(module, plan, plan.script) : undefined;
     this.recorder = new Recorder(plan, host.emit, host.knowsCosts);
@@ -66,7 +80,10 @@ export class LabPlayer {
       routes: host.routes,
       random: () => random.fraction(),
       clock: (work) => host.clock((now) => this.whenAwake(now, () => work(this.deviceTime))),
-      onSent: (bytes) => this.recorder.sent(bytes.length, this.at),
+      onSent: (bytes) => {
+        this.firstSentAt ??= this.at;
+        this.recorder.sent(bytes.length, this.at);
+      },
       onReceived: (bytes) => this.recorder.received(bytes.length, host.now() - this.origin),
       toSimulator: (message) => {
         if (message.kind === 'add' || message.kind === 'remove')
@@ -100,12 +117,13 @@ export class LabPlayer {
     return Math.min(driver, this.origin + this.nextActAt + HAIR);
   }
 
+  /** One who comes late does these two by itself, when its time has come. */
   open(now: number): void {
-    this.whenAwake(now, () => this.driver.open(this.deviceTime));
+    if (this.plan.joinAt === undefined) this.whenAwake(now, () => this.driver.open(this.deviceTime));
   }
 
   join(): void {
-    this.driver.join();
+    if (this.plan.joinAt === undefined) this.driver.join();
   }
 
   close(): void {
@@ -119,6 +137,7 @@ export class LabPlayer {
 
   handleTimer(now: number): void {
     if (!this.wake(now)) return;
+    while (this.agenda.length > 0 && this.agenda[0].at <= this.at) this.agenda.shift()?.act();
     if (this.bot?.isDueWithoutFrame(this.at, this.client.settings)) {
       this.client.frame(this.deviceTime);
       this.showBot();
@@ -131,6 +150,7 @@ export class LabPlayer {
     this.whenAwake(now, () => {
       this.recorder.fromSimulator(message);
       this.client.handleSimulator(message);
+      if (this.isJoining && this.client.session.isCaughtUp) this.comeIn();
     });
   }
 
@@ -142,7 +162,7 @@ export class LabPlayer {
   /** Moves the view on. False if there is nothing to draw: the match is not on, or the client is frozen. */
   frame(now: number): boolean {
     const { view, session } = this.client;
-    if (!this.wake(now) || !view || this.at < 0 || session.phase === 'synchronising') return false;
+    if (!this.wake(now) || !view || this.at < 0 || session.phase === 'synchronising' || this.isJoining) return false;
     if (this.host.isHeadless && !this.bot && this.at > SEEN_FOR) view.isSeen = false;
     this.client.frame(this.deviceTime);
     this.recorder.frame(view, this.at);
@@ -193,14 +213,29 @@ export class LabPlayer {
 
   /** In match time: when the next command is due, or a bot with frames off looks again. */
   private get nextActAt(): number {
-    const next = this.isScriptHeld ? undefined : this.script[this.scripted];
-    return Math.min(next?.at ?? Number.POSITIVE_INFINITY, this.bot?.looksAt ?? Number.POSITIVE_INFINITY);
+    const next = this.isScriptHeld || this.isJoining ? undefined : this.script[this.scripted];
+    const acts = Math.min(next?.at ?? Number.POSITIVE_INFINITY, this.bot?.looksAt ?? Number.POSITIVE_INFINITY);
+    return this.agenda.length > 0 ? Math.min(acts, this.agenda[0].at) : acts;
+  }
+
+  /** What the script had for the time before is left out, as nobody plays a match that they cannot see. */
+  private comeIn(): void {
+    const { at, script } = this;
+    this.isJoining = false;
+    while (this.scripted < script.length && script[this.scripted].at < at) this.scripted++;
+    this.host.emit({ kind: 'joined', at, took: at - (this.firstSentAt ?? at) });
+  }
+
+  private leave(): void {
+    this.runScript();
+    this.script.length = 0;
+    this.client.session.leave();
   }
 
   /** What the bot does about the view joins the script. */
   private showBot(): void {
     const { bot, client } = this;
-    const scene = bot && client.session.phase === 'playing' && this.scene();
+    const scene = bot && !this.isJoining && client.session.phase === 'playing' && this.scene();
     if (!scene || !client.settings) return;
     this.script.splice(0, this.scripted);
     this.scripted = 0;
@@ -210,6 +245,7 @@ export class LabPlayer {
 
   private runScript(): void {
     this.isScriptHeld = false;
+    if (this.isJoining) return;
     for (; this.scripted < this.script.length && this.script[this.scripted].at <= this.at; this.scripted++) {
       if (this.issueScripted(this.script[this.scripted])) continue;
       this.isScriptHeld = true;

@@ -42,6 +42,7 @@ export function isSeeing(script: PlayerPlan['script']): script is BotPlan {
 
 /** What one lab client does in one match. It is plain JSON. */
 export interface PlayerPlan {
+  /** Its seat. Spectators are numbered on from the last seat. */
   readonly player: number;
   /** The match's seed. */
   readonly seed: number;
@@ -50,6 +51,9 @@ export interface PlayerPlan {
   /** From the end of the warm-up to the end of the match. */
   readonly measured: Span;
   readonly freezes: readonly Span[];
+  /** In match time. Without these it is there from the start, and to the end. */
+  readonly joinAt?: number;
+  readonly leaveAt?: number;
   /** As `connect` takes it, with the same default. */
   readonly patience?: number;
 }

@@ -21,6 +21,7 @@ export class Recorder {
   private readonly sightings: Sighting[] = [];
   private readonly hashes: StepHash[] = [];
   private evidence: Evidence = [];
+  private restoredStep = 0;
   private readonly traffic: PeerTraffic = { packetsIn: 0, bytesIn: 0, packetsOut: 0, bytesOut: 0 };
   private window: Window;
   private readonly ownUnshown: EncodedCommand[] = [];
@@ -75,6 +76,8 @@ export class Recorder {
       this.emit({ kind: 'effectRevoked', at, key: event.effect.key });
     } else if (event.kind === 'evidence') {
       this.evidence = event.evidence;
+    } else if (event.kind === 'restored') {
+      this.restoredStep = event.step;
     } else if (event.kind === 'closed') {
       this.finished = event.rejection === null;
     }
@@ -94,8 +97,15 @@ export class Recorder {
   finish(unresolved: readonly EncodedCommand[], at: number): PlayerRecord {
     this.windowAt(at);
     for (const { sequence } of unresolved) this.emit({ kind: 'unresolved', at, sequence });
-    const { finished, sightings, hashes, evidence, traffic } = this;
-    return { finished, sightings, hashes, evidence, traffic: { ...traffic } };
+    const { finished, sightings, hashes, evidence, traffic, restoredStep } = this;
+    return {
+      finished,
+      sightings,
+      hashes,
+      evidence,
+      traffic: { ...traffic },
+      ...(restoredStep > 0 && { restoredStep }),
+    };
   }
 
   private windowAt(at: number): Window {

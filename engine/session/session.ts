@@ -98,9 +98,9 @@ export class Session {
     return this.match?.inputDelay.steps ?? 0;
   }
 
-  /** The view is not at the present yet, or a player who came late has yet to join. */
-  get isCatchingUp(): boolean {
-    return this.catchUp.isOn || (this.match !== undefined && !this.isSeated);
+  /** The view is at the present, and a player who came late has joined. */
+  get isCaughtUp(): boolean {
+    return this.isSeated && !this.catchUp.isOn;
   }
 
   /** Own commands that have neither a verdict nor been dropped. */
@@ -160,12 +160,14 @@ export class Session {
     else if (this.match) this.handleUpdate(this.match, packet, now);
   }
 
+  handleWave(step: number): void {
+    this.catchUp.handleWave(step);
+    this.waveStep = step;
+  }
+
   handleSimulator(message: FromSimulator): void {
     const { match } = this;
-    if (message.kind === 'wave') {
-      this.catchUp.handleWave(message.step);
-      this.waveStep = message.step;
-    } else if (message.kind === 'loaded') this.isLoaded = true;
+    if (message.kind === 'loaded') this.isLoaded = true;
     else if (!match) return;
     else if (message.kind === 'hash') this.handleHash(match, { step: message.step, hash: message.hash }, message.last);
     else if (message.kind === 'donated') match.donation.handleState(message.step, message.state);

@@ -1,15 +1,18 @@
+import type { PlayerRecord } from '../../clients/internal.ts';
 import {
   type Game,
   hashAsText,
   matchRules,
   type Replay,
+  type Sighting,
   stepAt,
+  stepLength,
   type Verification,
   verifyReplay,
 } from '../../engine/internal.ts';
 import type { Desync } from '../../reports/index.ts';
 import { describeGameError } from '../plan/games/index.ts';
-import type { MatchPlan } from '../plan/match-plan.ts';
+import { everyoneIn, type MatchPlan, nameOf, type Plan } from '../plan/match-plan.ts';
 import type { MatchRecord } from '../runners/runner.ts';
 import { type Judge, NO_OUTCOMES, OutcomeReader, type Outcomes } from './outcomes.ts';
 
@@ -29,21 +32,34 @@ export interface Convergence {
   readonly outcomes: Outcomes;
 }
 
+/** A client that went on from a state is shown the steps before it as they truly were. */
+function sightingsOf(
+  { sightings, restoredStep }: PlayerRecord,
+  { settings, log }: Pick<Replay, 'settings' | 'log'>,
+): Sighting[] {
+  if (restoredStep === undefined) return sightings;
+  const earlier = log
+    .filter(({ step, verdict }) => step < restoredStep && verdict !== 'cancelled')
+    .map((command): Sighting => ({ at: command.step * stepLength(settings), change: 'add', command }));
+  return [...earlier, ...sightings.filter(({ command }) => command.step >= restoredStep)].sort((a, b) => a.at - b.at);
+}
+
 export function replayOf({ settings, players }: MatchPlan, record: MatchRecord, game: Game): Replay {
+  const log = record.relay.filter((event) => event.kind === 'logged').map(({ entry }) => entry);
   return {
     game: game.name,
     fingerprint: matchRules(game, settings).fingerprint,
     settings,
-    log: record.relay.filter((event) => event.kind === 'logged').map(({ entry }) => entry),
+    log,
     players: players.map((_, player) => {
       const client = record.players[player]?.record;
-      return { sightings: client?.sightings ?? [], hashes: client?.hashes ?? [] };
+      return { sightings: client ? sightingsOf(client, { settings, log }) : [], hashes: client?.hashes ?? [] };
     }),
   };
 }
 
-export function describeDesync({ player, step, fields }: MatchDesync): string {
-  const who = player === null ? 'the clients fell out of sync' : `player ${player} fell out of sync`;
+export function describeDesync({ player, step, fields }: MatchDesync, plan: Pick<Plan, 'settings'>): string {
+  const who = player === null ? 'the clients fell out of sync' : `${nameOf(plan, player)} fell out of sync`;
   if (fields.length === 0) return `${who} by step ${step}`;
   const [{ path, expected, actual }] = fields;
   return `${who} at step ${step}: ${path} is ${actual}, but ${expected} in a replay of the relay's log`;
@@ -51,7 +67,7 @@ export function describeDesync({ player, step, fields }: MatchDesync): string {
 
 function hashChecksOf(plan: MatchPlan, record: MatchRecord, replayedTo: number): number[] {
   const byRelay = record.relay.filter((event) => event.kind === 'hashChecked');
-  return plan.players.map(({ client }, player) => {
+  return everyoneIn(plan).map(({ client }, player) => {
     const byReplay = record.players[player]?.record?.hashes.filter(({ step }) => step <= replayedTo) ?? [];
     const warmedUp = stepAt(plan.settings, client.measured.from);
     const checks = [...byRelay.filter((check) => check.player === player), ...byReplay];
@@ -77,7 +93,7 @@ function verify(
 ): Verification | Error {
   try {
     const evidence = record.players.map((player) => player.record?.evidence ?? []);
-    return verifyReplay(game, replayOf(plan, record, game), evidence, reader);
+    return verifyReplay(game, replayOf({ ...plan, players: everyoneIn(plan) }, record, game), evidence, reader);
   } catch (error) {
     return error as Error;
   }

@@ -11,6 +11,7 @@ import type { DrawnPlayers } from '../plan/population/drawn-players.ts';
 import { guestResult } from './guests.ts';
 import { intervalsOf } from './intervals.ts';
 import type { MatchMeasurement } from './measure-match.ts';
+import type { PlayerMeasurement } from './measure-player.ts';
 import { judgeSeats, withPlayableRate } from './playable-rate.ts';
 import { linkResult, pooledLossMisses } from './pooled-link.ts';
 import { populationResult } from './population.ts';
@@ -61,7 +62,7 @@ function detailOf(
   players: Tally[],
 ): CellDetail {
   const match = population?.worst[0]?.match ?? maxIndex(matches, ({ worst }) => worst?.severity ?? 0);
-  const { worst } = matches[match];
+  const { worst, spectators } = matches[match];
   return {
     format: 1,
     id,
@@ -72,8 +73,14 @@ function detailOf(
       timeline: matches[match].players[player].timeline,
       standstills: matches[match].players[player].standstills,
     })),
+    ...(spectators && { spectators: spectators.map(({ timeline }) => ({ timeline })) }),
     worst: worst && { match, ...worst },
   };
+}
+
+/** All of a spectator's figures that count for the cell. The others would blur what the players had. */
+function joinTimeOf({ tally: { histograms } }: PlayerMeasurement): Tally {
+  return { scalars: {}, histograms: histograms.joinTime ? { joinTime: histograms.joinTime } : {} };
 }
 
 function winsOf({ players }: MatchMeasurement): Pick<MatchResult, 'wins'> {
@@ -97,9 +104,14 @@ export function measureCell(asked: AskedCell, bySeat: readonly MatchMeasurement[
   const byPlayer = matches[0].players.map((_, player) => matches.map(({ players }) => players[player]));
   const players = byPlayer.map((repeats) => pool(repeats.map(({ tally }) => tally)));
   const links = byPlayer.map((repeats) => repeats.flatMap(({ link }) => link ?? []));
-  const byMatch = matches.map((match) =>
-    withPlayableRate(pool(match.players.map(({ tally }) => tally)), match.players),
+  const byMatch = matches.map(({ players: seated, spectators = [] }) =>
+    withPlayableRate(pool([...seated.map(({ tally }) => tally), ...spectators.map(joinTimeOf)]), seated),
   );
+  const spectators = asked.conditions.spectators?.map((_, index) => {
+    const repeats = matches.flatMap((match) => match.spectators?.[index] ?? []);
+    const link = linkResult(repeats.flatMap((repeat) => repeat.link ?? []));
+    return { metrics: metricsOf(pool(repeats.map(({ tally }) => tally))), intervals: {}, link };
+  });
   const whole = pool(byMatch);
   const worstStatus = WORST_FIRST.find((status) => matches.some((match) => match.status === status));
   const reasons = worstStatus ? sentencesOf(matches, 'reasons') : links.flatMap(pooledLossMisses);
@@ -131,6 +143,7 @@ export function measureCell(asked: AskedCell, bySeat: readonly MatchMeasurement[
     metrics: metricsOf(whole),
     intervals: intervalsOf(byMatch, seconds),
     players: results,
+    ...(spectators && { spectators }),
     matches: matches.map((match, index) => ({
       seed: match.seed,
       status: match.status,

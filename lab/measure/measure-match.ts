@@ -29,6 +29,7 @@ export interface MatchMeasurement {
   readonly desync: MatchDesync | null;
   readonly worst: MatchMoment | null;
   readonly players: readonly PlayerMeasurement[];
+  readonly spectators?: readonly PlayerMeasurement[];
 }
 
 function modelledIn({ plan, record, runner, events }: PlayedMatch): string[] {
@@ -55,7 +56,12 @@ function engineHints({ players }: MatchPlan, runner: RunnerName): string[] {
 
 function desyncMoment(plan: MatchPlan, { player, step }: MatchDesync): MatchMoment {
   const at = Math.round(step * stepLength(plan.settings));
-  return { player: player ?? 0, at, what: `a desync at step ${step}`, severity: DESYNC_SEVERITY };
+  return {
+    player: player !== null && player < plan.players.length ? player : 0,
+    at,
+    what: `a desync at step ${step}`,
+    severity: DESYNC_SEVERITY,
+  };
 }
 
 /** Turns what any runner recorded into metrics and a status. Without `game`, only the relay's hash checks count. */
@@ -69,13 +75,14 @@ export function measureMatch(
   const convergence = checkConvergence(plan, record, game && { game, outcomes });
   const { desync, failure, hashChecks, finalHash, finalStep } = convergence;
   const match = playedMatch(plan, record, runner, finalStep);
-  const players = plan.players.map((_, player) => {
+  const players = match.plan.players.map((_, player) => {
     const own = measurePlayer(match, player, hashChecks[player]);
     return { ...own, tally: pool([own.tally, convergence.outcomes.seats[player] ?? NOTHING_MEASURED]) };
   });
+  const spectators = players.splice(plan.players.length);
   const findings = findingsOf(match, sum(hashChecks));
   const status = statusOf(convergence, findings);
-  const reasons = [desync && describeDesync(desync), ...findings.failed, failure, ...findings.invalid];
+  const reasons = [desync && describeDesync(desync, plan), ...findings.failed, failure, ...findings.invalid];
   return {
     seed: plan.settings.seed,
     status,
@@ -92,6 +99,7 @@ export function measureMatch(
           players.flatMap(({ moments }) => moments),
         ),
     players,
+    ...(spectators.length > 0 && { spectators }),
   };
 }
 

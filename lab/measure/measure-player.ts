@@ -2,12 +2,13 @@ import type { Span } from '../../clients/internal.ts';
 import { LEAVE, stepLength } from '../../engine/internal.ts';
 import type { LinkAchieved } from '../../netem/index.ts';
 import { histogramOf, type Standstill, type Timeline } from '../../reports/index.ts';
-import type { MatchPlan, RunnerName } from '../plan/match-plan.ts';
+import { everyoneIn, type MatchPlan, type RunnerName } from '../plan/match-plan.ts';
 import type { MatchRecord } from '../runners/runner.ts';
 import type { GuestMeasurement } from './guests.ts';
 import { type Ledger, ledgerOf, ledgerScalars, type Placement } from './ledger.ts';
 import { type PlayerEvents, secondsOf, sortByKind, windowsIn } from './player-events.ts';
-import { stalenessSamples } from './staleness.ts';
+import { joinTally, presenceOf, stayOf } from './presence.ts';
+import { STALENESS_GRID, stalenessSamples } from './staleness.ts';
 import { standstillsOf } from './standstills.ts';
 import { NOTHING_MEASURED, type Tally } from './tally.ts';
 import { linkTimeline, timelineOf } from './timeline.ts';
@@ -15,7 +16,7 @@ import { viewTally } from './view-metrics.ts';
 import { sessionTally, simulatorTally } from './work-metrics.ts';
 import { badMoments, type MatchMoment } from './worst-moment.ts';
 
-/** A match's record, sorted for measuring. `events` and `ledgers` are by player. */
+/** A match's record, sorted for measuring. Its plans have the spectators among their `players`, as the record has. */
 export interface PlayedMatch {
   readonly asked: MatchPlan;
   /** The same, but ending where the game was over. */
@@ -55,11 +56,12 @@ function unheard(record: MatchRecord, events: PlayerEvents, player: number): Pla
 
 /** `finalStep` is where the game was over. What the clients did after that is no part of the match. */
 export function playedMatch(
-  asked: MatchPlan,
+  given: MatchPlan,
   record: MatchRecord,
   runner: RunnerName,
-  finalStep: number = asked.settings.endStep,
+  finalStep: number = given.settings.endStep,
 ): PlayedMatch {
+  const asked = { ...given, players: everyoneIn(given), spectators: [] };
   const plan = endingAt(asked, finalStep);
   const events = plan.players.map((_, player) => sortByKind(record.players[player]?.events ?? []));
   const ledgers = plan.players.map(({ client }, player) =>
@@ -89,17 +91,25 @@ export function withoutSeconds(link: LinkAchieved): LinkAchieved {
 
 export function measurePlayer(match: PlayedMatch, player: number, hashChecks: number): PlayerMeasurement {
   const { plan, record, runner, ledgers } = match;
-  const { measured, device } = plan.players[player].client;
+  const { client } = plan.players[player];
+  const { measured, device } = client;
   const events = match.events[player];
+  const presence = presenceOf(client, events);
+  const { connected, seeing } = presence;
   const ledger = ledgers[player];
   const link = record.players[player]?.link ?? null;
   const reported = reportedSpan(events, measured);
   const staleness = reported && device.frameRate > 0 ? stalenessSamples(events, reported) : null;
+  const [first, last] = [seeing.from, seeing.to].map((time) => Math.ceil((time - measured.from) / STALENESS_GRID));
+  staleness?.fill(0, 0, first).fill(0, last);
   const delays = Array.from(ledger.issued.values(), ({ delay }) => delay ?? plan.settings.inputDelay);
   const parts = [
-    simulatorTally(events, measured, plan.settings.stepRate, runner !== 'sim'),
-    sessionTally(events, measured),
-    staleness ? viewTally({ player, events, measured, staleness }, ledgers) : NOTHING_MEASURED,
+    joinTally(client, events),
+    simulatorTally(events, connected, plan.settings.stepRate, runner !== 'sim'),
+    sessionTally(events, connected),
+    staleness
+      ? viewTally({ player, events, measured: seeing, staleness: staleness.subarray(first, last) }, ledgers)
+      : NOTHING_MEASURED,
     reported
       ? { scalars: ledgerScalars(ledger, measured), histograms: { inputDelay: histogramOf(delays) } }
       : NOTHING_MEASURED,
@@ -117,7 +127,7 @@ export function measurePlayer(match: PlayedMatch, player: number, hashChecks: nu
       ),
       histograms: Object.assign({}, ...parts.map((part) => part.histograms)),
     },
-    timeline: timelineOf(history),
+    timeline: { ...timelineOf(history), ...stayOf(client, presence) },
     standstills: standstillsOf(events, plan.settings),
     link: link && withoutSeconds(link),
     moments: badMoments(history, player, stepLength(plan.settings)),

@@ -11,6 +11,7 @@ export function sortByKind(events: readonly ClientEvent[]): PlayerEvents {
     verdict: [],
     dropped: [],
     unresolved: [],
+    joined: [],
     received: [],
     shown: [],
     frame: [],

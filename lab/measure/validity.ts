@@ -3,6 +3,7 @@ import type { Span } from '../../clients/internal.ts';
 import { stepLength } from '../../engine/internal.ts';
 import { SIDES } from '../../netem/index.ts';
 import { formatFigure } from '../../reports/index.ts';
+import { nameOf } from '../plan/match-plan.ts';
 import { deviceMiss, slowHost, trialMiss } from './device-checks.ts';
 import { guestCaveats } from './guests.ts';
 import { balances } from './ledger.ts';
@@ -36,23 +37,38 @@ const missingData: PlayerCheck = ({ plan, record, events, ledgers }, player) => 
     : [`the ledger does not balance: ${issued.size} commands do not have one each of ${lines.length} outcomes`];
 };
 
-/** A link that was dead for long enough explains it. Nothing else does. */
+function isSpectator({ plan }: PlayedMatch, player: number): boolean {
+  return player >= plan.settings.players;
+}
+
+/** It came late, and had no view of the present yet when its time was up. */
+function neverGotIn({ plan, events }: PlayedMatch, player: number): boolean {
+  const { joinAt, measured, leaveAt = measured.to } = plan.players[player].client;
+  return joinAt !== undefined && !events[player].joined.some(({ at }) => at < leaveAt);
+}
+
+/** A link that was dead for long enough explains it, or a match that had run its course. Nothing else does. */
 const turnedAway: PlayerCheck = (match, player) => {
   const error = match.record.players[player]?.record?.error;
+  const endedAt = match.record.relay.find((event) => event.kind === 'ended')?.at ?? 0;
+  const cameTooLate = neverGotIn(match, player) && endedAt >= match.plan.players[player].client.measured.to;
+  if (cameTooLate && error?.includes('match is over')) return [];
   return error && droppedAt(match, player) === undefined ? [`out of the match: ${error}`] : [];
 };
 
-const linkMisses: PlayerCheck = ({ plan, record }, player) => {
+const linkMisses: PlayerCheck = (match, player) => {
+  const { plan, record } = match;
   const { link, record: client } = record.players[player];
   if (!link) return ['the link reported nothing, so what it did is unknown'];
   const relay = record.relay.findLast((event) => event.kind === 'ended')?.traffic[player];
   const receivers = { up: relay, down: client?.traffic };
   return SIDES.flatMap((side) => {
     const receiver = receivers[side];
+    // The relay does not tell a spectator's traffic.
+    const unknown =
+      side === 'up' && isSpectator(match, player) ? null : `traffic at the end of the ${side}link is unknown`;
     return [
-      receiver
-        ? bypass(link, side, receiver, plan.transport === 'auto' ? 'websocket' : plan.transport)
-        : `traffic at the end of the ${side}link is unknown`,
+      receiver ? bypass(link, side, receiver, plan.transport === 'auto' ? 'websocket' : plan.transport) : unknown,
       delayMiss(link[side], side),
       lossMiss(link[side], side),
     ];
@@ -79,6 +95,8 @@ const deadInDrain: PlayerCheck = (match, player) => {
 };
 
 const roughEnding: PlayerCheck = (match, player) => {
+  if (neverGotIn(match, player))
+    return ['never had a view of the present, so its joinTime is only the time that it had'];
   const at = droppedAt(match, player);
   const { finished, error } = match.record.players[player].record ?? {};
   const forGood = error ? `, and did not come back (${error})` : '';
@@ -110,7 +128,11 @@ function endedTooSoon({ asked, plan }: PlayedMatch): { unmeasured: string | null
     plan.settings.endStep < asked.settings.endStep && end < Math.min(span.to, span.from + LEAST_PLAYED);
   const seconds = (at: number): string => `${formatFigure((at - start) / 1000, 'count')} s`;
   const over = end > start ? `the game was over ${seconds(end)} after the warm-up` : 'the game was over in the warm-up';
-  const events = asked.players.flatMap(({ client, link }) => [...client.freezes, ...link.changes]);
+  const events = asked.players.flatMap(({ client, link }) => [
+    ...client.freezes,
+    ...link.changes,
+    ...(client.joinAt === undefined ? [] : [{ from: client.joinAt, to: client.measured.to }]),
+  ]);
   const missed = least(events.filter(isCutShort), ({ from }) => from);
   return {
     unmeasured: isCutShort({ from: start, to: Infinity }) ? `${over}, too soon to measure anything` : null,
@@ -120,7 +142,9 @@ function endedTooSoon({ asked, plan }: PlayedMatch): { unmeasured: string | null
 
 function ofEachPlayer(match: PlayedMatch, ...checks: PlayerCheck[]): string[] {
   return match.plan.players.flatMap((_, player) =>
-    checks.flatMap((check) => check(match, player)).flatMap((found) => (found ? [`player ${player}: ${found}`] : [])),
+    checks
+      .flatMap((check) => check(match, player))
+      .flatMap((found) => (found ? [`${nameOf(match.plan, player)}: ${found}`] : [])),
   );
 }
 

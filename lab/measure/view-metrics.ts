@@ -37,7 +37,8 @@ export function viewTally(viewer: Viewer, ledgers: readonly Ledger[]): Tally {
   for (const shown of events.shown) {
     const command = ledgers[shown.player]?.issued.get(shown.sequence);
     // Two threads' clocks may disagree by a hair.
-    if (command) (shown.player === player ? own : others).push(Math.max(0, shown.at - command.scheduledAt));
+    if (command && command.scheduledAt >= measured.from)
+      (shown.player === player ? own : others).push(Math.max(0, shown.at - command.scheduledAt));
   }
   return {
     scalars: {

@@ -27,6 +27,26 @@ export interface MatchPlan {
     /** Which of the run's guests it is, counted from 0. */
     readonly guest?: number;
   }[];
+  readonly spectators?: MatchPlan['players'];
+}
+
+/** The players by seat, and then the spectators. A record's `players` are in this order. */
+export function everyoneIn({
+  players,
+  spectators = [],
+}: Pick<MatchPlan, 'players' | 'spectators'>): MatchPlan['players'] {
+  return [...players, ...spectators];
+}
+
+/** `player 1`, or `spectator 0`, by the place in `everyoneIn`. */
+export function nameOf({ settings: { players } }: Pick<Plan, 'settings'>, index: number): string {
+  return index < players ? `player ${index}` : `spectator ${index - players}`;
+}
+
+/** What the relay must be told of those who come late. */
+export function opennessFor({ players, spectators = [] }: MatchPlan): { emptySeats: number[]; maxSpectators: number } {
+  const emptySeats = players.flatMap(({ client }, seat) => (client.joinAt === undefined ? [] : seat));
+  return { emptySeats, maxSpectators: spectators.length };
 }
 
 /** Of a game on another netcode. */

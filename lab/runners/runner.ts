@@ -25,6 +25,7 @@ export interface MatchRecord {
   readonly warnings?: readonly string[];
   /** With times turned into match time, as in the clients' events. */
   readonly relay: readonly AuthorityEvent[];
+  /** The spectators come after the players. */
   readonly players: readonly {
     readonly events: readonly ClientEvent[];
     readonly record: PlayerRecord | null;

@@ -13,7 +13,7 @@ export function withoutImpairment(plan: MatchPlan): MatchPlan {
     client: { ...client, device: { ...UNTHROTTLED, frameRate: 0 }, freezes: [] },
     link: { ...link, base: perfectLink(), changes: [] },
   }));
-  return { ...plan, players, relaySimulates: false };
+  return { ...plan, players, spectators: [], relaySimulates: false };
 }
 
 /**

@@ -27,10 +27,11 @@ export interface Tail {
 
 /** All that the page shows of one cell beyond its row. */
 export interface CloseUp
-  extends Pick<Cell, 'conditions' | 'settings' | 'players' | 'desync' | 'warnings' | 'modelled'> {
+  extends Pick<Cell, 'conditions' | 'settings' | 'players' | 'spectators' | 'desync' | 'warnings' | 'modelled'> {
   /** None for a stage of a load, whose `matches` are slices of time. */
   readonly seeds: readonly number[];
   readonly tails: readonly Tail[];
+  /** The players', and then the spectators'. */
   readonly timelines: readonly Timeline[];
   /** By seat, as in the replay. Null if the run did not store them. */
   readonly standstills: readonly (readonly Standstill[])[] | null;
@@ -85,16 +86,16 @@ function standstillsBySeat(
 
 export function closeUpOf(stored: StoredCell, baseline: StoredCell | null, changes: readonly Change[]): CloseUp {
   const { cell, detail } = stored;
-  const { conditions, settings, players, desync, warnings, modelled } = cell;
+  const { conditions, settings, players, spectators, desync, warnings, modelled } = cell;
   const tails = METRICS.flatMap(({ name: metric }): Tail[] => {
     const current = distribution(stored, metric);
     const samples = cell.metrics[`${metric}.count`] ?? 0;
     return current ? [{ metric, samples, current, baseline: baseline && distribution(baseline, metric) }] : [];
   });
   return {
-    ...{ conditions, settings, players, desync, warnings, modelled, tails },
+    ...{ conditions, settings, players, spectators, desync, warnings, modelled, tails },
     seeds: cell.runner === 'load' ? [] : cell.matches.map(({ seed }) => seed),
-    timelines: detail?.players.map(({ timeline }) => timeline) ?? [],
+    timelines: [...(detail?.players ?? []), ...(detail?.spectators ?? [])].map(({ timeline }) => timeline),
     standstills: detail && standstillsBySeat(detail, conditions),
     match: detail?.timelineMatch ?? 0,
     worst: detail?.worst ?? null,

@@ -30,7 +30,18 @@ const conditionsSchema = z.object({
   /** In ms. */
   duration: z.number(),
   warmup: z.number(),
-  players: z.array(z.object({ network: z.string(), device: z.string(), script: z.string() })),
+  players: z.array(
+    z.object({
+      network: z.string(),
+      device: z.string(),
+      script: z.string(),
+      /** From the end of the warm-up. Absent for a player who is there from the start, or to the end. */
+      joinAt: z.number().optional(),
+      leaveAt: z.number().optional(),
+    }),
+  ),
+  /** Absent if there were none. */
+  spectators: z.array(z.object({ network: z.string(), device: z.string() })).optional(),
   events: sentences,
   /** Absent unless `players` took the seats in turn. */
   rotateSeats: z.literal(true).optional(),
@@ -145,6 +156,8 @@ const writtenCellSchema = z.object({
   metrics: metricsSchema,
   intervals: intervalsSchema,
   players: z.array(playerSchema),
+  /** Absent if there were none. Of their figures, only `joinTime` counts for the cell. */
+  spectators: z.array(playerSchema).optional(),
   matches: z.array(matchSchema),
   /** Absent unless each match drew its players. */
   population: populationSchema.optional(),

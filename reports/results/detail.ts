@@ -34,6 +34,8 @@ const timelineSchema = z.object({
   staleness: readings,
   /** As `cpuMsPerSecond`. */
   cpu: readings,
+  /** Of one who came late or left early, in ms from the end of the warm-up. `joinedAt` is its first view of the present. */
+  stay: z.object({ from: z.number(), joinedAt: z.number(), to: z.number() }).optional(),
 });
 export type Timeline = z.infer<typeof timelineSchema>;
 
@@ -70,6 +72,7 @@ export const cellDetailSchema = z.object({
       standstills: z.array(standstillSchema).optional(),
     }),
   ),
+  spectators: z.array(z.object({ timeline: timelineSchema })).optional(),
   /** Null if nothing was rolled back, timed out or stale. */
   worst: momentSchema.nullable(),
 });

@@ -50,6 +50,7 @@ const MATCH_ROWS = [
   ['deliveryLatency*', 'Delivery latency', 'ms', 'lower', 4, "From a command's scheduled time to another player's view."],
   ['inputLatency*', 'Input latency', 'ms', 'lower', 4, "From a command's scheduled time to its author's view."],
   ['inputDelay*', 'Input delay', 'steps', 'neither', 1, "The delay that a player's commands had. It varies only under `inputDelay: auto`."],
+  ['joinTime*', 'Join time', 'ms', 'lower', 50, "From a late player's or a spectator's first packet to a view of the present. One who never gets there counts with the time to the end."],
   ['correction*', 'Correction', 'units', 'lower', 0.01, 'Distance between the old and the new prediction of an entity at the same moment, for each entity that a rollback moved.'],
   ['revokedEffects', 'Revoked effects', 'count', 'lower', 2, 'Predicted effects (hits, kills) that were taken back.'],
   ['cpuMsPerSecond', 'CPU cost', 'ms/s', 'lower', 0.05, "The device's simulation time per match second: work plus the throttle's waiting. Modelled in `sim`."],

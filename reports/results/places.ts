@@ -20,3 +20,8 @@ export function seatOf(
 ): number {
   return rotateSeats ? (entry + repeat) % players.length : entry;
 }
+
+/** `Player 1` or `Spectator 0`, in a list that has the spectators after the players. */
+export function attendantName(index: number, { players }: { readonly players: readonly unknown[] }): string {
+  return index < players.length ? `Player ${index}` : `Spectator ${index - players.length}`;
+}

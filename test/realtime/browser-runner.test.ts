@@ -49,6 +49,24 @@ test('a frozen player with a wrong clock issues its commands at the thaw, and th
   expect(steady['frameTime.max']).toBeLessThan(thawed['frameTime.max']);
 });
 
+test('a page joins a running match from the other’s state and leaves it early, and a spectator sees the end', async () => {
+  const players = [{}, { stay: { joinAt: 2600, leaveAt: 4600 } }];
+  const cell = await playCell(runner, {
+    seconds: 4,
+    network: { rtt: '40ms' },
+    players,
+    spectators: [{ device: { frameRate: 0 } }],
+  });
+  const [stayer, visitor, spectator] = cell.record.players.map(({ record }) => record);
+  expect(cell).toMatchObject({ status: 'ok', reasons: [], metrics: { 'joinTime.count': 2, 'commands.unresolved': 0 } });
+  expect(visitor.restoredStep).toBeGreaterThan(140);
+  expect(stayer.hashes).toEqual(expect.arrayContaining(visitor.hashes));
+  expect(spectator.hashes).toEqual(stayer.hashes);
+  expect(cell.players[1].metrics['joinTime.max']).toBeGreaterThan(6 * 40);
+  expect(cell.players[1].metrics['commands.issued']).toBeGreaterThan(0);
+  expect(cell.record.relay.find(({ kind }) => kind === 'left')).toMatchObject({ player: 1, reason: 'quit' });
+});
+
 test('a link that is dead when the match ends is lifted for the drain', async () => {
   const changes = [{ from: 2000, to: 60_000, network: { loss: '100%' } }];
   const cell = await playCell(runner, { seconds: 2, players: [{}, { changes }] });

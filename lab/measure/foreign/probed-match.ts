@@ -67,7 +67,7 @@ export function measureProbedMatch(
   return {
     seed: plan.settings.seed,
     status: desync ? 'desync' : invalid.length > 0 ? 'invalid' : 'ok',
-    reasons: [...(desync ? [describeDesync(desync)] : []), ...invalid],
+    reasons: [...(desync ? [describeDesync(desync, plan)] : []), ...invalid],
     disturbed: !wouldRecur && (disturbances.length > 0 || examined.some(({ disturbed }) => disturbed)),
     warnings: ofEachPlayer((own, player) => {
       const { unshown } = byPlayer[player];

@@ -6,6 +6,7 @@ export const LIMITS = {
   segments: 200,
   duration: 3_600_000,
   warmup: 600_000,
+  spectators: 64,
   events: 1000,
   scriptLines: 10_000,
   replayBytes: 100 * 2 ** 20,

@@ -8,6 +8,7 @@ import { InputError } from '../../exit.ts';
 import { describeDevice, deviceFor } from '../devices/index.ts';
 import type { ForeignGame, MatchPlan, Plan } from '../match-plan.ts';
 import { DrawnPlayers } from '../population/drawn-players.ts';
+import { describeStay, type Stay, spectatorsOf, spectatorsStay, staysOf } from './attendance.ts';
 import { describeSeat } from './browsers.ts';
 import { digestOf } from './digest.ts';
 import { describeEvent, type TimedEvent, timeEvents } from './events.ts';
@@ -26,6 +27,8 @@ export type Asked = Pick<Cell, 'id' | 'params' | 'runner' | 'conditions' | 'sett
   readonly drawn: DrawnPlayers | null;
 };
 
+type Attendant = PlayerConditions & { readonly stay: Stay; readonly guest?: number };
+
 const DRAWN = 'drawn from the population';
 
 /** A cell whose settings have all been checked and read. */
@@ -39,6 +42,9 @@ export class PlannedCell {
   private readonly simulated: number;
   private readonly events: TimedEvent[];
   private readonly players: PlayerConditions[];
+  /** By entry of `players`. */
+  private readonly stays: Stay[];
+  private readonly spectators: PlayerConditions[];
   private readonly drawn: DrawnPlayers | null;
 
   /** `loaded` is null for a game on another netcode. Throws `SettingError`. */
@@ -59,6 +65,12 @@ export class PlannedCell {
     this.events = timeEvents(written.events, this.timing, this.settings.players);
     const context = { cell: written, game: loaded, timing: this.timing, events: this.events, inputs };
     this.players = Array.from({ length: this.settings.players }, (_, player) => conditionsOf(player, context));
+    this.stays = staysOf(
+      Array.isArray(written.players) ? written.players : this.settings.players,
+      this.timing,
+      loaded !== null,
+    );
+    this.spectators = spectatorsOf(context);
     const { game, population: setting } = written;
     const population = setting === undefined ? null : at(['population'], () => inputs.population(setting));
     this.drawn = population && new DrawnPlayers(population, this.settings.players, context);
@@ -99,7 +111,7 @@ export class PlannedCell {
   asked(hostScore?: number): Asked {
     const { players, seed, options, endStep, ...engine } = asChosen(this.settings);
     const { runner, transport, relay } = this.written;
-    const warnings = (this.drawn?.examples ?? this.players).flatMap((player) => [
+    const warnings = [...(this.drawn?.examples ?? this.players), ...this.spectators].flatMap((player) => [
       ...player.warnings,
       deviceFor(player.device, hostScore).warning ?? [],
     ]);
@@ -142,6 +154,7 @@ export class PlannedCell {
 
   plan(repeat: number, hostScore?: number): MatchPlan {
     const seed = matchSeed(this.written.seed, repeat);
+    const spectators = this.spectators.map((own) => ({ ...own, stay: spectatorsStay(this.timing) }));
     return {
       kind: 'zerolag',
       game: this.game.path,
@@ -149,30 +162,44 @@ export class PlannedCell {
       transport: this.written.transport,
       relaySimulates: derivedSeed(seed, 'relay') / 2 ** 32 < this.simulated,
       players: this.playerPlans(repeat, hostScore),
+      ...(spectators.length > 0 && {
+        spectators: this.clientPlans(spectators, this.players.length, repeat, hostScore),
+      }),
     };
   }
 
   private playerPlans(repeat: number, hostScore?: number): Plan['players'] {
+    return this.clientPlans(this.seated(repeat), 0, repeat, hostScore);
+  }
+
+  /** They are numbered from `first`. */
+  private clientPlans(
+    attendants: readonly Attendant[],
+    first: number,
+    repeat: number,
+    hostScore?: number,
+  ): Plan['players'] {
     const seed = matchSeed(this.written.seed, repeat);
     const measured = { from: this.timing.warmup, to: this.length };
     // A game whose relay waits longer for its players would have them wait as long for it.
     const { silenceLimit } = this.settings;
     const patience = silenceLimit > PATIENCE.default && { patience: silenceLimit };
-    return this.seated(repeat).map(({ link, device, script, freezes, browser, guest }, player) => ({
+    return attendants.map(({ link, device, script, freezes, stay, browser, guest }, index) => ({
       ...(browser && { browser }),
       ...(browser === 'guest' && { guest }),
       client: {
-        player,
+        player: first + index,
         seed,
         device: deviceFor(device, hostScore).device,
         script: script.plan,
         measured,
         freezes,
+        ...stay,
         ...patience,
       },
       link: {
         ...link,
-        seed: derivedSeed(seed, `link ${player}`),
+        seed: derivedSeed(seed, `link ${first + index}`),
         traceShift: repeat * this.length,
         measureFrom: measured.from,
         measureTo: measured.to,
@@ -181,10 +208,11 @@ export class PlannedCell {
   }
 
   /** The entries of `players`, in the order of their seats. `guest` counts the guests among the entries before. */
-  private seated(repeat: number): (PlayerConditions & { guest: number })[] {
+  private seated(repeat: number): Attendant[] {
     const players = (this.drawn?.conditions(repeat) ?? this.players).map((player, entry, all) => ({
       ...player,
       guest: all.slice(0, entry).filter(({ browser }) => browser === 'guest').length,
+      stay: this.stays[entry],
     }));
     const seats = players.map((_, entry) => seatOf(entry, repeat, { players, rotateSeats: this.written.rotateSeats }));
     return players.map((_, seat) => players[seats.indexOf(seat)]);
@@ -202,11 +230,18 @@ export class PlannedCell {
       fingerprint: this.conditionsFingerprint(),
       duration: this.timing.duration,
       warmup: this.timing.warmup,
-      players: this.players.map(({ link, device, browser, script }) => ({
+      players: this.players.map(({ link, device, browser, script }, entry) => ({
         network: this.drawn?.gives('network') ? DRAWN : describeLink(link.base),
         device: describeSeat(this.drawn?.gives('device') ? DRAWN : describeDevice(device), browser, this.written),
         script: script.description,
+        ...describeStay(this.stays[entry], this.timing),
       })),
+      ...(this.spectators.length > 0 && {
+        spectators: this.spectators.map(({ link, device }) => ({
+          network: describeLink(link.base),
+          device: describeDevice(device),
+        })),
+      }),
       events: this.events.map((event) => describeEvent(event, this.timing)),
       ...(this.written.rotateSeats && { rotateSeats: true }),
       ...(this.drawn && { population: this.drawn.population.description }),
@@ -214,7 +249,9 @@ export class PlannedCell {
   }
 
   private conditionsFingerprint(): string {
-    const players = this.drawn?.fingerprint() ?? this.players.map(fingerprintOf);
+    const equipped = this.drawn?.fingerprint() ?? this.players.map(fingerprintOf);
+    const isOpen = this.spectators.length > 0 || this.stays.some((stay) => Object.keys(stay).length > 0);
+    const players = isOpen ? [equipped, this.stays, this.spectators.map(fingerprintOf)] : equipped;
     return digestOf(this.written.rotateSeats ? [players, 'rotateSeats'] : players);
   }
 }

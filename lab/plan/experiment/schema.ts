@@ -94,7 +94,16 @@ const browser = z
   .optional()
   .describe('What a player runs in on the browser runner (chromium). A guest is a real device that opens an address.');
 
-const player = map({ network, device, browser, script: script.optional(), reaction });
+const player = map({
+  network,
+  device,
+  browser,
+  script: script.optional(),
+  reaction,
+  joinAt: duration.optional().describe('When the player comes into the running match, from the end of the warm-up'),
+  leaveAt: duration.optional().describe('When the player leaves for good, from the end of the warm-up'),
+});
+const spectator = map({ network, device });
 const event = map({
   at: duration.default(0).describe('From the end of the warm-up'),
   for: duration.optional().describe('How long it lasts; by default until the end'),
@@ -156,6 +165,12 @@ export const cellSchema = map({
     })
     .default(2)
     .describe("A count, or a list with each player's overrides"),
+  spectators: z
+    .union([z.int().min(0).max(LIMITS.spectators), z.array(spectator.nullable()).max(LIMITS.spectators)], {
+      error: "Write a count, or a list with each spectator's network and device.",
+    })
+    .default(0)
+    .describe("A count, or a list with each spectator's network and device"),
   rotateSeats: z.boolean().default(false).describe('The entries of `players` take the seats in turn over the repeats'),
   population: population.optional(),
   events: z.array(event).max(LIMITS.events).default([]),

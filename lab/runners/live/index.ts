@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { InputError, MachineError } from '../../exit.ts';
-import type { ForeignPlan, MatchPlan, Plan, RunnerName } from '../../plan/match-plan.ts';
+import { everyoneIn, type ForeignPlan, type MatchPlan, type Plan, type RunnerName } from '../../plan/match-plan.ts';
 import type { Runner } from '../runner.ts';
 import { inContainers } from './docker/place.ts';
 import type { ForeignRecord } from './foreign-record.ts';
@@ -23,7 +23,7 @@ export function capacityFor(cores: number, players: number): number {
 export const startFailure = (name: LiveRunnerName) => MachineError.saying(`The ${name} runner could not start`);
 
 function mostPlayers(plans: readonly Plan[]): number {
-  return plans.reduce((most, plan) => Math.max(most, plan.players.length), 1);
+  return plans.reduce((most, plan) => Math.max(most, everyoneIn(plan).length), 1);
 }
 
 /**

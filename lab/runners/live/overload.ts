@@ -1,7 +1,7 @@
 import { median, sum } from 'd3-array';
 import type { ClientEvent, Lateness, Span } from '../../../clients/internal.ts';
 import type { LinkAchieved, LinkPlan } from '../../../netem/index.ts';
-import type { MatchPlan } from '../../plan/match-plan.ts';
+import { everyoneIn, type MatchPlan, nameOf } from '../../plan/match-plan.ts';
 import type { WatchedPage } from './players/page.ts';
 
 export interface ObservedPlayer {
@@ -85,18 +85,19 @@ function isSteady({ base, changes }: LinkPlan): boolean {
 
 /** How the host disturbed a match: one sentence for each player whose timing suffered. */
 export function disturbancesOf(plan: MatchPlan, players: readonly ObservedPlayer[]): string[] {
+  const planned = everyoneIn(plan);
   return players.flatMap((player, index) => {
     // A guest's own lateness and network are what it is there to show.
-    const isGuest = plan.players[index].browser === 'guest';
+    const isGuest = planned[index].browser === 'guest';
     const lateness = isGuest ? undefined : player.page?.lateness;
     const signs = [
       lateThread('its timers', lateness?.timers ?? null, TOLERATED.often),
       lateThread('its frames', lateness?.frames ?? null, TOLERATED.frames),
       lateThread('its simulator', lateness?.simulator ?? null, TOLERATED.often),
       lateProxy(player.link),
-      isGuest ? null : longRoundTrip(plan.players[index], player),
-      inflatedWork(plan.players[index].client.measured, player),
+      isGuest ? null : longRoundTrip(planned[index], player),
+      inflatedWork(planned[index].client.measured, player),
     ].filter((sign) => sign !== null);
-    return signs.length > 0 ? [`the host was too busy for player ${index}: ${signs.join('; ')}`] : [];
+    return signs.length > 0 ? [`the host was too busy for ${nameOf(plan, index)}: ${signs.join('; ')}`] : [];
   });
 }

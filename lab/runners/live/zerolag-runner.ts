@@ -3,7 +3,7 @@ import type { ClientEvent } from '../../../clients/internal.ts';
 import { type Game, lastSealTime, matchRules, stepLength } from '../../../engine/internal.ts';
 import { Cleanup } from '../../host/cleanup.ts';
 import { bundleGame, loadGame } from '../../plan/games/index.ts';
-import type { MatchPlan, RunnerName } from '../../plan/match-plan.ts';
+import { everyoneIn, type MatchPlan, opennessFor, type RunnerName } from '../../plan/match-plan.ts';
 import type { MatchRecord, Runner } from '../runner.ts';
 import { bundleClient, type ClientBundles } from './bundles.ts';
 import { conduct, type Lineup, slowestRoundTrip } from './conductor.ts';
@@ -62,9 +62,10 @@ function lineupOf(
   const transport = plan.transport === 'udp' ? 'webrtc' : plan.transport;
   const simulates = plan.relaySimulates ? game.name : null;
   return {
-    openServer: () => servers.open({ settings, rules: matchRules(game, settings), simulates }),
+    openServer: () =>
+      servers.open({ settings, rules: matchRules(game, settings), simulates, latecomers: opennessFor(plan) }),
     entrants: (relay) =>
-      plan.players.map(({ client, link, browser, guest }, index) => ({
+      everyoneIn(plan).map(({ client, link, browser, guest }, index) => ({
         index,
         transport,
         link,
@@ -81,7 +82,7 @@ function lineupOf(
     liftAt: lastSealTime(settings),
     // A choked simulator may have the whole match still to run.
     finish: {
-      limit: LIMIT.drain + slowestRoundTrip(plan.players) + settings.endStep * stepLength(settings),
+      limit: LIMIT.drain + slowestRoundTrip(everyoneIn(plan)) + settings.endStep * stepLength(settings),
       missed: 'did not finish',
     },
     reportLimit: LIMIT.report,
@@ -107,7 +108,7 @@ export function zeroLagRunner(
   async function play(plan: MatchPlan, signal?: AbortSignal): Promise<LiveRecord> {
     const game = await prepared(plan.game);
     const { concurrency } = turns;
-    const batches = plan.players.map((): ClientEvent[][] => []);
+    const batches = everyoneIn(plan).map((): ClientEvent[][] => []);
     const { failure, warnings, server, players } = await conduct(
       place,
       lineupOf(place, plan, game, options, batches),

@@ -6,7 +6,7 @@ import { simulateMatch } from './index.ts';
 
 const linkOf = (network) => resolveNetwork(network, { baseDir: '.' }).spec;
 
-/** A match plan from a few words. Times are ms; a player is `{ network, device, script, freezes, changes }`. */
+/** A match plan from a few words. Times are ms; a player is `{ network, device, script, freezes, changes, stay }`. */
 export function planOf({
   module = arena,
   seconds = 10,
@@ -16,36 +16,41 @@ export function planOf({
   transport = 'webrtc',
   relaySimulates = false,
   players = [{}, {}],
+  spectators = [],
   ...everyone
 } = {}) {
   const measured = { from: warmup, to: warmup + seconds * 1000 };
   const endStep = Math.round((measured.to * (engine.stepRate ?? 60)) / 1000);
+  const watching = spectators.map((own) => ({ ...own, script: [], stay: { joinAt: warmup } }));
+  const clients = [...players, ...watching].map((own, player) => {
+    const {
+      network,
+      device,
+      script = Object.values(module.bots)[0],
+      freezes = [],
+      changes = [],
+      stay = {},
+    } = { ...everyone, ...own };
+    return {
+      client: { player, seed, device: { ...UNTHROTTLED, ...device }, script, measured, freezes, ...stay },
+      link: {
+        base: linkOf(network),
+        changes: changes.map(({ from, to, network }) => ({ from, to, spec: linkOf(network) })),
+        seed: seed * 16 + player,
+        traceShift: 0,
+        measureFrom: measured.from,
+        measureTo: measured.to,
+      },
+    };
+  });
   return {
     kind: 'zerolag',
     game: module.game.name,
     settings: matchSettings({ players: players.length, seed, endStep, ...engine }),
     transport,
     relaySimulates,
-    players: players.map((own, player) => {
-      const {
-        network,
-        device,
-        script = Object.values(module.bots)[0],
-        freezes = [],
-        changes = [],
-      } = { ...everyone, ...own };
-      return {
-        client: { player, seed, device: { ...UNTHROTTLED, ...device }, script, measured, freezes },
-        link: {
-          base: linkOf(network),
-          changes: changes.map(({ from, to, network }) => ({ from, to, spec: linkOf(network) })),
-          seed: seed * 16 + player,
-          traceShift: 0,
-          measureFrom: measured.from,
-          measureTo: measured.to,
-        },
-      };
-    }),
+    players: clients.slice(0, players.length),
+    ...(spectators.length > 0 && { spectators: clients.slice(players.length) }),
   };
 }
 

@@ -8,7 +8,7 @@ import {
   optionsOf,
 } from '../../../engine/internal.ts';
 import { describeGameError } from '../../plan/games/index.ts';
-import type { MatchPlan } from '../../plan/match-plan.ts';
+import { everyoneIn, type MatchPlan, opennessFor } from '../../plan/match-plan.ts';
 import type { MatchRecord } from '../runner.ts';
 import { VirtualDevice } from './device.ts';
 import { type SimulatedPacket, VirtualNetwork } from './network.ts';
@@ -41,6 +41,8 @@ class VirtualMatch {
   private readonly relayEvents: AuthorityEvent[] = [];
   private readonly network: VirtualNetwork;
   private devices: VirtualDevice[] = [];
+  /** What the authority knows each device by. */
+  private addresses: number[] = [];
 
   constructor(
     private readonly plan: MatchPlan,
@@ -100,7 +102,7 @@ class VirtualMatch {
   private openDevices(): VirtualDevice[] {
     const { module, plan } = this;
     const costs = module.costs?.(optionsOf(module.game, plan.settings.options), plan.settings.players);
-    return plan.players.map(
+    return everyoneIn(plan).map(
       ({ client }, player) =>
         new VirtualDevice(module, client, costs, new VirtualSocket(this.network, player, plan.transport)),
     );
@@ -109,12 +111,14 @@ class VirtualMatch {
   private openAuthority(): Authority {
     const { settings, relaySimulates } = this.plan;
     const { game } = this.module;
-    return new Authority(
+    const openness = opennessFor(this.plan);
+    const authority = new Authority(
       {
         settings,
         rules: matchRules(game, settings),
         reference: relaySimulates ? game : undefined,
-        send: (player, bytes) => this.network.send(player, 'down', bytes, this.now),
+        openness,
+        send: (address, bytes) => this.network.send(this.addresses.indexOf(address), 'down', bytes, this.now),
         onEvent: (event) => {
           this.relayEvents.push(event);
           if (event.kind === 'started') this.start(event.origin);
@@ -122,6 +126,9 @@ class VirtualMatch {
       },
       0,
     );
+    for (const seat of openness.emptySeats) authority.admitPlayer(seat);
+    this.addresses = this.devices.map((_, index) => (index < settings.players ? index : authority.admitSpectator(0)));
+    return authority;
   }
 
   private start(origin: number): void {
@@ -143,7 +150,7 @@ class VirtualMatch {
       if (next > deadline) return;
       if (next === arrivalAt) {
         const { side, player, bytes } = network.takeArrival();
-        if (side === 'up') authority.handlePacket(player, bytes, this.now);
+        if (side === 'up') authority.handlePacket(this.addresses[player], bytes, this.now);
         else devices[player].handlePacket(bytes, this.now);
       } else if (next === device.nextWakeAt) device.wake(this.now);
       else if (next === network.nextReleaseAt) network.release(this.now);

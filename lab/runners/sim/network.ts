@@ -1,6 +1,6 @@
 import TinyQueue from 'tinyqueue';
 import { Link, type LinkAchieved, type Side } from '../../../netem/index.ts';
-import type { MatchPlan, TransportName } from '../../plan/match-plan.ts';
+import { everyoneIn, type MatchPlan, type TransportName } from '../../plan/match-plan.ts';
 import { DataChannel } from './data-channel.ts';
 
 /** One packet of the engine's, in match time. */
@@ -44,7 +44,9 @@ export class VirtualNetwork {
     private readonly plan: MatchPlan,
     private readonly onPacket?: (packet: SimulatedPacket) => void,
   ) {
-    this.links = plan.players.map(({ link }) => new Link(link, plan.transport === 'websocket' ? 'stream' : 'datagram'));
+    this.links = everyoneIn(plan).map(
+      ({ link }) => new Link(link, plan.transport === 'websocket' ? 'stream' : 'datagram'),
+    );
     for (const link of this.links) link.impair();
   }
 
@@ -89,7 +91,7 @@ export class VirtualNetwork {
   }
 
   lets(player: number, transport: TransportName): boolean {
-    return transport === 'websocket' || !this.plan.players[player].link.base.blocksUdp;
+    return transport === 'websocket' || !everyoneIn(this.plan)[player].link.base.blocksUdp;
   }
 
   release(now: number): void {

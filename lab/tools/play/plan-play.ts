@@ -64,6 +64,9 @@ export async function planPlay(options: PlayOptions): Promise<PlayPlan> {
   if (players.some(({ browser }) => browser)) {
     throw new InputError('play takes no `browser`: open its address in any. For a phone, add --host 0.0.0.0.');
   }
+  if (players.some(({ client }) => (client.joinAt ?? client.leaveAt) !== undefined)) {
+    throw new InputError('In play, people come and go as they please. Remove joinAt and leaveAt.');
+  }
   if (people.some((player) => players[player].client.device.frameRate === 0)) {
     throw new InputError('A device with frameRate 0 draws nothing, so nobody can play on it. Give it a frame rate.');
   }

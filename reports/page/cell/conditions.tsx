@@ -5,6 +5,7 @@ import { figureIn, figureText } from '../../overview/row.ts';
 import { capitalised, counted } from '../../overview/wording.ts';
 import { eventsOf, eventText } from '../../results/events.ts';
 import type { DirectionResult, PlayerResult } from '../../results/index.ts';
+import { attendantName } from '../../results/places.ts';
 import { useReport } from '../context.ts';
 import { Facts, Panel, Table } from '../layout.tsx';
 import { Value } from '../marks.tsx';
@@ -35,23 +36,38 @@ function linkRoundTrip(link: PlayerResult['link'] | undefined): number | null {
   return link?.up.delayP50 == null || link.down.delayP50 === null ? null : link.up.delayP50 + link.down.delayP50;
 }
 
-export function Conditions({ closeUp: { conditions, settings, players, seeds } }: { closeUp: CloseUp }): VNode {
+function stayTexts({ joinAt, leaveAt }: CloseUp['conditions']['players'][number]): string[] {
+  return Object.entries({ joins: joinAt, leaves: leaveAt }).flatMap(([verb, time]) =>
+    time === undefined ? [] : `${verb} at ${time / 1000} s`,
+  );
+}
+
+export function Conditions({
+  closeUp: { conditions, settings, players, spectators = [], seeds },
+}: {
+  closeUp: CloseUp;
+}): VNode {
   const { rows, selected } = useReport();
   const played = figureText('playedShare', figureIn(rows[selected], 'playedShare') ?? 1);
-  const asked = conditions.players.map(({ network, device, script }, player) => [
-    `Player ${player}`,
+  const everyone = [...players, ...spectators];
+  const roles = [
+    ...conditions.players.map((own) => ({ ...own, script: [own.script, ...stayTexts(own)].join(', ') })),
+    ...(conditions.spectators ?? []).map((own) => ({ ...own, script: 'watches' })),
+  ];
+  const asked = roles.map(({ network, device, script }, player) => [
+    attendantName(player, conditions),
     network,
     device,
     script,
-    <Value key="link" name="link.rtt.p50" value={linkRoundTrip(players[player]?.link)} />,
+    <Value key="link" name="link.rtt.p50" value={linkRoundTrip(everyone[player]?.link)} />,
     ...['link.rtt.p50', 'device.slowdown'].map((name) => (
-      <Value key={name} name={name} value={players[player]?.metrics[name]} />
+      <Value key={name} name={name} value={everyone[player]?.metrics[name]} />
     )),
   ]);
-  const links = players.flatMap(({ link }, player) =>
+  const links = everyone.flatMap(({ link }, player) =>
     link
       ? (['up', 'down'] as const).map((way) => [
-          `Player ${player} ${way} (${link.backEnd})`,
+          `${attendantName(player, conditions)} ${way} (${link.backEnd})`,
           ...directionFields(link[way]),
         ])
       : [],

@@ -6,7 +6,7 @@ import type { CloseUp } from '../../html/close-up.ts';
 import { eventsOf, eventText, type MatchEvent } from '../../results/events.ts';
 import type { Timeline as Seconds, Unit } from '../../results/index.ts';
 import { formatFigure } from '../../results/metrics.ts';
-import { seatOf } from '../../results/places.ts';
+import { attendantName, seatOf } from '../../results/places.ts';
 import { colourOf, strokeOf } from '../charts/legend.tsx';
 import { useWidth } from '../charts/use-width.ts';
 import { Choice } from '../controls.tsx';
@@ -18,7 +18,7 @@ interface Lane {
   readonly unit: Unit;
   /** Bars of several series stand side by side. */
   readonly shape: 'lines' | 'bars';
-  readonly series: readonly (readonly [key: keyof Seconds, label: string])[];
+  readonly series: readonly (readonly [key: Exclude<keyof Seconds, 'stay'>, label: string])[];
   /** The first series' colour, where the ledger has given it one. */
   readonly colour?: number;
   /** What a second without a reading means, in a lane that has others. */
@@ -154,9 +154,48 @@ function EventLane({
   );
 }
 
+/** When the one whose timeline it is was catching up, and then in the match. */
+function StayLane({
+  stay,
+  length,
+  leaves,
+}: {
+  stay: NonNullable<Seconds['stay']>;
+  length: number;
+  leaves: boolean;
+}): VNode {
+  const { from, joinedAt, to } = stay;
+  const band = (start: number, end: number) => ({
+    left: `${(100 * start) / length}%`,
+    width: `${(100 * (end - start)) / length}%`,
+  });
+  const seconds = (time: number): string => `${Number((time / 1000).toFixed(1))} s`;
+  return (
+    <div class="lane">
+      <p>
+        <strong>Presence</strong>
+        {joinedAt > from && (
+          <span class="reading">
+            came at {seconds(from)}, caught up in {formatFigure(joinedAt - from, 'ms')}
+          </span>
+        )}
+        {leaves && <span class="reading">left at {seconds(to)}</span>}
+      </p>
+      <ul class="events">
+        {joinedAt > from && (
+          <li class="others" title="Catching up" style={band(from, joinedAt)}>
+            Catching up
+          </li>
+        )}
+        {to > joinedAt && <li style={band(joinedAt, to)}>In the match</li>}
+      </ul>
+    </div>
+  );
+}
+
 export function Timeline({ closeUp, cursor }: { closeUp: CloseUp; cursor: Cursor }): VNode {
   const { timelines, worst, conditions, seeds, match } = closeUp;
-  const worstEntry = timelines.findIndex((_, entry) => seatOf(entry, match, conditions) === worst?.player);
+  const worstEntry = conditions.players.findIndex((_, entry) => seatOf(entry, match, conditions) === worst?.player);
   const [player, setPlayer] = useState(Math.max(0, worstEntry));
   const count = timelines[player].delayUp.length;
   const at = Math.max(0, Math.min(count, (cursor.time - conditions.warmup) / 1000));
@@ -168,7 +207,8 @@ export function Timeline({ closeUp, cursor }: { closeUp: CloseUp; cursor: Cursor
       timelines.flatMap((seconds) => series.flatMap(([key]) => seconds[key])),
       (value) => value,
     );
-  const players = timelines.map((_, index) => [index, `Player ${index}`] as const);
+  const players = timelines.map((_, index) => [index, attendantName(index, conditions)] as const);
+  const { stay } = timelines[player];
   const ticks = scaleLinear([0, count], [0, 1]).ticks(6).filter(Number.isInteger);
   return (
     <Panel
@@ -177,6 +217,9 @@ export function Timeline({ closeUp, cursor }: { closeUp: CloseUp; cursor: Cursor
       tools={<Choice label="Timeline of" value={player} options={players} onChange={setPlayer} />}
     >
       {events.length > 0 && <EventLane events={events} player={player} length={1000 * count} />}
+      {stay && (
+        <StayLane stay={stay} length={1000 * count} leaves={conditions.players[player]?.leaveAt !== undefined} />
+      )}
       {LANES.map((lane) => (
         <LaneView
           key={lane.title}

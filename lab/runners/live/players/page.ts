@@ -100,7 +100,8 @@ export async function pagePlayer(
 
   follow().catch(blame).catch(failure.report);
   return {
-    connect: () => failure.unless(connected.promise),
+    // One who comes late connects by itself, in mid-match.
+    connect: async () => (plan.joinAt === undefined ? failure.unless(connected.promise) : undefined),
     join: () => page.tell({ kind: 'join' }),
     start: (origin) => page.tell({ kind: 'start', origin }),
     failure: () => failure.happened,

@@ -15,6 +15,8 @@ export interface RelayRequest {
   readonly rules: MatchRules;
   /** The game's name, if the relay is to simulate it. */
   readonly simulates: string | null;
+  /** The late players and the spectators. All get their tokens at once, so that their pages can load beforehand. */
+  readonly latecomers?: { readonly emptySeats: readonly number[]; readonly maxSpectators: number };
   /** For a caller in the relay's own place. It gets the events as they come, and the report then has none. */
   onEvent?(event: AuthorityEvent): void;
 }
@@ -30,11 +32,15 @@ export type Relays = Supplier<RelayRequest, RelayMatch>;
 /** Hosts a match on a running relay. */
 export async function relayMatch(
   { control, addresses }: { control: RelayControl; addresses: Record<TransportName, Address> },
-  { settings, rules, simulates, onEvent }: RelayRequest,
+  { settings, rules, simulates, latecomers, onEvent }: RelayRequest,
 ): Promise<RelayMatch> {
   const simulation =
     simulates === null ? ({ simulate: 'never' } as const) : ({ simulate: 'always', game: simulates } as const);
-  const { id, tokens } = await control.createMatch({ settings, rules, ...simulation });
+  const { id, tokens: first } = await control.createMatch({ settings, rules, ...simulation, ...latecomers });
+  const tokens = await Promise.all([
+    ...first.map(async (token, seat) => token || (await control.admitPlayer(id, seat)).token),
+    ...Array.from({ length: latecomers?.maxSpectators ?? 0 }, async () => (await control.admitSpectator(id)).token),
+  ]);
   const [started, failure] = [deferred<number>(), new FirstFailure()];
   const events: AuthorityEvent[] = [];
   const watch = await control.watchMatch(id, (event) => {
