@@ -1,6 +1,6 @@
-// Waves allocate nothing, and an hour of play leaves the heap where five minutes did.
+// Waves allocate nothing, and ten hours of play leave the heap where ten minutes did.
 import { getHeapStatistics } from 'node:v8';
-import { mean } from 'd3-array';
+import { max, mean } from 'd3-array';
 import arena from '../clients/arena/index.ts';
 import {
   Authority,
@@ -18,6 +18,8 @@ import { zerolag } from './engine/zerolag.ts';
 const { game, randomArgs } = arena as unknown as GameModule;
 const TICK = 1000 / 60;
 const ONE_WAY_TICKS = 3;
+/** The log grows and is cut back in turn, so the heap is taken at its highest over this many minutes. */
+const SPAN = 10;
 
 /** Mean bytes allocated by `work`, and by measuring it. A sample that met a collection is negative, and left out. */
 function bytesPerCall(prepare: () => void, work: () => void): number {
@@ -36,15 +38,17 @@ function retainedKib(): number {
   return (heapUsed + arrayBuffers) / 1024;
 }
 
-/** A duel with views, 5% loss and a 100 ms round trip. Gives what its clients retain, and what the relay does. */
-function playDuel(minutes: number): { clients: number; relay: number; entries: number } {
-  const settings = matchSettings();
+/** A duel with views, 5% loss and a 100 ms round trip. Gives what the relay and both clients retain together. */
+function playDuel(minutes: number): { first: number; last: number; entries: number } {
+  // Drones cost only time here.
+  const settings = matchSettings({ options: { entities: 0 } });
+  const samples: number[] = [];
   const random = createRandom(1);
   const inFlight: (() => void)[][] = Array.from({ length: ONE_WAY_TICKS }, () => []);
   const send = (deliver: () => void): void => void (random.int(20) > 0 && inFlight[ONE_WAY_TICKS - 1].push(deliver));
   let now = 0;
   let entries = 0;
-  let authority: Authority | undefined = new Authority(
+  const authority = new Authority(
     {
       settings,
       rules: matchRules(game, settings),
@@ -61,13 +65,15 @@ function playDuel(minutes: number): { clients: number; relay: number; entries: n
     const simulator = new Simulator(game, settings, output);
     const client: Client = new Client(game, {
       token: '',
-      send: (bytes) => send(() => authority?.handlePacket(player, bytes, now)),
+      send: (bytes) => send(() => authority.handlePacket(player, bytes, now)),
       toSimulator: (input) =>
         input.kind === 'start' ? client.handleSimulator({ kind: 'loaded' }) : simulator.receive(input),
     });
     return { client, simulator };
   });
   for (let tick = 0; tick < minutes * 3600; tick++, now += TICK) {
+    const minute = tick / 3600;
+    if (tick % 600 === 0 && (minute < SPAN || minute >= minutes - SPAN)) samples.push(retainedKib());
     inFlight.push([]);
     for (const deliver of inFlight.shift() ?? []) deliver();
     authority.handleTimer(now);
@@ -79,12 +85,9 @@ function playDuel(minutes: number): { clients: number; relay: number; entries: n
       client.frame(now);
     });
   }
-  const withRelay = retainedKib();
-  authority = undefined;
-  inFlight.length = 0;
-  const clients = retainedKib();
   if (seats.some(({ simulator }) => simulator.cursor < (minutes - 0.1) * 3600)) throw new Error('the duel stalled');
-  return { clients, relay: withRelay - clients, entries };
+  const [first, last] = [samples.slice(0, 6 * SPAN), samples.slice(-6 * SPAN)].map((span) => max(span) as number);
+  return { first, last, entries };
 }
 
 const engine = zerolag('accessors', 1000);
@@ -92,11 +95,9 @@ const overhead = bytesPerCall(engine.wave, () => {});
 // One heap object takes 16 bytes or more, so under 1 byte a wave is the noise of the measure.
 checkBound('bytes allocated per wave', Math.max(0, bytesPerCall(engine.receive, engine.wave) - overhead), 'at most', 1);
 
-playDuel(5);
-const [short, long] = [playDuel(5), playDuel(60)];
+playDuel(SPAN);
+const { first, last, entries } = playDuel(600);
 console.log(
-  `heap without the relay: ${short.clients.toFixed(0)} KiB after 5 min, ${long.clients.toFixed(0)} KiB after 60`,
+  `heap: ${first.toFixed(0)} KiB in the first 10 minutes, ${last.toFixed(0)} KiB after 10 hours and ${entries} commands`,
 );
-checkBound('growth of the clients over 55 minutes, KiB', long.clients - short.clients, 'at most', 256);
-const logBytes = (1024 * (long.relay - short.relay)) / (long.entries - short.entries);
-checkBound("growth of the relay, which keeps the replay's log, bytes per command", logBytes, 'at most', 64);
+checkBound('growth of the relay and its clients, KiB', last - first, 'at most', 256);

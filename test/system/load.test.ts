@@ -56,6 +56,17 @@ function traceK6() {
 }
 
 describe('on its own relay', () => {
+  it('admits late players and spectators from k6, and loses no command that it owes', async () => {
+    const open = 'players: [{}, {}, { joinAt: 2.5s, leaveAt: 4s }]\nspectators: 3\nthresholds: [joinTime.count >= 4]';
+    const dir = folderWith({ 'open.yaml': open });
+    await expectExit(
+      undisturbed(() => load(dir, 'open.yaml --matches 1 --duration 5s --simulate never --out run')),
+      0,
+    );
+    const [{ metrics }] = resultsIn(dir, 'run').cells;
+    expect(metrics).toMatchObject({ 'joinTime.count': 4, 'load.lostCommands': 0, 'load.failedMatches': 0 });
+  });
+
   it('needs no file to ramp k6 up in both modes, and writes results and a report', async () => {
     const dir = folderWith();
     const { stdout } = await expectExit(

@@ -13,7 +13,17 @@ function sliceOf(tally = {}, cpuTime = 200, generatorCpuTime = 600) {
     { relay: { ...relay, uptime: 5000, cpuTime: 900, packetsIn: 50, packetsOut: 50 }, generatorCpuTime: 0 },
     { relay: { ...relay, uptime: 7000, cpuTime: 900 + cpuTime, packetsIn: 450, packetsOut: 650 }, generatorCpuTime },
   );
-  slice.addTally({ sent: 100, late: 0, dropped: 0, lost: 0, errors: [], latencies: [1], lags: [1], ...tally });
+  slice.addTally({
+    sent: 100,
+    late: 0,
+    dropped: 0,
+    lost: 0,
+    errors: [],
+    latencies: [1],
+    lags: [1],
+    joinTimes: [],
+    ...tally,
+  });
   return slice;
 }
 

@@ -1,4 +1,4 @@
-import { type Cell, FIGURES, formatFigure, type Metrics, statisticsOf } from '../../../reports/index.ts';
+import { type Cell, FIGURES, formatFigure, type Metrics, sampleCount, statisticsOf } from '../../../reports/index.ts';
 import type { Slice } from './slice.ts';
 
 const MIB = 2 ** 20;
@@ -8,9 +8,11 @@ export const BUSY = 0.85;
 
 export function metricsOf(slice: Slice, matches: number): Metrics {
   const { sent, late, dropped, lost, elapsed, cpuTime, generatorCpuTime, packets } = slice.totals;
-  const distributions = Object.entries(slice.histograms()).flatMap(([name, histogram]) =>
-    Object.entries(statisticsOf(histogram)).map(([statistic, value]) => [`${name}.${statistic}`, value]),
-  );
+  const distributions = Object.entries(slice.histograms())
+    .filter(([name, histogram]) => name !== 'joinTime' || sampleCount(histogram) > 0)
+    .flatMap(([name, histogram]) =>
+      Object.entries(statisticsOf(histogram)).map(([statistic, value]) => [`${name}.${statistic}`, value]),
+    );
   const measured: Metrics = {
     ...Object.fromEntries(distributions),
     'load.matches': matches,

@@ -5,6 +5,7 @@ import { parseDuration, SettingError } from '../../../netem/index.ts';
 import type { Address } from '../../../relay/index.ts';
 import type { Params } from '../../../reports/index.ts';
 import { InputError } from '../../exit.ts';
+import { staysOf } from '../../plan/experiment/attendance.ts';
 import { Inputs } from '../../plan/experiment/inputs.ts';
 import { PlannedCell } from '../../plan/experiment/planned-cell.ts';
 import { at, type Problem } from '../../plan/experiment/problem.ts';
@@ -83,9 +84,12 @@ async function planLoad(written: LoadSettings, inputs: Inputs): Promise<Omit<Loa
   const { settings: timed, players } = await withRecordedBots(new PlannedCell({}, sample, match.game, inputs).plan(0));
   const { script, measured } = players[0].client;
   const settings = { ...timed, endStep: null };
+  const matchLength = matchLengthOf(written, duration);
   const shared = {
     stages,
-    matchLength: matchLengthOf(written, duration),
+    matchLength,
+    stays: staysOf(written.players, { warmup: 0, duration: matchLength ?? duration }, true),
+    spectators: written.spectators,
     commands: repeatedCommandsOf(module, script as readonly ScriptLine[], written.seed, measured),
     settings,
     rules: matchRules(module.game, settings),
@@ -124,7 +128,8 @@ async function matchOf(written: LoadSettings, stage: Stage, inputs: Inputs): Pro
     throw new SettingError(`A browser's match needs stages of ${least}s or more. Give a longer duration.`, ['browser']);
   }
   const cell = cellSchema.parse({
-    ...{ game, gameOptions, engine, script, reaction, seed, players },
+    ...{ game, gameOptions, engine, script, reaction, seed },
+    players: typeof players === 'number' ? players : players.length,
     ...(typeof browser === 'object' ? browser : {}),
     runner: 'browser',
     transport: relay ? 'websocket' : 'webrtc',
@@ -151,7 +156,8 @@ function thresholdsOf({ thresholds, browser }: LoadSettings, passes: readonly Pa
     at(['thresholds', index], () => {
       const threshold = typeof written === 'string' ? { expect: written, where: {} } : written;
       const { figure, of } = parseExpectation(threshold.expect);
-      if (!browser && (figure.kind !== 'load' || of !== 'cell')) {
+      const isOfLoad = figure.kind === 'load' || figure.metric === 'joinTime';
+      if (!browser && (!isOfLoad || of !== 'cell')) {
         throw new SettingError(`Only a browser's match measures this. Set \`browser\`, or remove the threshold.`);
       }
       const all = passes.flatMap(({ params }) => params);

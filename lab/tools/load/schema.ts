@@ -1,10 +1,11 @@
 import { z } from 'zod';
-import { MAX_PLAYERS } from '../../../engine/internal.ts';
+import { MAX_PLAYERS, MAX_SPECTATORS } from '../../../engine/internal.ts';
 import { cellSchema, map, runSchema } from '../../plan/experiment/schema.ts';
 import { PROFILES } from './profiles.ts';
 
 export const MOST_MATCHES = 10_000;
 const simulation = z.union([z.string(), z.number()]);
+const moment = z.union([z.string(), z.number()]).optional();
 const { gameOptions, engine, script, reaction, duration, seed, network, device } = cellSchema.shape;
 
 /** A load file. What it shares with an experiment file means the same there. */
@@ -25,7 +26,21 @@ export const loadSchema = map({
   script,
   reaction,
   seed,
-  players: z.int().min(2).max(MAX_PLAYERS).default(2),
+  players: z
+    .union(
+      [
+        z.int().min(2).max(MAX_PLAYERS),
+        z
+          .array(map({ joinAt: moment, leaveAt: moment }).nullable())
+          .min(2)
+          .max(MAX_PLAYERS),
+      ],
+      {
+        error: "Write a count, or a list with each player's joinAt and leaveAt.",
+      },
+    )
+    .default(2),
+  spectators: z.int().min(0).max(MAX_SPECTATORS).default(0),
   browser: z
     .union([z.boolean(), map({ network, device })], { error: 'Write true, or { network: …, device: … }.' })
     .default(false),

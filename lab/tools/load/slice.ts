@@ -11,7 +11,7 @@ export interface Reading {
 
 const COUNTS = ['sent', 'late', 'dropped', 'lost'] as const;
 const AMOUNTS = [...COUNTS, 'elapsed', 'cpuTime', 'generatorCpuTime', 'matchTime', 'packets'] as const;
-const DISTRIBUTIONS = ['forwardLatency', 'generator.lag', 'relay.eventLoopLag'] as const;
+const DISTRIBUTIONS = ['forwardLatency', 'generator.lag', 'relay.eventLoopLag', 'joinTime'] as const;
 type Distribution = (typeof DISTRIBUTIONS)[number];
 /** Samples wait in a list until there are this many, since merging histograms costs their size. */
 const BATCH = 20_000;
@@ -44,6 +44,7 @@ export class Slice {
     for (const error of tally.errors) this.addError(error, 1);
     this.addSamples('forwardLatency', tally.latencies);
     this.addSamples('generator.lag', tally.lags);
+    this.addSamples('joinTime', tally.joinTimes);
   }
 
   /** Adds what happened between two readings. */

@@ -20,6 +20,8 @@ export function stageCell(load: Load, { plan, params }: Pass, index: number, sli
   const { conditions, settings } = load.match.asked();
   const { generator, transport, written } = load;
   const id = cellId(params[index]);
+  const isOpen = plan.spectators > 0 || plan.stays.some((stay) => Object.keys(stay).length > 0);
+  const latecomers = isOpen ? [plan.stays, plan.spectators] : [];
   const whole = Slice.pool(slices);
   const metrics = metricsOf(whole, matches);
   const cell: Cell = {
@@ -29,10 +31,18 @@ export function stageCell(load: Load, { plan, params }: Pass, index: number, sli
     ...judgeStage(whole, metrics, stepLength(plan.settings)),
     modelled: [
       `The load is ${generator === 'k6' ? 'k6' : 'Node'} running the engine's session on a fixed schedule, with no game.`,
+      ...(plan.spectators > 0 ? [`Each match has ${plan.spectators} spectators, who run no game either.`] : []),
     ],
     conditions: {
       ...conditions,
-      fingerprint: digestOf([conditions.fingerprint, generator, plan.matchLength, written.browser !== false]),
+      fingerprint: digestOf([
+        conditions.fingerprint,
+        generator,
+        plan.matchLength,
+        written.browser !== false,
+        ...latecomers,
+      ]),
+      players: conditions.players.map((own, seat) => ({ ...own, ...plan.stays[seat] })),
       duration: Math.round(to - from),
       warmup: Math.round(from - opensAt),
     },

@@ -8,6 +8,7 @@ import {
   type GeneratorLine,
   LINE_PREFIX,
   type LoadPlan,
+  latecomersOf,
   PATIENCE,
   type SliceCounts,
   slotCount,
@@ -40,7 +41,11 @@ function loadWebSockets(): typeof websockets {
 
 const { WebSocket } = loadWebSockets();
 const control = new grpc.Client();
-const trends = { latencies: new Trend('forwarding_latency', true), lags: new Trend('generator_lag', true) };
+const trends = {
+  latencies: new Trend('forwarding_latency', true),
+  lags: new Trend('generator_lag', true),
+  joinTimes: new Trend('join_time', true),
+};
 const counters = {
   sent: new Counter('commands'),
   late: new Counter('relay_timeouts'),
@@ -60,7 +65,7 @@ export default async function (): Promise<void> {
   const endMatch = (id: string): Promise<unknown> => call('EndMatch', { id });
   // To `zerolag load` if that started k6, and else to k6's own metrics.
   const report = ZEROLAG_LINES ? (tally: SliceCounts): void => print({ tally }) : addToMetrics;
-  await playSlot(plan, slot, { now, createMatch, endMatch, connect, report });
+  await playSlot(plan, slot, { now, createMatch, admit, endMatch, connect, report });
   control.close();
   print({ finishedSlot: slot });
 }
@@ -70,7 +75,8 @@ function print(line: GeneratorLine): void {
 }
 
 function addToMetrics(tally: SliceCounts): void {
-  for (const name of ['latencies', 'lags'] as const) for (const sample of tally[name]) trends[name].add(sample);
+  for (const name of ['latencies', 'lags', 'joinTimes'] as const)
+    for (const sample of tally[name]) trends[name].add(sample);
   for (const name of ['sent', 'late', 'lost'] as const) counters[name].add(tally[name]);
   errors.add(tally.errors.length);
   for (const error of tally.errors) console.error(error);
@@ -91,12 +97,21 @@ async function call(method: string, request: object): Promise<unknown> {
 
 function createMatch(): Promise<Ticket> {
   const { settings, rules, game, simulate } = plan;
+  const latecomers = latecomersOf(plan);
   return call('CreateMatch', {
+    // A relay of release 0.1 knows neither field.
+    ...(latecomers.emptySeats.length + latecomers.maxSpectators > 0 && latecomers),
     settingsJson: JSON.stringify(settings),
     rulesJson: JSON.stringify(rules),
     game: game ?? '',
     ...(typeof simulate === 'number' ? { share: simulate } : { mode: simulate }),
   }) as Promise<Ticket>;
+}
+
+function admit(id: string, seat?: number): Promise<{ token: string }> {
+  return (seat === undefined ? call('AdmitSpectator', { id }) : call('AdmitPlayer', { id, seat })) as Promise<{
+    token: string;
+  }>;
 }
 
 function connect(_token: string, onPacket: (bytes: Uint8Array) => void, onClose: () => void): Promise<Line> {

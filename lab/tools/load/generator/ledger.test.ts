@@ -21,8 +21,8 @@ it('files a command under the time it was due, and keeps the lag apart from the 
   const ledger = new Ledger(SLICES, 2);
   ledger.sent({ player: 1, sequence: 0 }, 99, 120);
   ledger.sent(command, 190, 230);
-  ledger.received({ player: 1, sequence: 0 }, 125);
-  ledger.received(command, 233);
+  ledger.received({ player: 1, sequence: 0 }, 0, 125);
+  ledger.received(command, 1, 233);
   expect(ledger.isSettled).toBe(false);
   ledger.judged(command, 'onTime');
   expect(ledger.isSettled).toBe(true);
@@ -42,9 +42,22 @@ it.each([
 ])('counts a command with the verdict %s that reached %d of two others as %j', (verdict, receipts, expected) => {
   const play = (ledger) => {
     if (verdict) ledger.judged(command, verdict);
-    for (let count = 0; count < receipts; count++) ledger.received(command, 151);
+    for (let count = 0; count < receipts; count++) ledger.received(command, 1 + count, 151);
   };
   expect(fateOf(play)).toEqual(expected);
+});
+
+it('owes a command only to those who were in the match when it was sent, and still are', () => {
+  const ledger = new Ledger(SLICES, 3);
+  ledger.excuse(1);
+  ledger.sent(command, 150, 150);
+  ledger.judged(command, 'onTime');
+  ledger.received(command, 1, 190);
+  ledger.joined(1, 400, 195);
+  expect(ledger.isSettled).toBe(false);
+  ledger.excuse(2);
+  expect(ledger.isSettled).toBe(true);
+  expect(ledger.takeTallies()).toMatchObject([{ latencies: [], joinTimes: [400], lost: 0 }]);
 });
 
 it('loses no error that falls outside the measured time', () => {

@@ -4,22 +4,27 @@ import type { SliceCounts, Span } from './plan.ts';
 interface InFlight {
   readonly sentAt: number;
   readonly slice: number;
-  /** Players who have not had it yet. */
+  /** A bit for each player who has not had it yet. */
   owed: number;
+  wasReceived: boolean;
   isAccepted: boolean;
 }
 
 type Identity = Pick<EncodedCommand, 'player' | 'sequence'>;
 
-/** Follows each command of one match from its author to every other player. */
+/** Follows each command of one match from its author to every other player who is in the match. */
 export class Ledger {
   private readonly inFlight = new Map<number, InFlight>();
   private readonly tallies = new Map<number, SliceCounts>();
+  /** A bit for each. */
+  private present: number;
 
   constructor(
     private readonly slices: readonly Span[],
     private readonly players: number,
-  ) {}
+  ) {
+    this.present = 2 ** players - 1;
+  }
 
   get isSettled(): boolean {
     return this.inFlight.size === 0;
@@ -31,14 +36,22 @@ export class Ledger {
     const tally = this.tallyOf(slice);
     tally.sent++;
     tally.lags.push(rounded(now - scheduledAt));
-    this.inFlight.set(this.keyOf(command), { sentAt: now, slice, owed: this.players - 1, isAccepted: false });
+    this.inFlight.set(this.keyOf(command), {
+      sentAt: now,
+      slice,
+      owed: this.present & ~(1 << command.player),
+      wasReceived: false,
+      isAccepted: false,
+    });
   }
 
-  received(command: Identity, now: number): void {
+  received(command: Identity, by: number, now: number): void {
     const flight = this.inFlight.get(this.keyOf(command));
-    if (!flight) return;
+    if (!flight || !(flight.owed & (1 << by))) return;
+    flight.wasReceived = true;
+    flight.owed &= ~(1 << by);
     this.tallyOf(flight.slice).latencies.push(rounded(now - flight.sentAt));
-    if (--flight.owed === 0 && flight.isAccepted) this.inFlight.delete(this.keyOf(command));
+    if (flight.owed === 0 && flight.isAccepted) this.inFlight.delete(this.keyOf(command));
   }
 
   judged(command: Identity, verdict: Verdict | 'dropped'): void {
@@ -50,17 +63,29 @@ export class Ledger {
     if (!flight.isAccepted || flight.owed === 0) this.inFlight.delete(this.keyOf(command));
   }
 
-  /** An error between two stages belongs to the one that is opening. */
+  /** One who came late has caught up. A spectator is no `player`, and is owed nothing here. */
+  joined(player: number | undefined, took: number, now: number): void {
+    if (player !== undefined) this.present |= 1 << player;
+    this.tallyAt(now).joinTimes.push(rounded(took));
+  }
+
+  /** The player is owed nothing, until it has joined. */
+  excuse(player: number): void {
+    this.present &= ~(1 << player);
+    for (const [key, flight] of this.inFlight) {
+      flight.owed &= ~(1 << player);
+      if (flight.owed === 0 && flight.isAccepted) this.inFlight.delete(key);
+    }
+  }
+
   failed(error: string, now: number): void {
-    const slice = this.slices.findIndex(({ to }) => now < to);
-    this.tallyOf(slice < 0 ? this.slices.length - 1 : slice).errors.push(error);
+    this.tallyAt(now).errors.push(error);
   }
 
   /** What is still on its way now never arrives. */
   close(): void {
-    for (const { slice, owed, isAccepted } of this.inFlight.values()) {
-      const wasAccepted = isAccepted || owed < this.players - 1;
-      if (!wasAccepted) this.tallyOf(slice).dropped++;
+    for (const { slice, owed, isAccepted, wasReceived } of this.inFlight.values()) {
+      if (!isAccepted && !wasReceived) this.tallyOf(slice).dropped++;
       else if (owed > 0) this.tallyOf(slice).lost++;
     }
     this.inFlight.clear();
@@ -76,10 +101,16 @@ export class Ledger {
     return sequence * this.players + player;
   }
 
+  /** What happens between two stages belongs to the one that is opening. */
+  private tallyAt(now: number): SliceCounts {
+    const slice = this.slices.findIndex(({ to }) => now < to);
+    return this.tallyOf(slice < 0 ? this.slices.length - 1 : slice);
+  }
+
   private tallyOf(slice: number): SliceCounts {
     let tally = this.tallies.get(slice);
     if (!tally) {
-      tally = { slice, sent: 0, late: 0, dropped: 0, lost: 0, errors: [], latencies: [], lags: [] };
+      tally = { slice, sent: 0, late: 0, dropped: 0, lost: 0, errors: [], latencies: [], lags: [], joinTimes: [] };
       this.tallies.set(slice, tally);
     }
     return tally;

@@ -28,6 +28,10 @@ export interface LoadPlan {
   readonly commands: readonly RepeatedCommand[];
   readonly settings: MatchSettings;
   readonly rules: MatchRules;
+  /** By seat, in ms from each match's start. */
+  readonly stays: readonly { readonly joinAt?: number; readonly leaveAt?: number }[];
+  /** Of each match. */
+  readonly spectators: number;
   /** Null if the relay only forwards. */
   readonly game: string | null;
   readonly simulate: 'never' | 'always' | number;
@@ -43,6 +47,7 @@ export interface SliceCounts {
   readonly errors: string[];
   readonly latencies: number[];
   readonly lags: number[];
+  readonly joinTimes: number[];
 }
 
 /** One line of a generator's output. `origin` is the start of the load, in ms since 1970. */
@@ -69,6 +74,14 @@ export function slicesOf(stages: readonly Stage[]): Span[] {
     const at = (index: number): number => from + ((to - from) * index) / SLICES;
     return Array.from({ length: SLICES }, (_, index) => ({ from: at(index), to: at(index + 1) }));
   });
+}
+
+/** What the request for each match says of those who come late. */
+export function latecomersOf({ stays, spectators }: LoadPlan): { emptySeats: number[]; maxSpectators: number } {
+  return {
+    emptySeats: stays.flatMap(({ joinAt }, seat) => (joinAt === undefined ? [] : seat)),
+    maxSpectators: spectators,
+  };
 }
 
 export function slotCount(plan: Pick<LoadPlan, 'stages'>): number {

@@ -32,36 +32,53 @@ interface Rhythm {
 export class LoadPlayer {
   readonly session: Session;
   line: Line | undefined;
+  private player: number | undefined;
+  /** Of one who came late and has not caught up yet: when it sent its first packet. */
+  private joiningSince: number | undefined;
   private rhythms: Rhythm[] = [];
+  private hasStopped = false;
   private hashedStep = 0;
   private donatedStep: number | undefined;
 
   constructor(
     token: string,
     private readonly table: Table,
+    private isLate = false,
   ) {
     this.session = new Session({
       token,
       rulesFor: () => table.plan.rules,
-      send: (bytes) => this.line?.send(bytes),
+      send: (bytes) => {
+        if (this.isLate && this.line) this.joiningSince ??= table.now();
+        this.line?.send(bytes);
+      },
       toSimulator: (message) => this.standInForSimulator(message),
       onEvent: (event) => this.handleEvent(event),
     });
   }
 
   get wakeAt(): number {
+    if (!this.line) return Number.POSITIVE_INFINITY;
     let earliest = this.session.nextWakeAt;
     for (const rhythm of this.rhythms) if (rhythm.dueAt < earliest) earliest = rhythm.dueAt;
     return earliest;
   }
 
   wake(now: number): void {
+    if (!this.line) return;
     for (const rhythm of this.rhythms) while (rhythm.dueAt <= now) this.issue(rhythm);
     if (this.session.nextWakeAt <= now) this.session.handleTimer(this.table.now());
   }
 
   stopIssuing(): void {
+    this.hasStopped = true;
     this.rhythms = [];
+  }
+
+  leave(): void {
+    this.stopIssuing();
+    if (this.player !== undefined) this.table.ledger.excuse(this.player);
+    this.session.leave();
   }
 
   private issue(rhythm: Rhythm): void {
@@ -89,15 +106,27 @@ export class LoadPlayer {
 
   private handleEvent(event: SessionEvent): void {
     const { ledger } = this.table;
-    if (event.kind === 'received') ledger.received(event.command, this.table.now());
+    if (event.kind === 'welcomed') this.player = event.player;
+    else if (event.kind === 'received' && this.player !== undefined)
+      ledger.received(event.command, this.player, this.table.now());
     else if (event.kind === 'verdict') ledger.judged(event.command, event.verdict);
     else if (event.kind === 'dropped') ledger.judged(event.command, 'dropped');
-    else if (event.kind === 'started') this.startIssuing();
+    else if (event.kind === 'started' && this.player !== undefined && !this.hasStopped) this.startIssuing();
     else if (event.kind === 'closed' && event.rejection !== null) this.table.fail(event.rejection);
+  }
+
+  /** With no game, a wave takes no time. */
+  private catchUp(step: number): void {
+    this.session.handleWave(step);
+    if (!this.session.isCaughtUp) return;
+    const now = this.table.now();
+    this.isLate = false;
+    this.table.ledger.joined(this.player, now - (this.joiningSince ?? now), now);
   }
 
   private standInForSimulator(message: ToSimulator): void {
     if (message.kind === 'start') this.session.handleSimulator({ kind: 'loaded' });
+    if (message.kind === 'present' && this.isLate) this.catchUp(message.step);
     if (message.kind === 'donate') this.donatedStep = message.step;
     if (message.kind === 'restore') this.session.handleSimulator({ kind: 'restored', isSound: true });
     if (message.kind !== 'seal' || !this.table.sendsHashes) return;

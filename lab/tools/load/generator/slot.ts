@@ -14,6 +14,8 @@ export interface Platform {
   /** In ms from the start of the load. */
   now(): number;
   createMatch(): Promise<Ticket>;
+  /** To a seat, or else as a spectator. */
+  admit(id: string, seat?: number): Promise<{ readonly token: string }>;
   endMatch(id: string): Promise<unknown>;
   /** Gives up by itself after `PATIENCE`. */
   connect(token: string, onPacket: (bytes: Uint8Array) => void, onClose: () => void): Promise<Line>;
@@ -28,7 +30,7 @@ export async function playSlot(plan: LoadPlan, slot: number, platform: Platform)
     let ticket: Ticket | undefined;
     try {
       ticket = await platform.createMatch();
-      await new LoadMatch(plan, ledger, !ticket.simulated, platform).play(ticket.tokens, to);
+      await new LoadMatch(plan, ledger, !ticket.simulated, platform).play(ticket, to);
     } catch (error) {
       ledger.failed(error instanceof Error ? error.message : String(error), platform.now());
       // Whatever stopped the match may stop this too, and the relay then reaps the match by itself.
@@ -39,9 +41,15 @@ export async function playSlot(plan: LoadPlan, slot: number, platform: Platform)
   }
 }
 
+/** A match's spectators come over this many ms from its start. */
+const SPECTATORS_COME_OVER = 2000;
+
 class LoadMatch implements Table {
   readonly now: () => number;
   private players: LoadPlayer[] = [];
+  /** Who comes and who goes, by time. */
+  private agenda: { readonly at: number; act(): unknown }[] = [];
+  private isClosing = false;
   private failure: string | undefined;
   private reportAt = 0;
 
@@ -58,20 +66,59 @@ class LoadMatch implements Table {
     this.failure ??= error;
   }
 
-  async play(tokens: readonly string[], until: number): Promise<void> {
-    this.players = tokens.map((token) => new LoadPlayer(token, this));
+  async play({ id, tokens: bySeat }: Ticket, until: number): Promise<void> {
+    const seated = bySeat.map((token) => (token ? new LoadPlayer(token, this) : undefined));
+    const tokens = bySeat.filter(Boolean);
+    this.players = seated.filter((player) => player !== undefined);
     const allAre = (phase: string): boolean => this.players.every(({ session }) => session.phase === phase);
     try {
       await Promise.all(tokens.map((token, index) => this.connect(token, this.players[index])));
       if (!(await this.run(this.now() + PATIENCE, () => allAre('playing')))) throw new Error('a match did not start');
+      this.agenda = this.agendaOf(id, seated);
       await this.run(until, () => false);
+      this.agenda = [];
+      this.isClosing = true;
       for (const player of this.players) player.stopIssuing();
       await this.run(this.now() + PATIENCE, () => this.ledger.isSettled);
-      for (const { session } of this.players) session.leave();
+      for (const player of this.players) player.leave();
       if (!(await this.run(this.now() + PATIENCE, () => allAre('closed')))) throw new Error('a player could not leave');
     } finally {
+      this.isClosing = true;
       for (const { line } of this.players) line?.close();
     }
+  }
+
+  private agendaOf(id: string, seated: (LoadPlayer | undefined)[]): LoadMatch['agenda'] {
+    const { stays, spectators } = this.plan;
+    const now = this.now();
+    const origin = now - (this.players[0].session.matchTime(now) ?? 0);
+    const agenda = Array.from({ length: spectators }, (_, index) => ({
+      at: origin + (SPECTATORS_COME_OVER * index) / spectators,
+      act: (): unknown => this.admit(id),
+    }));
+    for (const [seat, { joinAt, leaveAt }] of stays.entries()) {
+      if (joinAt !== undefined) {
+        this.ledger.excuse(seat);
+        agenda.push({ at: origin + joinAt, act: async () => (seated[seat] = await this.admit(id, seat)) });
+      }
+      if (leaveAt !== undefined) agenda.push({ at: origin + leaveAt, act: () => seated[seat]?.leave() });
+    }
+    return agenda.sort((a, b) => a.at - b.at);
+  }
+
+  /** One who is not connected by the end of the match is left out. */
+  private async admit(id: string, seat?: number): Promise<LoadPlayer | undefined> {
+    try {
+      const { token } = await this.platform.admit(id, seat);
+      const player = new LoadPlayer(token, this, true);
+      await this.connect(token, player);
+      if (!this.isClosing) return this.players[this.players.push(player) - 1];
+      player.leave();
+      player.line?.close();
+    } catch (error) {
+      if (!this.isClosing) this.fail(`admitting failed: ${error instanceof Error ? error.message : error}`);
+    }
+    return undefined;
   }
 
   private async connect(token: string, player: LoadPlayer): Promise<void> {
@@ -102,6 +149,7 @@ class LoadMatch implements Table {
   }
 
   private wake(now: number): number {
+    while (this.agenda.length > 0 && this.agenda[0].at <= now) this.agenda.shift()?.act();
     let earliest = Number.POSITIVE_INFINITY;
     for (const player of this.players) {
       player.wake(now);
