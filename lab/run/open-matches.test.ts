@@ -19,6 +19,7 @@ test('a player who comes late and leaves early is measured while in the match, a
   const { cell, detail, plans, records } = await played({
     players: [{}, { joinAt: '1.5s', leaveAt: '4.5s' }],
     spectators: [{ network: { rtt: '200ms' } }],
+    warmup: '8s',
     rotateSeats: true,
     repeats: 2,
   });
@@ -46,9 +47,9 @@ test('a player who comes late and leaves early is measured while in the match, a
     new SeenRun(arena.game, replay.settings, replay.players[1].sightings),
     canonicalRun(arena.game, replay),
   ];
-  expect(records[0].players[1].record.restoredStep).toBeGreaterThan(150);
-  seen.advanceTo(6000, 300);
-  truth.advanceTo(300);
+  expect(records[0].players[1].record.restoredStep).toBeGreaterThan(450);
+  seen.advanceTo(12_000, 660);
+  truth.advanceTo(660);
   expect(snapshotsOf(arena.game, replay.settings).hash(seen.model.snapshot())).toBe(truth.hash());
 });
 

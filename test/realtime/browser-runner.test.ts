@@ -49,12 +49,13 @@ test('a frozen player with a wrong clock issues its commands at the thaw, and th
   expect(steady['frameTime.max']).toBeLessThan(thawed['frameTime.max']);
 });
 
-test('a page joins a running match from the other’s state and leaves it early, and a spectator sees the end', async () => {
+test('a page joins a running match from a state, and leaves it early, and a spectator sees the end', async () => {
   const players = [{}, { stay: { joinAt: 2600, leaveAt: 4600 } }];
   const cell = await playCell(runner, {
     seconds: 4,
     network: { rtt: '40ms' },
     players,
+    relaySimulates: true,
     spectators: [{ device: { frameRate: 0 } }],
   });
   const [stayer, visitor, spectator] = cell.record.players.map(({ record }) => record);

@@ -56,7 +56,7 @@ export function spectatorsOf(context: PlayerContext): PlayerConditions[] {
   if (own.length > 0 && !game) throw notOnZeroLag(['spectators']);
   const asPlayers = {
     ...context,
-    cell: { ...cell, players: own, script: 'idle', reaction: undefined },
+    cell: { ...cell, players: own, script: 'idle', reaction: undefined, browser: undefined },
     events: events.filter(({ player }) => player === undefined),
   };
   try {

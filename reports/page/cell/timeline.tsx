@@ -182,11 +182,7 @@ function StayLane({
         {leaves && <span class="reading">left at {seconds(to)}</span>}
       </p>
       <ul class="events">
-        {joinedAt > from && (
-          <li class="others" title="Catching up" style={band(from, joinedAt)}>
-            Catching up
-          </li>
-        )}
+        {joinedAt > from && <li class="others" title="Catching up" style={band(from, joinedAt)} />}
         {to > joinedAt && <li style={band(joinedAt, to)}>In the match</li>}
       </ul>
     </div>

@@ -1,12 +1,12 @@
 import { Cleanup } from '../../../host/cleanup.ts';
-import type { MatchPlan } from '../../../plan/match-plan.ts';
+import { everyoneIn, type MatchPlan } from '../../../plan/match-plan.ts';
 import type { Kinds } from '../kinds.ts';
 import type { Pages } from './page.ts';
 
 /** Starts the browsers that these matches need, for `count` players at once. The host's score is the first one's. */
 export function pagesByBrowser(kinds: Kinds, plans: readonly MatchPlan[], count: number): Promise<Pages> {
   const most = (counts: (browser?: string) => boolean): number =>
-    plans.reduce((found, { players }) => Math.max(found, players.filter(({ browser }) => counts(browser)).length), 0);
+    plans.reduce((found, plan) => Math.max(found, everyoneIn(plan).filter(({ browser }) => counts(browser)).length), 0);
   const inFirefox = most((browser) => browser === 'firefox');
   if (inFirefox === 0) return kinds.chromium(count);
   // A guest is emulated in Chromium.
