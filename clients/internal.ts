@@ -15,3 +15,4 @@ export * from './instrumented/player-plan.ts';
 export * from './instrumented/probe-log.ts';
 export { type ScriptedCommand, scheduleScript } from './instrumented/script.ts';
 export { type Trace, traceOf } from './instrumented/trace.ts';
+export type { Probe } from './probe.ts';

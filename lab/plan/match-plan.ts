@@ -8,7 +8,7 @@ export type TransportName = 'webrtc' | 'websocket' | 'udp';
 export type OtherBrowser = 'firefox' | 'guest';
 
 /** One match, with nothing left to look up or default. It survives `structuredClone`. */
-export type Plan = MatchPlan | ForeignPlan;
+export type Plan = MatchPlan | ForeignPlan | NativePlan;
 
 /** Of a game on ZeroLag. */
 export interface MatchPlan {
@@ -49,7 +49,7 @@ export function opennessFor({ players, spectators = [] }: MatchPlan): { emptySea
   return { emptySeats, maxSpectators: spectators.length };
 }
 
-/** Of a game on another netcode. */
+/** Of a game in a page, on another netcode. */
 export interface ForeignPlan {
   readonly kind: 'foreign';
   readonly game: ForeignGame;
@@ -62,6 +62,20 @@ export interface ForeignPlan {
     readonly options: Readonly<Record<string, number | boolean | string>>;
   };
   readonly players: MatchPlan['players'];
+}
+
+/** Of a game whose clients are commands. */
+export interface NativePlan extends Pick<ForeignPlan, 'settings' | 'players'> {
+  readonly kind: 'native';
+  readonly game: {
+    /** Shell commands, and the folder that they run in. */
+    readonly server: string;
+    readonly client: string;
+    readonly folder: string;
+    readonly protocol: 'udp' | 'tcp';
+    /** The Docker image that they run in, if not the lab's. */
+    readonly image?: string | undefined;
+  };
 }
 
 export interface ForeignGame {

@@ -1,12 +1,15 @@
 import { availableParallelism } from 'node:os';
+import { group } from 'd3-array';
 import type { GameModule } from '../../engine/internal.ts';
 import { InputError } from '../exit.ts';
 import { Cleanup } from '../host/cleanup.ts';
 import { measureForeignMatch } from '../measure/foreign/measure-match.ts';
+import { measureNativeMatch } from '../measure/foreign/native-match.ts';
+import type { MatchMeasurement } from '../measure/index.ts';
 import { type MeasuringRunner, type PlayedMatch, playedMatch, playUndisturbed } from '../measure/played-match.ts';
 import type { Experiment } from '../plan/experiment/experiment.ts';
 import { loadGame } from '../plan/games/index.ts';
-import type { ForeignPlan, MatchPlan, Plan, RunnerName } from '../plan/match-plan.ts';
+import type { MatchPlan, Plan, RunnerName } from '../plan/match-plan.ts';
 import type { GuestOptions } from '../runners/live/guest-runner.ts';
 import type { Runner } from '../runners/runner.ts';
 import { openSimPool } from './sim-pool.ts';
@@ -38,35 +41,62 @@ export function measuring(runner: Runner, workers = runner.capacity): MeasuringR
   return { ...runner, capacity: Math.min(workers, runner.capacity), play };
 }
 
+/** The same for a game on another netcode, whose matches leave no replay. */
+function measuringBy<Played extends Plan, Result>(
+  measure: (plan: Played, record: Result) => MatchMeasurement,
+  runner: Runner<Played, Result>,
+): MeasuringRunner {
+  const play = (plan: Played, signal?: AbortSignal): Promise<PlayedMatch> =>
+    playUndisturbed(plan, signal, async () => ({
+      measurement: measure(plan, await runner.play(plan, signal)),
+      replay: null,
+      record: null,
+    }));
+  return { ...runner, play };
+}
+
+/** Plans for which this is the same can share a runner. */
+const needsOf = (plan: Plan): string => (plan.kind === 'native' ? `native ${plan.game.image}` : plan.kind);
+
+async function openAlike(
+  name: Exclude<RunnerName, 'sim'>,
+  alike: readonly Plan[],
+  { workers, profile, signal, host, onInvitation }: RunnerOptions,
+): Promise<MeasuringRunner> {
+  // Loaded on demand, so that a run in `sim` starts without Playwright and gRPC.
+  const live = await import('../runners/live/index.ts');
+  if (alike.every((plan) => plan.kind === 'native')) {
+    return measuringBy(measureNativeMatch, await live.openNativeRunner(name, alike, signal));
+  }
+  if (alike.every((plan) => plan.kind === 'foreign')) {
+    return measuringBy(measureForeignMatch, await live.openForeignRunner(name, alike, signal));
+  }
+  return measuring(await live.openRunner(name, alike as MatchPlan[], { profile, signal, host, onInvitation }), workers);
+}
+
 async function openLive(
   name: Exclude<RunnerName, 'sim'>,
   plans: () => Promise<Plan[]>,
   options: RunnerOptions,
 ): Promise<MeasuringRunner> {
-  const { workers, profile, signal, host, onInvitation } = options;
-  // Loaded on demand, so that a run in `sim` starts without Playwright and gRPC.
-  const { openRunner, openForeignRunner } = await import('../runners/live/index.ts');
-  const all = await plans();
-  // A script is either a bot or a file, so an experiment's games are all of one kind.
-  if (all.every((plan) => plan.kind === 'zerolag')) {
-    return measuring(await openRunner(name, all, { profile, signal, host, onInvitation }), workers);
-  }
-  if (profile) {
+  const groups = group(await plans(), needsOf);
+  if (options.profile && !groups.has('zerolag')) {
     throw new InputError(
       "--profile records ZeroLag's Worker, which a game on another netcode does not have. Remove it.",
     );
   }
-  const runner = await openForeignRunner(
-    name,
-    all.filter((plan) => plan.kind === 'foreign'),
-    signal,
-  );
-  const play = (plan: ForeignPlan, signal?: AbortSignal): Promise<PlayedMatch> =>
-    playUndisturbed(plan, signal, async () => {
-      const measurement = measureForeignMatch(plan, await runner.play(plan, signal));
-      return { measurement, replay: null, record: null };
-    });
-  return { ...runner, play };
+  if (groups.size === 1) return openAlike(name, [...groups.values()][0], options);
+  return Cleanup.onFailure(async (cleanup) => {
+    const runners = new Map<string, MeasuringRunner>();
+    for (const [needs, alike] of groups) {
+      runners.set(needs, await cleanup.keep(`the ${name} runner`, openAlike(name, alike, options)));
+    }
+    const { score, browser } = [...runners.values()].find((runner) => runner.browser) ?? {};
+    const play: MeasuringRunner['play'] = (plan, signal) =>
+      (runners.get(needsOf(plan)) as MeasuringRunner).play(plan, signal);
+    // Games that are set side by side each have the host to themselves.
+    return { name, capacity: 1, score, browser, play, close: cleanup.close };
+  });
 }
 
 /** Opens every runner that the cells need before any is used, so that a missing prerequisite wastes no time. */

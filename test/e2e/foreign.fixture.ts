@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
+import { expect, vi } from 'vitest';
 
 /** Its socket has a port of its own, which is written into the page. It echoes, and notes its process. */
 const SERVER = `
@@ -60,4 +62,15 @@ export function echoGame(settings: object): Record<string, string> {
 
 export function serversStarted(dir: string): number[] {
   return readFileSync(join(dir, 'pids'), 'utf8').trim().split('\n').map(Number);
+}
+
+export async function expectServersEnded(dir) {
+  const running = async () => {
+    const { stdout } = await execa('ps', ['-o', 'stat=', '-p', serversStarted(dir).join()], {
+      reject: false,
+      lines: true,
+    });
+    return stdout.filter((state) => !state.trim().startsWith('Z'));
+  };
+  await vi.waitFor(async () => expect(await running()).toEqual([]), { timeout: 10_000, interval: 200 });
 }

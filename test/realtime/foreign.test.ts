@@ -1,9 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { expect, it, vi } from 'vitest';
 import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
-import { echoGame, serversStarted } from '../e2e/foreign.fixture.ts';
+import { echoGame, expectServersEnded } from '../e2e/foreign.fixture.ts';
 import { resultsIn, zerolag } from '../e2e/zerolag.fixture.ts';
 
 async function play(settings) {
@@ -12,17 +11,6 @@ async function play(settings) {
   expect(exitCode, stderr).not.toBe(2);
   await expectServersEnded(dir);
   return { dir, exitCode, stdout, cells: resultsIn(dir, 'run').cells };
-}
-
-async function expectServersEnded(dir) {
-  const running = async () => {
-    const { stdout } = await execa('ps', ['-o', 'stat=', '-p', serversStarted(dir).join()], {
-      reject: false,
-      lines: true,
-    });
-    return stdout.filter((state) => !state.trim().startsWith('Z'));
-  };
-  await vi.waitFor(async () => expect(await running()).toEqual([]), { timeout: 10_000, interval: 200 });
 }
 
 it('measures an unchanged game, each player through its own link, whatever port the page names', async () => {

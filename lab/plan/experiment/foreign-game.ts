@@ -9,6 +9,7 @@ import { destinationOf, fillIn } from '../destination.ts';
 import type { DeviceProfile } from '../devices/index.ts';
 import { digestOf } from './digest.ts';
 import type { Timing } from './match-settings.ts';
+import { checkNativeCell, isNative } from './native-game.ts';
 import type { CellSettings, ScriptSetting } from './schema.ts';
 import type { Script } from './script.ts';
 import type { Tree } from './source.ts';
@@ -39,7 +40,8 @@ function checkUrl(written: string): void {
 }
 
 /** Refuses what only the ZeroLag engine could obey. `tree` is the cell as written, without defaults. */
-export function checkForeignCell(game: ForeignSetting, { runner }: CellSettings, tree: Tree): void {
+export function checkForeignCell(game: ForeignSetting, cell: CellSettings, tree: Tree): void {
+  const { runner } = cell;
   if (runner === 'sim') {
     throw new SettingError(`sim plays only games on ZeroLag. For ${KIND}, use \`runner: browser\` or docker.`, [
       'runner',
@@ -50,10 +52,15 @@ export function checkForeignCell(game: ForeignSetting, { runner }: CellSettings,
     const remedy = 'Remove it. `gameOptions` reach your server and your script.';
     throw new SettingError(`It sets ZeroLag's ${key}, which ${KIND} does not have. ${remedy}`, [key]);
   }
+  if (isNative(game)) checkNativeCell(game, cell, tree);
+  else checkPageCell(game.url, tree);
+}
+
+function checkPageCell(url: string, tree: Tree): void {
   if (tree.transport !== undefined && tree.transport !== 'websocket') {
     throw new SettingError(`For ${KIND} the lab shapes only HTTP and WebSocket. Remove it.`, ['transport']);
   }
-  checkUrl(game.url);
+  checkUrl(url);
 }
 
 /** Throws `SettingError`. */

@@ -6,16 +6,17 @@ import { describeLink, SettingError } from '../../../netem/index.ts';
 import { type Cell, type Condition, type Conditions, type Params, seatOf } from '../../../reports/index.ts';
 import { InputError } from '../../exit.ts';
 import { describeDevice, deviceFor } from '../devices/index.ts';
-import type { ForeignGame, MatchPlan, Plan } from '../match-plan.ts';
+import type { MatchPlan, Plan } from '../match-plan.ts';
 import { DrawnPlayers } from '../population/drawn-players.ts';
 import { describeStay, type Stay, spectatorsOf, spectatorsStay, staysOf } from './attendance.ts';
 import { describeSeat } from './browsers.ts';
 import { digestOf } from './digest.ts';
 import { describeEvent, type TimedEvent, timeEvents } from './events.ts';
-import { foreignSettings, gameName } from './foreign-game.ts';
+import { type ForeignSetting, foreignSettings, gameName } from './foreign-game.ts';
 import type { Inputs, LoadedGame } from './inputs.ts';
 import { settingsOf, simulatedShare, type Timing, timingOf } from './match-settings.ts';
 import { cellId } from './matrix.ts';
+import { isNative } from './native-game.ts';
 import { readPlayable } from './playable.ts';
 import { conditionsOf, fingerprintOf, type PlayerConditions } from './players.ts';
 import { at } from './problem.ts';
@@ -35,7 +36,7 @@ const DRAWN = 'drawn from the population';
 export class PlannedCell {
   readonly id: string;
   /** Null for a game on ZeroLag. */
-  readonly foreign: Omit<ForeignGame, 'scripts'> | null;
+  readonly foreign: (ForeignSetting & { readonly folder: string }) | null;
   private readonly playable: Condition[] | null;
   private readonly timing: Timing;
   private readonly settings: MatchSettings & { endStep: number };
@@ -74,8 +75,7 @@ export class PlannedCell {
     const { game, population: setting } = written;
     const population = setting === undefined ? null : at(['population'], () => inputs.population(setting));
     this.drawn = population && new DrawnPlayers(population, this.settings.players, context);
-    this.foreign =
-      typeof game === 'string' ? null : { server: game.server, url: game.url, folder: resolve(inputs.baseDir) };
+    this.foreign = typeof game === 'string' ? null : { ...game, folder: resolve(inputs.baseDir) };
   }
 
   /** For what needs the game's module. Throws `InputError` if it is on another netcode. */
@@ -110,7 +110,7 @@ export class PlannedCell {
   /** `hostScore` is that of the runner's CPU; `sim` has none. */
   asked(hostScore?: number): Asked {
     const { players, seed, options, endStep, ...engine } = asChosen(this.settings);
-    const { runner, transport, relay } = this.written;
+    const { runner, transport, relay, game } = this.written;
     const warnings = [...(this.drawn?.examples ?? this.players), ...this.spectators].flatMap((player) => [
       ...player.warnings,
       deviceFor(player.device, hostScore).warning ?? [],
@@ -127,7 +127,12 @@ export class PlannedCell {
             transport,
             engine: { ...engine, relaySimulates: relay.simulate },
           }
-        : { game: gameName(this.written), gameOptions: options, transport: 'websocket', engine: {} },
+        : {
+            game: gameName(this.written),
+            gameOptions: options,
+            transport: isNative(game) ? game.protocol : 'websocket',
+            engine: {},
+          },
       playable: this.playable,
       warnings: [...new Set(warnings.flat()), ...(this.drawn?.warnings() ?? []), ...this.seatingWarnings()],
       drawn: this.drawn,
@@ -143,8 +148,10 @@ export class PlannedCell {
     if (!this.foreign) return this.plan(repeat, hostScore);
     const { players, options } = this.settings;
     const settings = { players, seed: matchSeed(this.written.seed, repeat), options };
-    const game = { ...this.foreign, scripts: this.seated(repeat).flatMap(({ script }) => script.code ?? []) };
-    return { kind: 'foreign', game, settings, players: this.playerPlans(repeat, hostScore) };
+    const played = { settings, players: this.playerPlans(repeat, hostScore) };
+    if (isNative(this.foreign)) return { kind: 'native', game: this.foreign, ...played };
+    const scripts = this.seated(repeat).flatMap(({ script }) => script.code ?? []);
+    return { kind: 'foreign', game: { ...this.foreign, scripts }, ...played };
   }
 
   /** One for each repeat of a game on ZeroLag. Throws as `game` does. */

@@ -22,8 +22,9 @@ import { freezesOf, linkChanges, type TimedEvent } from './events.ts';
 import { checkForeignDevice } from './foreign-game.ts';
 import type { Inputs, LoadedGame } from './inputs.ts';
 import type { Timing } from './match-settings.ts';
+import { checkNativeDevice, checkNativeLink, isNative, nativeScript } from './native-game.ts';
 import { at, type Path } from './problem.ts';
-import type { CellSettings } from './schema.ts';
+import type { CellSettings, ScriptSetting } from './schema.ts';
 import type { Script } from './script.ts';
 import { isTree } from './source.ts';
 
@@ -54,12 +55,15 @@ function overlayDevice(base: DeviceSetting | undefined, change: DeviceSetting): 
 
 /** Throws `SettingError`. */
 export function conditionsOf(player: number, { cell, game, timing, events, inputs }: PlayerContext): PlayerConditions {
+  const native = isNative(cell.game) ? cell.game : null;
+  const gameScript = typeof cell.game === 'object' && 'url' in cell.game ? cell.game.script : undefined;
+  const scriptOf = (setting: ScriptSetting | undefined, reaction?: number): Script =>
+    native ? nativeScript(setting) : inputs.script(setting ?? gameScript, game, player, timing, reaction);
   // The defaults alone first, so that a mistake in them is not laid to a player.
   at(['network'], () => inputs.network(cell.network));
   at(['device'], () => inputs.device(cell.device));
-  if (typeof cell.script === 'string') {
-    at(['script'], () => inputs.script(cell.script, game, player, timing));
-  }
+  if (gameScript !== undefined) at(['game', 'script'], () => scriptOf(gameScript));
+  if (typeof cell.script === 'string') at(['script'], () => scriptOf(cell.script));
   const own = (Array.isArray(cell.players) && cell.players[player]) || {};
   const pathOf = (key: keyof typeof own): Path => (own[key] === undefined ? [key] : ['players', player, key]);
 
@@ -71,6 +75,7 @@ export function conditionsOf(player: number, { cell, game, timing, events, input
   };
   const network = own.network === undefined ? cell.network : overlayNetwork(cell.network, own.network);
   const base = at(pathOf('network'), () => specOf(network));
+  if (native) at(pathOf('network'), () => checkNativeLink(native, base));
   const ownEvents = events.filter((event) => (event.player ?? player) === player);
   const changes = linkChanges(ownEvents, network, specOf);
 
@@ -78,7 +83,7 @@ export function conditionsOf(player: number, { cell, game, timing, events, input
   const browser = at(pathOf('browser'), () => browserOf(own.browser ?? cell.browser, cell));
   warnings.push(...browserWarnings(browser, cell, own.device !== undefined));
   const device = at(pathOf('device'), () => inputs.device(browser === 'guest' ? undefined : chosen));
-  if (!game) at(pathOf('device'), () => checkForeignDevice(device));
+  if (!game) at(pathOf('device'), () => (native ? checkNativeDevice : checkForeignDevice)(device));
   else if (cell.runner === 'sim' && !game.module.costs && deviceFor(device).device.slowdown !== 1) {
     throw new SettingError(
       `sim slows a device by the game's cost model, and ${game.module.game.name} has none. ` +
@@ -87,7 +92,7 @@ export function conditionsOf(player: number, { cell, game, timing, events, input
     );
   }
   const reaction = at(pathOf('reaction'), () => parseDuration(own.reaction ?? cell.reaction ?? 0));
-  const script = at(pathOf('script'), () => inputs.script(own.script ?? cell.script, game, player, timing, reaction));
+  const script = at(pathOf('script'), () => scriptOf(own.script ?? cell.script, reaction));
   if (reaction > 0 && !isSeeing(script.plan)) {
     warnings.push(`reaction does nothing to the script "${script.description}", which keeps to a schedule.`);
   }

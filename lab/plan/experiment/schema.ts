@@ -123,22 +123,38 @@ const population = z
   .describe('Whom each match draws its players from: shares of presets, a list of segments, or a table of sessions');
 export type PopulationSetting = z.infer<typeof population>;
 
-const foreignGame = map({
-  server: z
-    .string()
-    .regex(/\S/, { error: 'It is empty. Write a command, such as "npm start".' })
-    .describe('The shell command that starts the server, for each match'),
-  url: z.string().describe("The game's page, on this machine. It may hold $PORT and $PLAYER."),
+const command = z.string().regex(/\S/, { error: 'It is empty. Write a command, such as "npm start".' });
+const ownServer = {
+  server: command.describe('The shell command that starts the server, for each match'),
   name: z.string().optional().describe("For the report. The default is the server's command."),
+};
+const foreignGame = map({
+  ...ownServer,
+  url: z.string().describe("The game's page, on this machine. It may hold $PORT and $PLAYER."),
+  script: z.string().optional().describe('The Playwright script of players for whom `script` names none'),
+});
+const nativeGame = map({
+  ...ownServer,
+  client: command.describe("The shell command that starts a player's client. It gets HOST, PORT and PLAYER."),
+  protocol: z.enum(['udp', 'tcp'], { error: 'Write udp or tcp.' }).describe('What the client and the server talk over'),
+  image: z
+    .string()
+    .regex(/^\w[\w.:/@-]*$/, { error: "Write an image's name, such as my-game:latest." })
+    .optional()
+    .describe('In docker, the image that both commands run in'),
 });
 
 /** The settings of one cell. */
 export const cellSchema = map({
   runner: z.enum(RUNNERS).default('sim'),
   game: z
-    .union([z.string(), foreignGame], { error: "Write the path of a game's module, or { server: COMMAND, url: URL }." })
+    .union([z.string(), foreignGame, nativeGame], {
+      error: "Write the path of a game's module, { server, url } for a page, or { server, client, protocol }.",
+    })
     .default('arena')
-    .describe("A built-in game, the path of a game's module, or the server and the page of a game on another netcode"),
+    .describe(
+      "A built-in game, the path of a game's module, or the server and the page or client of a game on another netcode",
+    ),
   gameOptions: z
     .record(z.string(), z.union([z.number(), z.boolean(), z.string()], { error: 'Write a number, a word or true.' }))
     .default({}),

@@ -1,3 +1,4 @@
+import { least, sum } from 'd3-array';
 import type { z } from 'zod';
 import { type Path, type Problem, suggest } from './problem.ts';
 
@@ -34,12 +35,15 @@ function remedyOf(issue: z.core.$ZodRawIssue): string | undefined {
   }
 }
 
+const unknownKeys = (issue: Issue): number => (issue.code === 'unrecognized_keys' ? issue.keys.length : 0);
+
 function problemsOf(issue: Issue, above: Path): Problem[] {
   const path = [...above, ...(issue.path as Path)];
   if (issue.code === 'unrecognized_keys') return [{ path: [...path, issue.keys[0]], message: issue.message }];
   if (issue.code === 'invalid_union') {
-    // The form that the user meant is the one whose outermost type fits.
-    const meant = issue.errors.find(([first]) => first.code !== 'invalid_type' || first.path.length > 0);
+    // The form that the user meant is one whose outermost type fits, and of two maps the one that knows more keys.
+    const fitting = issue.errors.filter(([first]) => first.code !== 'invalid_type' || first.path.length > 0);
+    const meant = least(fitting, (issues: Issue[]) => sum(issues, unknownKeys));
     if (meant) return meant.flatMap((inner) => problemsOf(inner, path));
   }
   return [{ path, message: issue.message }];

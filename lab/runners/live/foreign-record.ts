@@ -6,11 +6,18 @@ import type { MatchRecord } from '../runner.ts';
 
 /** In ms: for the game to show what has reached it. */
 export const TIME_TO_SHOW = 250;
+/** In ms, before the place's patience: for a game's own server to listen, and for all parts to hear of the origin. */
+export const SERVER_TIME_TO = { listen: 60_000, start: 100 } as const;
+
+/** The last commands cross the links as they are. To lift them sooner would flatter the latencies. */
+export const liftTimeOf = (measured: Span, roundTrip: number): number => measured.to + roundTrip + TIME_TO_SHOW;
 
 export interface Bytes {
   readonly up: number;
   readonly down: number;
 }
+
+export const bytesBetween = (from: Bytes, to: Bytes): Bytes => ({ up: to.up - from.up, down: to.down - from.down });
 
 /** What passed between one player's link and the server. */
 export interface GatewayReport {

@@ -3,7 +3,7 @@ import { fillIn } from '../../plan/destination.ts';
 import type { ForeignPlan, RunnerName } from '../../plan/match-plan.ts';
 import type { Runner } from '../runner.ts';
 import { conduct, type Lineup, slowestRoundTrip } from './conductor.ts';
-import { type ForeignRecord, type GatewayReport, type ScriptedPageReport, TIME_TO_SHOW } from './foreign-record.ts';
+import { type ForeignRecord, type GatewayReport, liftTimeOf, type ScriptedPageReport } from './foreign-record.ts';
 import type { Kinds } from './kinds.ts';
 import type { Server } from './parts.ts';
 import type { Place } from './place.ts';
@@ -42,8 +42,7 @@ function lineupOf(place: ForeignPlace, plan: ForeignPlan): Lineup<Server<Gateway
             script: scripts[index],
           }),
       })),
-    // The last commands cross the links as they are. To lift them sooner would flatter the latencies.
-    liftAt: measured.to + slowestRoundTrip(plan.players) + TIME_TO_SHOW,
+    liftAt: liftTimeOf(measured, slowestRoundTrip(plan.players)),
     finish: {
       limit: 5000,
       missed: 'did not finish (a script or its page hangs: `play` must return once its `signal` aborts)',

@@ -1,11 +1,20 @@
 import { availableParallelism } from 'node:os';
 import { InputError, MachineError } from '../../exit.ts';
-import { everyoneIn, type ForeignPlan, type MatchPlan, type Plan, type RunnerName } from '../../plan/match-plan.ts';
+import {
+  everyoneIn,
+  type ForeignPlan,
+  type MatchPlan,
+  type NativePlan,
+  type Plan,
+  type RunnerName,
+} from '../../plan/match-plan.ts';
 import type { Runner } from '../runner.ts';
 import { inContainers } from './docker/place.ts';
 import type { ForeignRecord } from './foreign-record.ts';
 import { foreignPlace, foreignRunner } from './foreign-runner.ts';
 import { type GuestOptions, withGuests } from './guest-runner.ts';
+import type { NativeRecord } from './native-record.ts';
+import { nativePlace, nativeRunner } from './native-runner.ts';
 import { onThisHost } from './place.ts';
 import { type ZeroLagOptions, type ZeroLagRunner, zeroLagPlace, zeroLagRunner } from './zerolag-runner.ts';
 
@@ -53,7 +62,18 @@ export async function openRunner(
   );
 }
 
-/** The same for a game on another netcode. */
+/** The same for a native game. */
+export function openNativeRunner(
+  name: LiveRunnerName,
+  plans: readonly NativePlan[],
+  signal?: AbortSignal,
+): Promise<Runner<NativePlan, NativeRecord>> {
+  return PLACES[name]({ ...nativePlace(plans), count: mostPlayers(plans), signal })
+    .then((place) => nativeRunner(name, place))
+    .catch(startFailure(name));
+}
+
+/** The same for a game in a page, on another netcode. */
 export function openForeignRunner(
   name: LiveRunnerName,
   plans: readonly ForeignPlan[],

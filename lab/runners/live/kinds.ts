@@ -3,7 +3,9 @@ import { Cleanup, type Closable } from '../../host/cleanup.ts';
 import { packagePath } from '../../package-root.ts';
 import type { Sides } from './links/netem/kernel.ts';
 import type { Supplier } from './parts.ts';
+import type { NativePlayers } from './players/native/process.ts';
 import type { ScriptedPlayers } from './players/scripted/process.ts';
+import type { NativeServers } from './servers/native/process.ts';
 import type { OwnServers } from './servers/own/process.ts';
 
 /** The parts of one match share a new process, which ends when the first of them is closed. */
@@ -44,6 +46,9 @@ export const KINDS = {
 
   ownServers: async (): Promise<OwnServers> => processPerMatch("the server's keeper", 'servers/own/process.js'),
 
+  nativeServers: async (): Promise<NativeServers> =>
+    processPerMatch("the server's keeper", 'servers/native/process.js'),
+
   /** Ready for `count` players at once. */
   chromium: (count: number) =>
     Cleanup.onFailure(async (cleanup) => {
@@ -58,6 +63,9 @@ export const KINDS = {
     ...processPerMatch("the scripts' process", 'players/scripted/process.js'),
     describe: () => chromium().then((pages) => pages.describe().finally(pages.close)),
   }),
+
+  nativePlayers: async (): Promise<NativePlayers> =>
+    processPerMatch("the clients' keeper", 'players/native/process.js'),
 
   /** Takes the hop's own address on each side. */
   netem: async (addresses: Record<keyof Sides, string>) => (await import('./links/netem/hop.ts')).netemLinks(addresses),

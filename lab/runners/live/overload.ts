@@ -76,7 +76,8 @@ function longRoundTrip(
   return `its round trip took ${ms(achieved)} on a link of ${ms(expected)}`;
 }
 
-function isSteady({ base, changes }: LinkPlan): boolean {
+/** Every packet has the same delay, all through the match. */
+export function isSteady({ base, changes }: LinkPlan): boolean {
   const varies = [base.up, base.down].some(
     ({ jitter, rate, slot, replay, reorder }) => jitter || rate || slot || replay || reorder.share,
   );

@@ -24,6 +24,8 @@ export interface PlaceRequest<Servers, Players> {
   readonly count: number;
   /** A folder of the user's that the parts read. */
   readonly folder?: string;
+  /** In containers, an image of the user's for the server and the players. */
+  readonly image?: string | undefined;
   /** Gives up opening, where that takes long. */
   readonly signal?: AbortSignal;
   servers(kinds: Kinds, host: string): Promise<Servers>;
@@ -34,7 +36,7 @@ export interface PlaceRequest<Servers, Players> {
 /** What every place on this host has. */
 export const THIS_HOST = { links: proxyLinks(LOOPBACK), serverHost: LOOPBACK, patience: 1, clockLead: 0 };
 
-export function onThisHost<Servers extends Supplier, Players extends PlayerSupplier>(
+export function onThisHost<Servers extends Supplier, Players extends Supplier>(
   request: PlaceRequest<Servers, Players>,
 ): Promise<Place<Servers, Players>> {
   return Cleanup.onFailure(async (cleanup) => {

@@ -21,7 +21,7 @@ export interface Containers {
   readonly token: string;
 }
 
-export type ContainersRequest = Pick<PlaceRequest<unknown, unknown>, 'count' | 'folder' | 'signal'>;
+export type ContainersRequest = Pick<PlaceRequest<unknown, unknown>, 'count' | 'folder' | 'image' | 'signal'>;
 
 /** What is laid over the services of docker-compose.yml. */
 export type ServiceChanges = Partial<Record<Role, object>>;
@@ -68,13 +68,14 @@ async function neighbours({ count: players, folder }: ContainersRequest): Promis
 }
 
 /** A Compose project with a name, networks, image and ports of its own, so that runs at once do not collide. */
-async function ownProject({ count, folder, signal }: ContainersRequest, cleanup: Cleanup): Promise<Containers> {
+async function ownProject({ count, folder, image, signal }: ContainersRequest, cleanup: Cleanup): Promise<Containers> {
   await engineVersion();
   await composeVersion();
   const project = `zerolag-${randomBytes(4).toString('hex')}`;
   const token = randomBytes(16).toString('hex');
   const changes = folder ? sharing(folder) : {};
-  const keeper = execaNode(packagePath('dist/lab/runners/live/docker/compose-keeper.js'), [JSON.stringify(changes)], {
+  const args = [JSON.stringify(changes), ...(image ? [image] : [])];
+  const keeper = execaNode(packagePath('dist/lab/runners/live/docker/compose-keeper.js'), args, {
     env: { COMPOSE_PROJECT_NAME: project, ZEROLAG_PLAYERS: String(count), ZEROLAG_AGENT_TOKEN: token },
     ipc: true,
     nodeOptions: [],

@@ -2,7 +2,7 @@ import type { PlayerPlan } from '../../../../clients/internal.ts';
 import { Cleanup } from '../../../host/cleanup.ts';
 import { clockLeadOf } from '../../../host/clock-lead.ts';
 import { within } from '../../../host/waiting.ts';
-import type { LinkSupplier, PlayerSupplier, Supplier } from '../parts.ts';
+import type { LinkSupplier, Supplier } from '../parts.ts';
 import type { Place, PlaceRequest } from '../place.ts';
 import { type Agent, ROLES, reachAgent, START_LIMIT } from './agent.ts';
 import { type ContainersRequest, startContainers } from './containers.ts';
@@ -45,7 +45,7 @@ async function startAgents(
 }
 
 /** One container for the server, and a hop and a browser's container for each player. Throws `InputError`. */
-export function inContainers<Servers extends Supplier, Players extends PlayerSupplier<never>>(
+export function inContainers<Servers extends Supplier, Players extends Supplier>(
   request: PlaceRequest<Servers, Players>,
 ): Promise<Place<Servers, Players>> {
   return Cleanup.onFailure(async (cleanup) => {

@@ -1,8 +1,9 @@
 import type { CDPSession, Page } from 'playwright-core';
-import type { PlayerPlan, Span } from '../../../../../clients/internal.ts';
+import type { PlayerPlan } from '../../../../../clients/internal.ts';
 import { sleepUntil } from '../../../../host/waiting.ts';
 import { labScript } from '../../bundles.ts';
 import type { ScriptedPageReport } from '../../foreign-record.ts';
+import { windowsOf } from '../../windows.ts';
 
 /** In ms. */
 const SCORING_TIME = 250;
@@ -10,18 +11,6 @@ const SCORING_TIME = 250;
 const CALIBRATION = { miss: 0.05, rounds: 3 };
 /** A rate further than this from the slowdown would follow a busy host, and not the throttle. */
 const MOST_CORRECTION = 1.25;
-
-/** The seconds of the measured time, cut at the ends of each freeze. */
-function windowsOf({ measured, freezes }: PlayerPlan): Span[] {
-  const seconds = Array.from(
-    { length: Math.ceil((measured.to - measured.from) / 1000) },
-    (_, n) => measured.from + 1000 * n,
-  );
-  const thawed = seconds.filter((at) => !freezes.some(({ from, to }) => from < at && at < to));
-  const edges = [...new Set([...thawed, ...freezes.flatMap(({ from, to }) => [from, to]), measured.to])];
-  edges.sort((one, other) => one - other);
-  return edges.slice(1).map((to, index) => ({ from: edges[index], to }));
-}
 
 /** A page's own thread: slows it, freezes it, and reads how much it works. The browser can do none of it to a Worker. */
 export class PageCpu {
@@ -63,8 +52,7 @@ export class PageCpu {
     await sleepUntil(origin + plan.measured.from);
     let before = await this.worked();
     const windows = [];
-    for (const { from, to } of windowsOf(plan)) {
-      const isFrozen = plan.freezes.some((freeze) => freeze.from === from);
+    for (const { from, to, isFrozen } of windowsOf(plan)) {
       await (isFrozen ? this.freezeUntil(origin + to) : sleepUntil(origin + to));
       const after = await this.worked();
       windows.push({ from, to, busy: isFrozen ? 0 : after - before });

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Span } from '../../../../../clients/internal.ts';
 import { serveParent } from '../../../../host/child.ts';
 import { epochNow, sleepUntil } from '../../../../host/waiting.ts';
-import { type Bytes, type GatewayReport, TIME_TO_SHOW } from '../../foreign-record.ts';
+import { type Bytes, bytesBetween, type GatewayReport, SERVER_TIME_TO, TIME_TO_SHOW } from '../../foreign-record.ts';
 import type { Server, Supplier } from '../../parts.ts';
 import { GameServer, type ServerCommand } from './game-server.ts';
 import { Gateway } from './gateway.ts';
@@ -17,14 +17,10 @@ interface OwnServerRequest extends ServerCommand {
 
 export type OwnServers = Supplier<OwnServerRequest, Server<GatewayReport[]>>;
 
-/** In ms, before the place's patience: for the server to listen, and for all parts to hear of the origin. */
-const TIME_TO = { listen: 60_000, start: 100 } as const;
-
 const server = new GameServer();
 let gateways: Gateway[] = [];
 
 const read = (): Bytes[] => gateways.map((gateway) => gateway.bytes());
-const between = (from: Bytes, to: Bytes): Bytes => ({ up: to.up - from.up, down: to.down - from.down });
 
 /** Some servers wait for their connections to close. */
 function close(): Promise<void> {
@@ -35,14 +31,14 @@ function close(): Promise<void> {
 async function open(request: OwnServerRequest): Promise<Server<GatewayReport[]>> {
   const { measured, host, patience } = request;
   gateways = Array.from({ length: request.match.players }, () => new Gateway());
-  const url = server.start(request, patience * TIME_TO.listen);
+  const url = server.start(request, patience * SERVER_TIME_TO.listen);
   url.catch(server.failure.report);
   let readings: Promise<Bytes[][]>;
   let totals: Bytes[];
   return {
     admit: async (player) => ({ ticket: await url, to: await gateways[player].listen(host) }),
     async start() {
-      const origin = epochNow() + patience * TIME_TO.start;
+      const origin = epochNow() + patience * SERVER_TIME_TO.start;
       readings = Promise.all([0, measured.from, measured.to].map((at) => sleepUntil(origin + at).then(read)));
       return origin;
     },
@@ -53,8 +49,8 @@ async function open(request: OwnServerRequest): Promise<Server<GatewayReport[]>>
     async report() {
       const [atStart, atFrom, atTo] = await readings;
       return totals.map((total, player) => ({
-        measured: between(atFrom[player], atTo[player]),
-        played: between(atStart[player], total),
+        measured: bytesBetween(atFrom[player], atTo[player]),
+        played: bytesBetween(atStart[player], total),
         total,
         tunnels: [...gateways[player].tunnels],
         refused: [...gateways[player].refused],
