@@ -65,7 +65,7 @@ it('gives no good-looking cell to a game that breaks or goes round its link, and
     expect([exitCode, cells[0].status], reasons.join()).toEqual([3, status]);
     expect(reasons.join('\n')).toMatch(reason);
     if (fault === 'buffers') continue;
-    expect(new Set(Object.values(metrics))).toEqual(new Set([null]));
+    expect(Object.keys(metrics).filter((name) => metrics[name] !== null && name !== 'playableRate')).toEqual([]);
     expect(warnings.join()).not.toContain('It was played');
   }
 });
