@@ -1,6 +1,7 @@
 export { closeUpOf, type StoredCell } from './html/close-up.ts';
 export { attachment, overviewAttachment, type PageBundle, renderHtml } from './html/document.ts';
 export { GUEST_COLUMNS, guestLines } from './overview/guests.ts';
+export { mixesNetcodes } from './overview/headline-figures.ts';
 export { outcomeTable } from './overview/outcomes.ts';
 export { type Overview, overviewOf, type ReportInput } from './overview/overview.ts';
 export { commonGround, explainCommand, shareText, sufferers } from './overview/population.ts';

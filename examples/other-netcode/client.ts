@@ -1,7 +1,7 @@
 // The lines with `probe` are all that this game has for the lab. Without them it still gets frames, CPU, bytes and the link.
 import { createSession, type Session } from 'rollback-netcode';
 import { probe } from 'zerolag-lab/probe';
-import { FIELD, inputOf, PLAYERS, Tag } from './tag.ts';
+import { inputOf, PLAYERS, Tag } from './tag.ts';
 import { SocketTransport } from './transport.ts';
 
 const STEP_MS = 1000 / 60;
@@ -15,11 +15,9 @@ const game = new Tag();
 const turnsShown = [0, 0];
 
 function draw(): void {
-  canvas.clearRect(0, 0, FIELD.width, FIELD.height);
+  game.paint(canvas);
   for (const [index, player] of PLAYERS.entries()) {
-    const { x, y, turns, isChaser } = game.runner(index);
-    canvas.fillStyle = isChaser ? 'crimson' : 'steelblue';
-    canvas.fillRect(x - 5, y - 5, 10, 10);
+    const { turns } = game.runner(index);
     while (turnsShown[index] < turns) probe.shown(`${player} ${++turnsShown[index]}`);
   }
 }

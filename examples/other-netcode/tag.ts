@@ -1,7 +1,7 @@
 import type { Game, PlayerId } from 'rollback-netcode';
 
 export const PLAYERS = ['host', 'guest'] as const;
-export const FIELD = { width: 320, height: 180 };
+const FIELD = { width: 320, height: 180 };
 
 const DIRECTIONS = [
   [1, 0],
@@ -43,6 +43,15 @@ export class Tag implements Game {
     const touch = Math.abs(one.x - other.x) < REACH && Math.abs(one.y - other.y) < REACH;
     if (touch && state[STEP] > state[TAGGED_AT] + GRACE) state.set([1 - state[CHASER], state[STEP]], CHASER);
     this.hashes.set(state[STEP]++, this.hash());
+  }
+
+  paint(canvas: CanvasRenderingContext2D): void {
+    canvas.clearRect(0, 0, FIELD.width, FIELD.height);
+    for (const index of PLAYERS.keys()) {
+      const { x, y, isChaser } = this.runner(index);
+      canvas.fillStyle = isChaser ? 'crimson' : 'steelblue';
+      canvas.fillRect(x - 5, y - 5, 10, 10);
+    }
   }
 
   serialize(): Uint8Array {

@@ -9,6 +9,7 @@ import {
   GUEST_COLUMNS,
   guestLines,
   missSentence,
+  mixesNetcodes,
   type Overview,
   outcomeTable,
   type Row,
@@ -29,7 +30,7 @@ const MOST_EXAMPLES = 3;
 const MOST_CAUSES = 6;
 
 /** From the most telling; a narrow terminal loses the last. */
-const COLUMNS: Record<Header['kind'] | 'foreign', readonly (readonly [title: string, figure: string])[]> = {
+const COLUMNS: Record<Header['kind'] | 'foreign' | 'mixed', readonly (readonly [title: string, figure: string])[]> = {
   matches: [
     ['depth p50', 'rollbackDepth.p50'],
     ['depth p99', 'rollbackDepth.p99'],
@@ -46,6 +47,14 @@ const COLUMNS: Record<Header['kind'] | 'foreign', readonly (readonly [title: str
     ['CPU', 'cpuMsPerSecond'],
     ['RTT p50', 'link.rtt.p50'],
     ['download', 'bytesDownPerSecond'],
+    ['memory', 'memory'],
+  ],
+  mixed: [
+    ['delivery p50', 'deliveryLatency.p50'],
+    ['delivery p95', 'deliveryLatency.p95'],
+    ['input p95', 'inputLatency.p95'],
+    ['depth p95', 'rollbackDepth.p95'],
+    ['rollbacks', 'rollbacksPerSecond'],
   ],
   load: [
     ['latency p50', 'forwardLatency.p50'],
@@ -85,7 +94,11 @@ function labelOf({ axes }: Overview, { at, id }: Row): string {
 function cellTable(overview: Overview, shown: readonly Row[], kind: keyof typeof COLUMNS, width: number): string[] {
   const { run, axes, rows } = overview;
   const endsEarly = shown.some((row) => (figureIn(row, 'playedShare') ?? 1) < 1);
-  const columns = [...(endsEarly ? [['played', 'playedShare'] as const] : []), ...COLUMNS[kind]];
+  // Which figures a game on another netcode has depends on its probe, and on whether it is native.
+  const own = COLUMNS[kind].filter(
+    ([, name]) => kind !== 'foreign' || shown.some((row) => figureIn(row, name) !== null),
+  );
+  const columns = [...(endsEarly ? [['played', 'playedShare'] as const] : []), ...own];
   const head = [axes.map(({ name }) => name).join(', ') || 'cell', 'standing', ...columns.map(([title]) => title)];
   const records = shown.map((row) => [
     labelOf(overview, row),
@@ -213,8 +226,9 @@ export function summaryOf({ stored, overview, report }: Conclusion, width: numbe
     .sort((one, other) => one - other)
     .map((index) => rows[index]);
   const [first] = stored.cells();
+  const kind = mixesNetcodes(overview) ? 'mixed' : first && isForeign(first) ? 'foreign' : run.kind;
   return [
-    [...cellTable(overview, shown, first && isForeign(first) ? 'foreign' : run.kind, width), ...warningLines(overview)],
+    [...cellTable(overview, shown, kind, width), ...warningLines(overview)],
     outcomeLines(overview, shown, width),
     populationLines(overview, stored.dir, width),
     run.runner.includes('browser') ? guestTable(overview, stored, width) : [],

@@ -87,7 +87,8 @@ function standstillsBySeat(
 export function closeUpOf(stored: StoredCell, baseline: StoredCell | null, changes: readonly Change[]): CloseUp {
   const { cell, detail } = stored;
   const { conditions, settings, players, spectators, desync, warnings, modelled } = cell;
-  const tails = METRICS.flatMap(({ name: metric }): Tail[] => {
+  const own = Object.keys(cell.metrics).flatMap((name) => /^(game\..+)\.count$/.exec(name)?.[1] ?? []);
+  const tails = [...METRICS.map(({ name }) => name), ...own].flatMap((metric): Tail[] => {
     const current = distribution(stored, metric);
     const samples = cell.metrics[`${metric}.count`] ?? 0;
     return current ? [{ metric, samples, current, baseline: baseline && distribution(baseline, metric) }] : [];

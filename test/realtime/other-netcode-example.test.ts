@@ -19,12 +19,12 @@ function copyOfExample() {
   return dir;
 }
 
-async function textOfReport(path) {
+async function textOfReport(path, landmark = 'Deepest rollback') {
   const browser = await launchBrowser();
   onTestFinished(() => browser.close());
   const page = await browser.newPage();
   await page.goto(pathToFileURL(path).href);
-  await page.getByText('Deepest rollback').first().waitFor();
+  await page.getByText(landmark).first().waitFor();
   return page.locator('body').innerText();
 }
 
@@ -64,4 +64,23 @@ it('shows the latency and the rollbacks of a game on rollback-netcode, and gates
   expect(gate.exitCode, gate.stdout).toBe(1);
   expect(gate.stdout).toMatch(/input ?latency/i);
   expect((await zerolag(dir, 'gate', 'far', '--baseline', 'far')).exitCode).not.toBe(1);
+});
+
+it('plays one game on ZeroLag and on rollback-netcode over the same link, and sets them side by side', async () => {
+  const dir = copyOfExample();
+  const sets = ['network={ rtt: 200ms }', 'repeats=1', 'duration=2s', 'thresholds=[]'].flatMap((set) => ['--set', set]);
+  const { exitCode, stdout, stderr } = await zerolag(dir, 'run', 'side-by-side.yaml', '--out', 'run', ...sets);
+  expect(exitCode, stdout + stderr).toBe(0);
+  expect(stderr).toContain('Do not compare CPU cost or bytes');
+  expect(stdout).toMatch(/zerolag\.ts .* ms .* ms .* ms .*\n.*rollback-netcode .* ms .* ms .* ms /);
+  const { cells } = resultsIn(dir, 'run');
+  expect(cells.map(({ metrics }) => metrics.wavesPerSecond === null)).toEqual([false, true]);
+  for (const { metrics } of cells) {
+    expect(metrics['deliveryLatency.p50']).toBeGreaterThan(200);
+    expect(metrics['rollbackDepth.p50']).toBeGreaterThan(5);
+    expect(metrics.hashChecks).toBeGreaterThan(0);
+  }
+  const report = await textOfReport(join(dir, 'run/report.html'), 'rollback-netcode');
+  expect(report).toMatch(/Input latency, p95/);
+  expect(report).not.toMatch(/undefined|NaN/);
 });

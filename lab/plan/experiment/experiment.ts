@@ -58,6 +58,8 @@ const DRAWS = 200;
 /** More would bury the first, which is often the cause of the rest. */
 const MOST_PROBLEMS = 10;
 const MOST_WARNINGS = 20;
+const UNLIKE_FIGURES =
+  "Do not compare CPU cost or bytes across netcodes. On ZeroLag they are the simulator's work and the payload; on another, the whole client's work and all that it sends.";
 
 class Refusal extends InputError {
   constructor(readonly lines: readonly string[]) {
@@ -96,12 +98,14 @@ type Survey = Pick<Experiment, 'cells' | 'gameNames' | 'warnings' | 'fingerprint
 async function survey(outline: Outline, inputs: Inputs): Promise<Survey> {
   const cells: CellEntry[] = [];
   const [problems, warnings, gameNames] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const onZeroLag = new Set<boolean>();
   let fingerprint = '';
   for (let index = 0; index < outline.matrix.size && problems.size < MOST_PROBLEMS; index++) {
     try {
       const cell = await planCell(outline, inputs, index);
       const { id, conditions, warnings: own } = cell.asked();
       gameNames.add(gameName(cell.written));
+      onZeroLag.add(cell.foreign === null);
       const matchTime = cell.length * cell.written.repeats;
       cells.push({ index, id, runner: cell.written.runner, players: conditions.players.length, matchTime });
       for (const warning of own) if (warnings.size < MOST_WARNINGS) warnings.add(warning);
@@ -112,6 +116,7 @@ async function survey(outline: Outline, inputs: Inputs): Promise<Survey> {
     }
   }
   if (problems.size > 0) throw new InputError([...problems].slice(0, MOST_PROBLEMS).join('\n'));
+  if (onZeroLag.size > 1) warnings.add(UNLIKE_FIGURES);
   return { cells, gameNames: [...gameNames], warnings: [...warnings], fingerprint };
 }
 
