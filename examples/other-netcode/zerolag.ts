@@ -27,7 +27,7 @@ export default defineGameModule({
   players: { min: 2, max: 2 },
   bots: {
     circler: [1, 2, 3, 0].map((direction, turn) => ({
-      command: 'input',
+      command: 'input' as const,
       args: { direction },
       at: turn * TURN_EVERY,
       every: 4 * TURN_EVERY,
