@@ -32,7 +32,7 @@ export function slowHost({ score }: Device, time: SimulatorTime | null): string 
   return 'in the match the host was slower than the device, so its work reads too long';
 }
 
-export function slowdownMiss(thread: 'simulator' | 'page', achieved: number, asked: number): string | null {
+export function slowdownMiss(thread: string, achieved: number, asked: number): string | null {
   if (!misses(achieved, asked)) return null;
   return `the ${thread} was slowed ${formatFigure(achieved, 'ratio')} where ${formatFigure(asked, 'ratio')} was asked`;
 }

@@ -45,18 +45,6 @@ it('measures an unchanged game, each player through its own link, whatever port 
   expect(explained).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('another netcode') });
 });
 
-it('slows the page, and refuses to count a slowdown that misses a Worker', async () => {
-  const { cells } = await play({
-    players: 1,
-    device: { slowdown: 4 },
-    gameOptions: { inPage: "void new Worker('data:text/javascript,setInterval(() => {}, 100)')" },
-  });
-  expect(cells[0].status).toBe('invalid');
-  expect(cells[0].reasons).toContainEqual(expect.stringContaining('a Worker, which the browser cannot slow down'));
-  expect(cells[0].metrics['device.slowdown']).toBeGreaterThan(2);
-  expect(cells[0].metrics.hostCpuMsPerSecond).toBeNull();
-});
-
 it('fails the match of a broken server, script or page, and says what broke', async () => {
   const faults = [
     [{ fault: 'no-server' }, /the server ended by itself \(exit code 1\).*the database is away/s],

@@ -27,16 +27,13 @@ export function bypasses({ page, gateway, link }: ForeignPlayerRecord): string[]
 /** Why a player did not get the device that was asked. */
 export function deviceMisses({ slowdown }: Device, { page }: ForeignPlayerRecord): string[] {
   if (slowdown === 1) return [];
-  return [
-    page.slowdown === null ? 'the slowdown could not be measured' : slowdownMiss('page', page.slowdown, slowdown),
-    page.workers > 0 ? 'the page ran a Worker, which the browser cannot slow down. Remove `device`' : null,
-  ].filter((miss) => miss !== null);
+  if (page.slowdown === null) return ['the slowdown could not be measured'];
+  return [slowdownMiss('page', page.slowdown, slowdown)].filter((miss) => miss !== null);
 }
 
-export function warningsOf({ page, gateway }: ForeignPlayerRecord): string[] {
+export function warningsOf({ gateway }: ForeignPlayerRecord): string[] {
   return [
     gateway.refused.length > 0 &&
       `the page was kept from ${gateway.refused.join(', ')}: it may reach only this machine`,
-    page.workers > 0 && 'the page ran a Worker, whose CPU time is not counted and which a freeze does not stop',
   ].filter((warning) => warning !== false);
 }

@@ -14,7 +14,7 @@ function cellOf(alter = (_players, _plan) => {}) {
     page: {
       ...{ frames: [900, 990, 1010, 1050], issued: [], shown: [], rollbacks: null, hashes: [], measures: [] },
       ...{ windows: [{ from: 1000, to: 3000, busy: 100 }], roundTrips: [{ at: 1500, rtt: 82 }] },
-      ...{ slowdown: null, workers: 0, unshaped: [], sockets: ['localhost:80'] },
+      ...{ slowdown: null, workers: null, unshaped: [], sockets: ['localhost:80'] },
     },
   }));
   alter(players, plan);
@@ -97,6 +97,33 @@ it.each([
   ],
 ])('is invalid with %s', (_, alter, reason) => {
   expect(cellOf(alter)).toMatchObject({ status: 'invalid', reasons: [expect.stringMatching(reason)] });
+});
+
+/** The cell in which player 0 is slowed 4 times, and its Worker's thread ran for 400 ms of the 2 s. */
+function cellWithWorker(worked, changes = {}) {
+  return cellOf(([{ page }], plan) => {
+    plan.players[0].client.device = { ...plan.players[0].client.device, slowdown: 4 };
+    const windows = [{ running: 400, worked, slept: 3 * worked }];
+    const workers = { names: ['/sim.js'], unthrottled: [], ended: [], isCounted: true, windows, ...changes };
+    Object.assign(page, { slowdown: 4, workers });
+  });
+}
+
+it("counts a Worker's time on a CPU and its throttle's sleep in the page's cost", () => {
+  expect(cellWithWorker(400).players[0].metrics.cpuMsPerSecond).toBe((100 + 400 + 1200) / 2);
+});
+
+it.each([
+  [300, {}, null],
+  [290, {}, /Worker \/sim.js was slowed 3.1\d× where 4× was asked: 55 ms\/s of work escaped/],
+  [500, {}, null],
+  [510, {}, /slowed 4.8\d× .*too busy/],
+  [510, { ended: ['/sim.js'] }, null],
+  [1, { windows: [{ running: 50, worked: 1, slept: 3 }] }, null],
+  [400, { unthrottled: ['/other.js'] }, /could not slow its Worker \/other.js/],
+  [400, { isCounted: false }, /could not be measured/],
+])('holds the %i ms that the throttle saw against the kernel, with %j', (worked, changes, reason) => {
+  expect(cellWithWorker(worked, changes).reasons).toEqual(reason ? [expect.stringMatching(reason)] : []);
 });
 
 it('finds the first step at which hashes differ, and blames a player only if it is outvoted', () => {

@@ -9,6 +9,7 @@ import { isIn, secondsOf } from '../player-events.ts';
 import type { Tally } from '../tally.ts';
 import { bypasses, deviceMisses, warningsOf } from './findings.ts';
 import { type Examined, measureProbedMatch } from './probed-match.ts';
+import { windowsWithWorkers, workerFindings } from './workers.ts';
 
 function pageTally({ frames, windows, slowdown }: ScriptedPageReport, measured: Span): Tally {
   const frameTimes = pairs(frames).flatMap(([last, at]) => (isIn(measured, at) ? [at - last] : []));
@@ -22,18 +23,21 @@ function pageTally({ frames, windows, slowdown }: ScriptedPageReport, measured: 
   };
 }
 
-function examine(record: ForeignPlayerRecord, { device, measured }: PlayerPlan): Examined {
-  const { page, gateway, link } = record;
+function examine(record: ForeignPlayerRecord, plan: PlayerPlan): Examined {
+  const { device, measured } = plan;
+  const { gateway, link } = record;
+  const page = { ...record.page, windows: windowsWithWorkers(record.page) };
+  const ofWorkers = workerFindings(page.workers, plan);
   return {
     client: page,
     bytes: gateway.measured,
     link,
     own: pageTally(page, measured),
     bypasses: bypasses(record),
-    misses: deviceMisses(device, record),
+    misses: [...deviceMisses(device, record), ...ofWorkers.misses],
     // The browser's throttle needs a core of its own, so it too misses when the host is busy.
-    disturbed: slowdownMiss('page', page.slowdown ?? 1, device.slowdown) !== null,
-    warnings: warningsOf(record),
+    disturbed: ofWorkers.disturbed || slowdownMiss('page', page.slowdown ?? 1, device.slowdown) !== null,
+    warnings: [...warningsOf(record), ...ofWorkers.warnings],
   };
 }
 

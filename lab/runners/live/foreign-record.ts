@@ -37,10 +37,24 @@ export interface ClientReport extends ProbeLog {
   readonly roundTrips: readonly { readonly at: number; readonly rtt: number }[];
 }
 
+/** A page's own Workers in the measured time, each named by its script. */
+export interface WorkersReport {
+  readonly names: readonly string[];
+  /** Those that the throttle did not get into. */
+  readonly unthrottled: readonly string[];
+  /** Those that ended before the measured time did. */
+  readonly ended: readonly string[];
+  /** Whether the kernel told of their threads. */
+  readonly isCounted: boolean;
+  /** For each window of the page, in ms: on a CPU by the kernel's count, and at work and asleep by the throttle's. */
+  readonly windows: readonly Record<'running' | 'worked' | 'slept', number>[];
+}
+
 export interface ScriptedPageReport extends ClientReport, PageLog {
   /** Null if the page was not throttled. */
   readonly slowdown: number | null;
-  readonly workers: number;
+  /** Null if it had none. */
+  readonly workers: WorkersReport | null;
   /** The transports that it used and that no link carries. */
   readonly unshaped: readonly string[];
   /** Each HOST:PORT that it got a WebSocket's message from. */

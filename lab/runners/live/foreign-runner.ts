@@ -9,6 +9,7 @@ import type { Server } from './parts.ts';
 import type { Place } from './place.ts';
 import type { ScriptedPlayers } from './players/scripted/process.ts';
 import type { OwnServers } from './servers/own/process.ts';
+import { workerPrelude } from './worker-prelude.ts';
 
 type ForeignPlace = Place<OwnServers, ScriptedPlayers>;
 
@@ -21,13 +22,24 @@ export function foreignPlace([{ game }]: readonly ForeignPlan[]) {
   };
 }
 
-function lineupOf(place: ForeignPlace, plan: ForeignPlan): Lineup<Server<GatewayReport[]>, ScriptedPageReport> {
+async function lineupOf(
+  place: ForeignPlace,
+  plan: ForeignPlan,
+): Promise<Lineup<Server<GatewayReport[]>, ScriptedPageReport>> {
+  const workerPreludes = await Promise.all(plan.players.map(({ client }) => workerPrelude(client.device.slowdown)));
   const { scripts, ...game } = plan.game;
   const { measured } = plan.players[0].client;
   const match = plan.settings;
   return {
     openServer: () =>
-      place.servers.open({ ...game, match, measured, host: place.serverHost, patience: place.patience }),
+      place.servers.open({
+        ...game,
+        match,
+        measured,
+        workerPreludes,
+        host: place.serverHost,
+        patience: place.patience,
+      }),
     entrants: () =>
       plan.players.map(({ client, link }, index) => ({
         index,
@@ -40,6 +52,7 @@ function lineupOf(place: ForeignPlace, plan: ForeignPlan): Lineup<Server<Gateway
             url: fillIn(url, 'PLAYER', index),
             link: address,
             script: scripts[index],
+            workerPrelude: workerPreludes[index],
           }),
       })),
     liftAt: liftTimeOf(measured, slowestRoundTrip(plan.players)),
@@ -55,7 +68,7 @@ function lineupOf(place: ForeignPlace, plan: ForeignPlan): Lineup<Server<Gateway
 /** Plays one match at a time, since the server's port may be fixed. It closes the place, also if it cannot open. */
 export function foreignRunner(name: RunnerName, place: ForeignPlace): Promise<Runner<ForeignPlan, ForeignRecord>> {
   async function play(plan: ForeignPlan, signal?: AbortSignal): Promise<ForeignRecord> {
-    const { failure, warnings, server, players } = await conduct(place, lineupOf(place, plan), signal);
+    const { failure, warnings, server, players } = await conduct(place, await lineupOf(place, plan), signal);
     if (failure !== null) return { failure, warnings };
     return {
       warnings,

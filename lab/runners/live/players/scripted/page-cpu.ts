@@ -12,7 +12,7 @@ const CALIBRATION = { miss: 0.05, rounds: 3 };
 /** A rate further than this from the slowdown would follow a busy host, and not the throttle. */
 const MOST_CORRECTION = 1.25;
 
-/** A page's own thread: slows it, freezes it, and reads how much it works. The browser can do none of it to a Worker. */
+/** A page's own thread: slows it, freezes it, and reads how much it works. Its Workers are in page-workers.ts. */
 export class PageCpu {
   constructor(
     private readonly page: Page,

@@ -19,6 +19,7 @@ import type { ForeignPlan } from '../../../../plan/match-plan.ts';
 import { labScript } from '../../bundles.ts';
 import type { ScriptedPageReport } from '../../foreign-record.ts';
 import { PageCpu } from './page-cpu.ts';
+import { PageWorkers } from './page-workers.ts';
 import { timeRoundTrips } from './round-trips.ts';
 
 type MatchFacts = ForeignPlan['settings'];
@@ -39,6 +40,8 @@ export interface ScriptRequest {
   readonly url: string;
   /** The player's own end of its link. */
   readonly link: Address;
+  /** Null for a page that is not throttled. */
+  readonly workerPrelude: string | null;
   /** As one CommonJS module. */
   readonly script: string;
 }
@@ -60,7 +63,7 @@ export class ScriptedPage {
   private readonly over = new AbortController();
   private readonly unshaped = new Set<string>();
   private readonly sockets = new Set<string>();
-  private workers = 0;
+  private readonly workers: PageWorkers;
   private script: Script = {};
   private roundTrips: ScriptedPageReport['roundTrips'] = [];
   private origin: number | undefined;
@@ -72,7 +75,9 @@ export class ScriptedPage {
     readonly cpu: PageCpu,
     private readonly page: Page,
     private readonly failure: FirstFailure,
-  ) {}
+  ) {
+    this.workers = new PageWorkers(page);
+  }
 
   /** It is blank until `load`. */
   static async open(browser: Browser, request: ScriptRequest, failure: FirstFailure): Promise<ScriptedPage> {
@@ -84,6 +89,7 @@ export class ScriptedPage {
     await context.addInitScript(
       `(() => { ${await labScript('foreign-page')}; script.watchPage(${plan.device.frameRate}); })()`,
     );
+    if (request.workerPrelude) await context.addInitScript(request.workerPrelude);
     const page = await context.newPage();
     const cpu = new PageCpu(page, await context.newCDPSession(page));
     const opened: ScriptedPage = new ScriptedPage(request, cpu, page, failure);
@@ -110,7 +116,10 @@ export class ScriptedPage {
   start(origin: number): void {
     const { plan } = this.request;
     this.origin = origin;
-    this.windows = this.blaming('page could not be measured', () => this.cpu.follow(plan, origin));
+    this.windows = this.blaming('page could not be measured', async () => {
+      const [windows] = await Promise.all([this.cpu.follow(plan, origin), this.workers.follow(plan, origin)]);
+      return windows;
+    });
     this.playing = sleepUntil(origin, this.over.signal).then(() => this.run('play'));
     for (const work of [this.windows, this.playing]) work.catch(this.failure.report);
     sleepUntil(origin + plan.measured.to, this.over.signal).then(() => this.over.abort());
@@ -130,7 +139,7 @@ export class ScriptedPage {
       frames: logs[0].frames.map((at) => at - origin),
       roundTrips: inMatchTime(this.roundTrips, origin),
       windows: await this.windows,
-      workers: this.workers,
+      workers: await this.workers.report(this.request.plan),
       unshaped: [...this.unshaped],
       sockets: [...this.sockets],
     };
@@ -146,7 +155,6 @@ export class ScriptedPage {
       if (this.origin === undefined) return;
       fail(`page went to ${page.url()} during the match, which loses what it measured. Go there in \`join\``);
     });
-    page.on('worker', () => this.workers++);
     page.on('websocket', (socket) => {
       socket.once('framereceived', () => this.sockets.add(endpointOf(new URL(socket.url()))));
     });

@@ -6,6 +6,7 @@ import { sum } from 'd3-array';
 import type { Address } from '../../../../../netem/index.ts';
 import { destinationOf, endpointOf } from '../../../../plan/destination.ts';
 import type { Bytes } from '../../foreign-record.ts';
+import { asksForWorker, isPlainScript, PLAIN_SCRIPT, sendWithPrelude } from './worker-script.ts';
 
 /** A tunnel to this name sends back what it gets, for the lab to time the link. */
 export const ECHO = 'echo.invalid:7';
@@ -28,6 +29,9 @@ export class Gateway {
     .on('connection', (socket) => this.count(socket))
     .on('request', (asked, response) => this.forward(asked, response))
     .on('connect', ({ url = '' }, socket, head) => this.tunnel(url, socket as Socket, head));
+
+  /** `workerPrelude` goes before the script of each Worker. */
+  constructor(private readonly workerPrelude: string | null = null) {}
 
   async listen(host: string): Promise<Address> {
     await once(this.server.listen(0, host), 'listening');
@@ -71,7 +75,11 @@ export class Gateway {
     if (!destination) return void response.writeHead(403).end();
     const { 'proxy-connection': _, ...headers } = asked.headers;
     const path = url.replace(/^\w+:\/\/[^/]*/, '');
+    const prelude = asksForWorker(asked) ? this.workerPrelude : null;
+    if (prelude) Object.assign(headers, PLAIN_SCRIPT);
     const onward = request({ ...destination, method, path, headers, agent: this.agent }, (answer) => {
+      if (prelude && isPlainScript(answer))
+        return sendWithPrelude(prelude, answer, response).catch(() => response.destroy());
       response.writeHead(answer.statusCode ?? 502, answer.rawHeaders).flushHeaders();
       pipeline(answer, response, () => {});
     });

@@ -10,6 +10,8 @@ import { Gateway } from './gateway.ts';
 
 interface OwnServerRequest extends ServerCommand {
   readonly measured: Span;
+  /** By player; null for one who is not throttled. */
+  readonly workerPreludes: readonly (string | null)[];
   /** Where the gateways listen. */
   readonly host: string;
   readonly patience: number;
@@ -30,7 +32,7 @@ function close(): Promise<void> {
 
 async function open(request: OwnServerRequest): Promise<Server<GatewayReport[]>> {
   const { measured, host, patience } = request;
-  gateways = Array.from({ length: request.match.players }, () => new Gateway());
+  gateways = request.workerPreludes.map((prelude) => new Gateway(prelude));
   const url = server.start(request, patience * SERVER_TIME_TO.listen);
   url.catch(server.failure.report);
   let readings: Promise<Bytes[][]>;
