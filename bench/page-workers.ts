@@ -10,7 +10,11 @@ const slow = await playWorkers(JOBS, SLOWDOWN, '10s');
 for (const job of JOBS.split(' ')) {
   const [before, after] = [full, slow].map(({ times }) => median(times[job]) ?? Number.NaN);
   const text = `${job}: ${before.toFixed(1)} ms became ${after.toFixed(1)} ms, ${(after / before).toFixed(2)}×, off by %`;
+  const [fastest, fastestSlowed] = [full, slow].map(({ times }) => Math.min(...times[job]));
   checkBound(text, 100 * Math.abs(after / before / SLOWDOWN - 1), 'at most', 20);
+  console.log(
+    `         the fastest of each, which a busy host changes least: ${(fastestSlowed / fastest).toFixed(2)}×`,
+  );
 }
 for (const { cell } of [full, slow]) {
   checkBound(`reasons against the cell ${JSON.stringify(cell.reasons)}`, cell.reasons.length, 'at most', 0);

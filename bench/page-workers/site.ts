@@ -20,7 +20,7 @@ const TASKS = {
   wasm: (rounds, done) => done(wasm(3 * rounds)),
   timer: (rounds, done) => setTimeout(() => done(js(rounds))),
   fetch: (rounds, done) => fetch('data:,').then(() => done(js(rounds))),
-  digest: (rounds, done) => crypto.subtle.digest('SHA-1', bytes).then(() => done(js(rounds))),
+  signal: (rounds, done) => (self.signal = AbortSignal.timeout(20)).addEventListener('abort', () => done(js(rounds))),
 };
 onmessage = ({ data: [task, rounds] }) => TASKS[task](rounds, (result) => postMessage({ isStrict, result }));
 `;

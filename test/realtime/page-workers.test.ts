@@ -21,7 +21,7 @@ it("slows a page's Workers of every kind with it, and counts them in its CPU cos
 });
 
 it.each([
-  ['classic:digest', /Worker \/work.js was slowed 1[.×].*of work escaped the throttle/],
+  ['classic:signal', /Worker \/work.js was slowed .* of work escaped the throttle/],
   ['zipped:js', /could not slow its Worker \/zipped.js/],
 ])('names the work of %s, which escapes the throttle', async (job, reason) => {
   const { cell } = await playWorkers(job, 4, '500ms');

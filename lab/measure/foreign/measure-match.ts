@@ -28,6 +28,8 @@ function examine(record: ForeignPlayerRecord, plan: PlayerPlan): Examined {
   const { gateway, link } = record;
   const page = { ...record.page, windows: windowsWithWorkers(record.page) };
   const ofWorkers = workerFindings(page.workers, plan);
+  // The browser's throttle needs a core of its own, so it too misses when the host is busy.
+  const isPageDisturbed = slowdownMiss('page', page.slowdown ?? 1, device.slowdown) !== null;
   return {
     client: page,
     bytes: gateway.measured,
@@ -35,8 +37,7 @@ function examine(record: ForeignPlayerRecord, plan: PlayerPlan): Examined {
     own: pageTally(page, measured),
     bypasses: bypasses(record),
     misses: [...deviceMisses(device, record), ...ofWorkers.misses],
-    // The browser's throttle needs a core of its own, so it too misses when the host is busy.
-    disturbed: ofWorkers.disturbed || slowdownMiss('page', page.slowdown ?? 1, device.slowdown) !== null,
+    disturbed: ofWorkers.misses.length > 0 ? ofWorkers.disturbed : isPageDisturbed,
     warnings: [...warningsOf(record), ...ofWorkers.warnings],
   };
 }

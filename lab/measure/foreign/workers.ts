@@ -38,7 +38,7 @@ function throttleFindings(workers: WorkersReport, { device, measured }: PlayerPl
   );
   const seconds = secondsOf(measured);
   const unseen = UNSEEN.once + UNSEEN.perSecond * seconds;
-  const missed = slowdownMiss(named(names), (running + slept) / running, device.slowdown);
+  const missed = slowdownMiss(`work in its ${named(names)}`, (running + slept) / running, device.slowdown);
   if (missed && running - worked > unseen) {
     const escaped = formatFigure((running - worked) / seconds, 'ms/s');
     return miss(`${missed}: ${escaped} of work escaped the throttle. Call performance.now() where it starts`);
