@@ -9,7 +9,7 @@ export type WorkerNotice = { readonly stretches: readonly Stretch[] } | { readon
 /** Starts a notice on the console, which reaches the lab from any Worker, even from one that never ends its task. */
 export const WORKER_NOTICE = 'zerolag-worker ';
 
-const COMMENT = String.raw`\/\/.*\n|\/\*(?:[^*]|\*(?!\/))*\*\/`;
+const COMMENT = String.raw`\/\/[^\n]*\n|\/\*(?:[^*]|\*(?!\/))*\*\/`;
 const STRICT = new RegExp(String.raw`^(?:\s|${COMMENT})*(["'])use strict\1`);
 
 /** `prelude` has no line break, so the script keeps its line numbers. It also stays strict, if it was. */
