@@ -10,6 +10,6 @@ matrix:
   network: [{ rtt: 20ms }, { rtt: 120ms }, { rtt: 120ms, loss: 2% }]
   game:
     - zerolag.ts
-    - { name: rollback-netcode, server: node server.mjs, url: 'http://localhost:$PORT/', script: play.ts }
+    - { name: rollback-netcode, server: node server.mjs, url: "http://localhost:$PORT/", script: play.ts }
 thresholds:
   - inputLatency.p50 < 50ms
