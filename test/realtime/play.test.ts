@@ -11,6 +11,8 @@ import { arenaWith } from '../e2e/browser.fixture.ts';
 import { zerolag } from '../e2e/zerolag.fixture.ts';
 import { drawnAt, holdPad, playing, reading, SOON, text } from './play.fixture.ts';
 
+const PHONE = { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true };
+
 let browser;
 beforeAll(async () => {
   browser = await launchBrowser();
@@ -20,7 +22,7 @@ afterAll(() => browser.close());
 async function play(...args) {
   const child = zerolag('.', 'play', ...args);
   const [printed] = await Promise.race([once(child.stdout, 'data'), child.then(({ stderr }) => expect.fail(stderr))]);
-  return { child, url: /http:\S+/.exec(printed)[0] };
+  return { child, url: /http:\S+/.exec(printed)[0], watchUrl: /To watch: (\S+)/.exec(printed)?.[1] };
 }
 
 async function open(url, device = { viewport: { width: 640, height: 480 } }) {
@@ -47,12 +49,13 @@ test('alone, a key moves the player of a game given by its path', async () => {
   await playing(page);
   await runToWall(page, 0);
   await text(page, '#status').toBe('Linear mode');
+  await text(await open(`${url}?watch`), '#notice').toMatch(/no match to watch/);
   await reading(page, 'frameTime.p50').toBeGreaterThan(0);
 });
 
-test('against a bot, the panel shows the link and the device, a reload rejoins, and Ctrl-C ends all', async () => {
+test('against a bot, the panel shows the link and the device, a reload rejoins, one watches, and Ctrl-C ends all', async () => {
   const unarmed = 'script=[{ command: move, every: 50ms }]';
-  const { child, url } = await play('--rtt', '240ms', '--set', 'device.stepCost=1ms', '--set', unarmed);
+  const { child, url, watchUrl } = await play('--rtt', '240ms', '--set', 'device.stepCost=1ms', '--set', unarmed);
   const page = await open(url);
   await playing(page);
   const wall = await runToWall(page, 0);
@@ -67,6 +70,13 @@ test('against a bot, the panel shows the link and the device, a reload rejoins, 
   await expect.poll(() => drawnAt(page, 0), SOON).toBeCloseTo(wall, 1);
   await reading(page, 'hashChecks').toBeGreaterThan(0);
   expect(await page.textContent('#warnings')).toBe('');
+
+  const spectator = await open(watchUrl);
+  await text(spectator, '#status').toBe('Watching');
+  expect(await drawnAt(spectator, 0)).toBeCloseTo(wall, 1);
+  await page.keyboard.up('ArrowLeft');
+  await page.keyboard.down(wall === 0 ? 'KeyD' : 'ArrowLeft');
+  await expect.poll(() => drawnAt(spectator, 0), SOON).not.toBeCloseTo(wall, 1);
 
   process.kill(-child.pid, 'SIGINT');
   expect(await child).toMatchObject({ exitCode: 0, stderr: '' });
@@ -129,6 +139,16 @@ test('an outage shows as unplayable, and the end of a match leads to a new one',
   await page.waitForFunction(() => document.body.textContent.includes('Connection unplayable: relay silent'));
 });
 
+test('after a match that the other tab has left, the next one starts at once', async () => {
+  const { url, watchUrl } = await play('--against', 'tab', '--set', 'duration=3s');
+  const [first, second, spectator] = await Promise.all([url, `${url}?player=1`, watchUrl].map((each) => open(each)));
+  await Promise.all([playing(first), playing(second)]);
+  await second.close();
+  for (const page of [first, spectator]) await text(page, '#notice').toBe('The match is over.');
+  await first.click('#again');
+  await text(first, '#notice').toBe('Waiting for the other players');
+});
+
 test("a game that throws is named on the page, with the game's own line", async () => {
   const game = arenaWith({ onStep: "if (context.step === 5) throw new Error('boom');" });
   const page = await open((await play('--against', 'nobody', '--game', game)).url);
@@ -146,14 +166,27 @@ test.each([
 });
 
 test('a phone moves its player with the pad, on a page no wider than its screen', async () => {
-  const phone = { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true };
-  const page = await open((await play('--rtt', '240ms', '--set', 'script=idle')).url, phone);
+  const page = await open((await play('--rtt', '240ms', '--set', 'script=idle')).url, PHONE);
   await playing(page);
   await expect.poll(() => drawnAt(page, 0), SOON).toBeLessThan(0.8);
   await holdPad(page, 'ArrowRight');
   await expect.poll(() => drawnAt(page, 0), SOON).toBeGreaterThan(0.9);
   await text(page, '#status').toMatch(/long round trip/);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+});
+
+test('the pad gets the keys that the game asks for, and a page that loses the lab can come back', async () => {
+  const page = await open('about:blank', PHONE);
+  let lab;
+  await page.routeWebSocket(/lab$/, (socket) => {
+    lab = socket;
+    socket.connectToServer();
+  });
+  await page.goto((await play(packagePath('examples/fighter.ts'), '--against', 'nobody')).url);
+  await expect.poll(() => page.locator('#pad span b').allTextContents(), SOON).toEqual(['Space', 'J', 'K']);
+  await lab.close();
+  await page.getByRole('button', { name: 'Come back' }).tap();
+  await playing(page);
 });
 
 test('a seat that is not there, a dead link and a command that has ended are each named', async () => {

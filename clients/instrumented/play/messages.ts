@@ -26,6 +26,7 @@ export interface Briefing {
 export type FromPlayPage =
   /** `score` is the speed of this browser, which a device is slowed from. Null where it cannot be slowed. */
   | { kind: 'seat'; player: number; score: number | null }
+  | { kind: 'watch' }
   /** In ms since the epoch, by the page's clock. */
   | { kind: 'time'; now: number }
   | PlayerNotice;

@@ -12,11 +12,20 @@ import { Screen } from './screen.ts';
 const SCORING_TIME = 300;
 const REPORT_PERIOD = 500;
 
+/** Null where the page cannot be throttled: that takes shared memory, which one on another machine does not get. */
+function ownScore(): number | null {
+  if (!self.crossOriginIsolated) return null;
+  // A reload should not wait for it again.
+  sessionStorage.score ??= measureScore(SCORING_TIME);
+  return Number(sessionStorage.score);
+}
+
 /** The page of `zerolag play`: the lab's client, with a person in place of a script. */
 export async function runPage(loadGame: () => Promise<{ default: GameModule }>): Promise<void> {
-  const screen = new Screen();
   const lab = new WebSocket(labSocketUrl());
-  const player = Number(new URLSearchParams(location.search).get('player'));
+  const query = new URLSearchParams(location.search);
+  const player = query.has('watch') ? null : Number(query.get('player'));
+  const screen = new Screen(player);
   let match: PageThread | Alone | undefined;
 
   const opened = new Promise((resolve) => lab.addEventListener('open', resolve));
@@ -40,7 +49,7 @@ export async function runPage(loadGame: () => Promise<{ default: GameModule }>):
   await module.game.init?.();
   const canvas = screen.canvas.getContext('2d') as CanvasRenderingContext2D;
   const readControls = watchControls(screen.canvas, screen.pad);
-  const control = module.control?.((command, args) => match?.issue(command, args));
+  const control = player === null ? undefined : module.control?.((command, args) => match?.issue(command, args));
   const show = (scene: Scene<unknown>, now: number): void => {
     control?.(readControls(), scene, now);
     module.draw?.(canvas, scene);
@@ -49,10 +58,10 @@ export async function runPage(loadGame: () => Promise<{ default: GameModule }>):
 
   const handle = (message: Exclude<ToPlayPage, { kind: 'over' }>): void => {
     if (message.kind === 'alone') {
-      screen.brief(message.briefing, player);
+      screen.brief(message.briefing);
       match = new Alone(module, message, show, () => send({ kind: 'finished' }));
     } else if (message.kind === 'seated') {
-      screen.brief(message.briefing, player);
+      screen.brief(message.briefing);
       match = new PageThread(module, message.setUp, send, show);
     } else if (message.kind === 'readings') screen.showReadings(message.readings, message.seconds);
     else if (message.kind === 'time') send({ kind: 'time', now: performance.timeOrigin + performance.now() });
@@ -62,6 +71,5 @@ export async function runPage(loadGame: () => Promise<{ default: GameModule }>):
   };
 
   setInterval(() => match && send({ kind: 'events', events: match.takeEvents() }), REPORT_PERIOD);
-  // The throttle sleeps on shared memory, which a page on another machine does not get.
-  send({ kind: 'seat', player, score: self.crossOriginIsolated ? measureScore(SCORING_TIME) : null });
+  send(player === null ? { kind: 'watch' } : { kind: 'seat', player, score: ownScore() });
 }

@@ -5,12 +5,13 @@ import { Panel } from './panel.ts';
 const WHY: Record<Extract<ConnectionStatus, { cause: string }>['cause'], string> = {
   connecting: 'Clocks are being synchronised.',
   'relay silent': 'Nothing arrives, so all you see is prediction.',
-  'catching up': 'Commands from the time that you were away are still arriving.',
+  'catching up': 'What happened while you were away is still arriving.',
   'commands too late': 'Your commands reach the relay after their step is sealed.',
   'long round trip': 'Rollbacks are deep, and commands come close to the timeout or miss it.',
   'device too slow': 'Waves do not keep up with the present.',
 };
 
+const WATCHING = 'You see only sealed steps, a moment behind the players.';
 const SILENT_LINK = 'Nothing has come back through your link. It may be in an outage, or lose too many packets.';
 /** In ms. Whoever is still dashing as the match ends must not start the next by that. */
 const DELAY = { silentLink: 8000, focus: 1000 } as const;
@@ -45,15 +46,22 @@ export class Screen {
   private readonly panel = new Panel(byId('readings'), byId('reading'));
   private isOver = false;
 
-  constructor() {
+  /** `player` is null for a spectator. */
+  constructor(private readonly player: number | null) {
+    document.body.classList.toggle('watching', player === null);
     new ResizeObserver(() => this.fitCanvas()).observe(this.canvas);
   }
 
-  brief({ game, conditions, warnings, others }: Briefing, player: number): void {
-    document.title = `${game}, player ${player} · ZeroLag Lab`;
+  brief({ game, conditions, warnings, others }: Briefing): void {
+    document.title = `${game}, ${this.player === null ? 'watching' : `player ${this.player}`} · ZeroLag Lab`;
     setText('game', game);
     byId('conditions').append(...conditions.flatMap(([name, text]) => [element('dt', name), element('dd', text)]));
     for (const warning of warnings) this.warn(warning);
+    if (this.player === null) {
+      setText('notice', 'Waiting for the match');
+      setText('again', 'Watch the next');
+      return;
+    }
     if (others.length === 0) {
       setTimeout(() => this.isOver || setText('advice', SILENT_LINK), DELAY.silentLink);
       return;
@@ -77,6 +85,7 @@ export class Screen {
     if (this.isOver) return;
     if (!byId('veil').hidden) byId('veil').hidden = true;
     if (!status) this.showStatus('alone', 'Linear mode', 'No network, no rollback.');
+    else if (status.quality === 'good' && this.player === null) this.showStatus('good', 'Watching', WATCHING);
     else if (status.quality === 'good') this.showStatus('good', 'Connection good', '');
     else this.showStatus(status.quality, `Connection ${status.quality}: ${status.cause}`, WHY[status.cause]);
   }

@@ -17,13 +17,14 @@ async function runPlay(
   const server = await servePlay(play, options, console.error);
   try {
     const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
-    for (const player of play.people) {
-      const urls = server.urls.map((url) => (player ? `${url}?player=${player}` : url));
-      console.log(`Player ${player}: ${options.host === undefined ? urls[0] : invitationTo(urls)}`);
-    }
-    console.log(
-      `Open ${play.people.length > 1 ? 'each in a window of its own' : 'it in a browser'}. Ctrl-C ends this.`,
-    );
+    const address = (query: string): string =>
+      options.host === undefined ? server.urls[0] + query : invitationTo(server.urls.map((url) => url + query));
+    const lines = [
+      ...play.people.map((player) => `Player ${player}: ${address(player ? `?player=${player}` : '')}`),
+      ...(play.against === 'nobody' ? [] : [`To watch: ${server.urls[0]}?watch`]),
+      `Open ${play.people.length > 1 ? 'each in a window of its own' : "the player's in a browser"}. Ctrl-C ends this.`,
+    ];
+    console.log(lines.join('\n'));
     await stopped;
   } finally {
     await server.close();

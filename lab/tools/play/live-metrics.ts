@@ -28,6 +28,7 @@ export const NETWORKED_FIGURES = [
   'bytesDownPerSecond',
   'hashChecks',
 ];
+export const SPECTATOR_FIGURES = ['link.rtt.p50', 'cpuMsPerSecond', 'frameTime.p95', 'bytesDownPerSecond'];
 export const LINEAR_FIGURES = ['frameTime.p50', 'frameTime.p95', 'frameTime.max', 'cpu.view'];
 
 /** All in ms. The span ends a moment ago, so that its commands have met their fate and other pages have reported. */

@@ -1,8 +1,11 @@
+import { UNTHROTTLED } from '../../../clients/internal.ts';
 import { matchRules } from '../../../engine/internal.ts';
+import { perfectLink } from '../../../netem/index.ts';
 import { deferred } from '../../host/waiting.ts';
 import { describeGameError } from '../../plan/games/index.ts';
 import type { MatchPlan } from '../../plan/match-plan.ts';
 import { Conductor, type Entrant, type Participant } from '../../runners/live/conductor.ts';
+import type { Server } from '../../runners/live/parts.ts';
 import { THIS_HOST } from '../../runners/live/place.ts';
 import type { RelayMatch, Relays } from '../../runners/live/servers/relay.ts';
 import { botPlayer } from './bot.ts';
@@ -12,6 +15,8 @@ import type { PlayPlan } from './plan-play.ts';
 /** One match on the relay, with its bots. People's pages come and go. */
 export class OpenMatch {
   readonly plan: MatchPlan;
+  /** What every spectator gets: a perfect link, and no throttle. Its number follows the last seat's. */
+  readonly spectator: MatchPlan['players'][number];
   readonly metrics: LiveMetrics;
   /** Gives the step of the first desync. */
   readonly desync = deferred<number>();
@@ -31,6 +36,11 @@ export class OpenMatch {
     readonly repeat: number,
   ) {
     this.plan = play.cell.plan(repeat);
+    const [{ client, link }] = this.plan.players;
+    this.spectator = {
+      client: { ...client, player: this.plan.players.length, device: UNTHROTTLED, script: [], freezes: [] },
+      link: { ...link, base: perfectLink(), changes: [] },
+    };
     this.metrics = new LiveMetrics(this.plan, NETWORKED_FIGURES);
   }
 
@@ -44,11 +54,13 @@ export class OpenMatch {
     return match;
   }
 
-  /** Gives a player a new link. */
-  admit(entrant: Omit<Entrant, 'link'>): Promise<Participant> {
-    const { link } = this.plan.players[entrant.index];
+  /** Gives a player or a spectator a new link. */
+  async admit(entrant: Omit<Entrant, 'link'>): Promise<Participant> {
+    const isSpectator = entrant.index === this.spectator.client.player;
+    const { link } = isSpectator ? this.spectator : this.plan.players[entrant.index];
+    const server = isSpectator ? await this.relayForSpectator() : this.relay;
     // It counts each second, and keeps no sample of each packet, which would add up over an hour.
-    return this.conductor.admit(this.relay, { ...entrant, link: { ...link, measureFrom: link.measureTo } });
+    return this.conductor.admit(server, { ...entrant, link: { ...link, measureFrom: link.measureTo } });
   }
 
   /** Waits until the player has joined and the match has started. */
@@ -60,6 +72,12 @@ export class OpenMatch {
     this.isOver = true;
     this.over.resolve(reason);
     return this.conductor.close();
+  }
+
+  private async relayForSpectator(): Promise<Server> {
+    const { relay } = this;
+    const ticket = await relay.admitSpectator();
+    return { ...relay, admit: async (_, transport) => ({ ...(await relay.admit(0, transport)), ticket }) };
   }
 
   private async host(relays: Relays, botGame: string): Promise<void> {

@@ -114,3 +114,13 @@ export function briefingOf({ against, cell, people }: PlayPlan, player: number, 
     others,
   };
 }
+
+export function spectatorBriefing({ cell, people }: PlayPlan): Briefing {
+  const conditions = cell
+    .asked()
+    .conditions.players.map(({ network, script }, player): [string, string] => [
+      `Player ${player}`,
+      `${people.includes(player) ? 'A person' : `A bot (${script})`}. Link: ${network}`,
+    ]);
+  return { game: cell.game.module.game.name, conditions, warnings: [], others: [] };
+}

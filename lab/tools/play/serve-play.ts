@@ -47,7 +47,7 @@ export function servePlay(
     let played = 0;
     const lobby: Lobby = {
       play,
-      people: new Map(),
+      people: new Set(),
       explain: bundles.explain,
       log,
       match() {
@@ -59,7 +59,7 @@ export function servePlay(
       },
     };
     cleanup.defer('the match', async () => {
-      await Promise.all([...lobby.people.values()].map((person) => person.end('zerolag play has ended.')));
+      await Promise.all([...lobby.people].map((person) => person.end('zerolag play has ended.')));
       await (await latest)?.close();
     });
     const answer = fromFiles(await filesOf(bundles));

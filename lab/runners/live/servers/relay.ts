@@ -25,6 +25,8 @@ export interface RelayRequest {
 export interface RelayMatch extends Server<AuthorityEvent[]> {
   /** The relay's answer to a WebRTC offer, or why it will take none with this token. */
   answer(token: string, offer: string): Promise<{ readonly sdp: string } | { readonly refusal: string }>;
+  /** Gives the token of one more spectator. */
+  admitSpectator(): Promise<string>;
 }
 
 export type Relays = Supplier<RelayRequest, RelayMatch>;
@@ -56,6 +58,7 @@ export async function relayMatch(
   return {
     admit: async (player, transport) => ({ to: addresses[transport], ticket: tokens[player] }),
     answer: (token, offer) => askForAnswer(addresses.websocket, token, offer),
+    admitSpectator: async () => (await control.admitSpectator(id)).token,
     start: () => started.promise,
     failure: () => failure.happened,
     finished: () => failure.unless(over),
