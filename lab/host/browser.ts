@@ -9,8 +9,14 @@ const REMEDY =
   'Install Chrome, Chromium or Edge (or run `npx playwright-core install chromium`), or set CHROME_PATH to one. ' +
   '`--runner sim` needs no browser.';
 
-/** Playwright itself turns off background networking, updates, sync and the throttling of background pages. */
-const FLAGS = ['--allow-loopback-in-peer-connection', '--disable-quic', '--disable-gpu'];
+/** Playwright turns off background networking and updates, and Chromium still calls on these. */
+const OWN_SERVERS = ['google.com', 'googleapis.com', 'gstatic.com', 'gvt1.com'];
+const FLAGS = [
+  '--allow-loopback-in-peer-connection',
+  '--disable-quic',
+  '--disable-gpu',
+  `--host-resolver-rules=${OWN_SERVERS.map((domain) => `MAP *.${domain} ~NOTFOUND`).join(', ')}`,
+];
 
 /** Chromium on Linux puts a socket there, whose path may have 107 bytes. */
 const LONGEST_TMPDIR = 60;

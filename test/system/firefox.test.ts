@@ -3,7 +3,7 @@ import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
 import { CellFolder } from '../../lab/store/cell-folder.ts';
 import { driftGame } from '../e2e/determinism.fixture.ts';
 import { resultsIn } from '../e2e/zerolag.fixture.ts';
-import { twoMachines } from './two-machines.fixture.ts';
+import { COMPUTER, twoMachines } from './two-machines.fixture.ts';
 
 const EXPERIMENT = `
 runner: browser
@@ -13,7 +13,7 @@ network: { rtt: 80ms }
 players: [{}, { browser: firefox }]
 matrix: { game: [throws.ts, sine.ts, arena] }`;
 
-test('Firefox plays Chromium to the same hashes, shows where they differ, and sends nothing off the machine', async () => {
+test('Firefox plays Chromium to the same hashes, shows where they differ, and neither calls home', async () => {
   const dir = folderWith({
     'e.yaml': EXPERIMENT,
     'throws.ts': driftGame(
@@ -40,5 +40,8 @@ test('Firefox plays Chromium to the same hashes, shows where they differ, and se
   expect(arena.players[1].metrics['link.rtt.p50']).toBeGreaterThan(79);
   expect(arena.players[1].metrics.rollbacksPerSecond).toBeGreaterThan(0);
 
-  expect(await machines.packetsFromComputer()).toBe(0);
+  expect(await machines.hasComputerCalledOut()).toBe(false);
+  // The same check does see traffic.
+  await machines.fetchFromPhone(`http://${COMPUTER}:8080/`);
+  expect(await machines.hasComputerCalledOut()).toBe(true);
 });

@@ -48,14 +48,18 @@ const setHidden = (page, value) =>
 test('a guest plays through its link, comes back from a locked screen, and is set beside its emulation', async () => {
   const [machines, dir] = [await twoMachines(), folderWith({ 'e.yaml': EXPERIMENT })];
   const { child, printed, url } = await invited(machines, dir, 'run', 'e.yaml', '--out', 'run');
-  // Without its best compiler it is a slower device than the host.
-  const page = await machines.phonePage('--js-flags=--no-turbofan');
+  const page = await machines.phonePage();
+  // Slowed while it is scored, since a guest that is faster than the host cannot be emulated.
+  const session = await page.context().newCDPSession(page);
+  await session.send('Emulation.setCPUThrottlingRate', { rate: 4 });
   await page.goto(url);
   expect(await page.evaluate(() => [isSecureContext, typeof SharedArrayBuffer])).toEqual([false, 'undefined']);
   await page.getByText('Playing match 1').waitFor();
   await setHidden(page, true);
   await printed(/The guest has gone/);
   await setHidden(page, false);
+  await printed(/is here[\s\S]*is here/);
+  await session.send('Emulation.setCPUThrottlingRate', { rate: 1 });
 
   const { exitCode, all } = await child;
   expect(exitCode, all).toBe(0);
@@ -68,7 +72,7 @@ test('a guest plays through its link, comes back from a locked screen, and is se
   expect(metrics['link.rtt.p50']).toBeGreaterThan(79);
   // Each of these spans both clocks, which are an hour apart.
   for (const { metrics } of players) expect(metrics['deliveryLatency.p50']).toBeGreaterThan(79 - guest.clockError);
-  expect(guest.emulatedCpu, warnings.join('\n')).toBeGreaterThan(0);
+  expect(guest.emulatedCpu ?? 0, warnings.join('\n')).toBeGreaterThan(0);
   expect(all).toMatch(/CPU cost measured +Emulated.*\nPlayer 1 +[\d,]+ +[\d.]+ ms\/s +[\d.]+ ms\/s +[\d.]+×/);
 
   await page.goto(`${pathToFileURL(join(dir, 'run/report.html'))}#cell`);

@@ -3,9 +3,8 @@ import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { chromium } from 'playwright-core';
 import { onTestFinished, vi } from 'vitest';
-import { findBrowser } from '../../lab/host/browser.ts';
+import { findBrowser, launchBrowser } from '../../lab/host/browser.ts';
 import { scratchFolder } from '../e2e/browser.fixture.ts';
 import { MAIN } from '../e2e/zerolag.fixture.ts';
 
@@ -54,15 +53,15 @@ export async function twoMachines() {
       return (await on(phone, ['node', '--eval', script, url])).stdout;
     },
 
-    async packetsFromComputer() {
-      return JSON.parse((await execa`ip -n ${computer} -json -stats link show eth0`).stdout)[0].stats64.tx.packets;
-    },
+    /** A packet for any one other machine would first have made the computer look for its router. */
+    hasComputerCalledOut: async () => (await execa`ip -n ${computer} -4 neighbour show`).stdout !== '',
 
     /** A page of a browser on the phone, with a touch screen and a clock that is an hour behind. */
-    async phonePage(...args) {
+    async phonePage() {
       const executablePath = join(scratchFolder(), 'browser');
       writeFileSync(executablePath, `#!/bin/sh\nexec ip netns exec ${phone} '${findBrowser()}' "$@"`, { mode: 0o755 });
-      const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', ...args] });
+      vi.stubEnv('CHROME_PATH', executablePath);
+      const browser = await launchBrowser().finally(vi.unstubAllEnvs);
       onTestFinished(() => browser.close());
       const page = await browser.newPage({ viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true });
       await page.addInitScript(WRONG_CLOCK);

@@ -74,7 +74,9 @@ export class Visitor {
         ),
       async clock() {
         const last = await readClock();
-        return { ...first, error: Math.max(first.error, Math.abs(last.lead - first.lead) + last.error) };
+        const error = Math.max(first.error, Math.abs(last.lead - first.lead) + last.error);
+        // A page that is busy answers late, which is not its network's doing.
+        return { lead: first.lead, error, roundTrip: Math.min(first.roundTrip, last.roundTrip) };
       },
       finish: async () => ({
         ...readPageReport(await this.call((page) => page.finish())),
