@@ -1,7 +1,7 @@
 import type { PlayerResult } from '../results/cell.ts';
 import { formatFigure } from '../results/metrics.ts';
 
-export const GUEST_COLUMNS = ['Guest', 'Score', 'CPU cost measured', 'Emulated', 'Emulated ÷ measured'];
+export const GUEST_COLUMNS = ['Guest', 'Score', 'CPU cost measured', 'Emulated', 'Ratio'];
 
 /** A line for each player who was a real device. */
 export function guestLines(players: readonly PlayerResult[]): string[][] {

@@ -20,6 +20,8 @@ test('bad input names the option and the remedy', async () => {
     [['--against', 'nobody', '--loss', '1%'], /^--loss 1%: Alone there is no link/],
     [['--set', 'repeats=2'], /play takes only/],
     [['--game', blind], /add draw to its module/],
+    [[packagePath('examples/fighter.ts'), '--against', 'nobody'], /^--against nobody: fighter is for 2/],
+    [['--set', 'players.1.browser=guest'], /play takes no `browser`/],
     [['a.ts', '--game', 'b.ts'], /Keep one/],
     [['--port', String(taken.address().port)], /EADDRINUSE.*another --port/],
   ];

@@ -182,7 +182,7 @@ test('the pad gets the keys that the game asks for, and a page that loses the la
     lab = socket;
     socket.connectToServer();
   });
-  await page.goto((await play(packagePath('examples/fighter.ts'), '--against', 'nobody')).url);
+  await page.goto((await play(packagePath('examples/fighter.ts'))).url);
   await expect.poll(() => page.locator('#pad span b').allTextContents(), SOON).toEqual(['Space', 'J', 'K']);
   await lab.close();
   await page.getByRole('button', { name: 'Come back' }).tap();

@@ -49,13 +49,12 @@ export async function planPlay(options: PlayOptions): Promise<PlayPlan> {
   for (const { set, typed } of given) checkSetting(against, set, typed);
   const base = { runner: 'browser', warmup: '0s', duration: `${LIMITS.duration}ms` } as const;
   const experiment = await loadExperiment(
-    { ...base, players: against === 'nobody' ? 1 : 2 },
+    { ...base, ...(against === 'nobody' && { players: 1 }) },
     { set: given.map(({ set }) => set) },
   ).catch((error) => {
     if (!(error instanceof InputError)) throw error;
-    throw new InputError(
-      flags.reduce((text, { set, typed }) => text.replaceAll(`--set ${set}`, () => typed), error.message),
-    );
+    const message = error.message.replace('experiment: players', `--against ${against}`);
+    throw new InputError(flags.reduce((text, { set, typed }) => text.replaceAll(`--set ${set}`, () => typed), message));
   });
   const cell = await experiment.cell(0);
   const { players } = cell.plan(0);
