@@ -9,6 +9,7 @@ export * from './instrumented/foreign-worker/script.ts';
 export { LabPlayer, type LabPlayerHost } from './instrumented/lab-player.ts';
 export { type FromLabSimulator, LabSimulator } from './instrumented/lab-simulator.ts';
 export type { PageLog, WatchedWindow } from './instrumented/page/foreign-page.ts';
+export { type TransportNotice, TURN_USER } from './instrumented/page/foreign-transports.ts';
 export * from './instrumented/page/messages.ts';
 export { DEVICE_SCORING_TIME, ScoreLoop } from './instrumented/page/score.ts';
 export type * from './instrumented/play/messages.ts';

@@ -3,7 +3,13 @@ import { delimiter, join } from 'node:path';
 import which from 'which';
 import { cacheFolder, run } from './set-up.mjs';
 
-const PACKAGE_OF_PROGRAM = { k6: 'k6', actionlint: 'actionlint', etcd: 'etcd', 'kube-apiserver': 'kubernetes-server' };
+const PACKAGE_OF_PROGRAM = {
+  k6: 'k6',
+  deno: 'deno',
+  actionlint: 'actionlint',
+  etcd: 'etcd',
+  'kube-apiserver': 'kubernetes-server',
+};
 
 const isInstalled = (program) => which.sync(program, { nothrow: true }) !== null;
 

@@ -1,15 +1,16 @@
 // The sockets of this machine, from Linux's /proc.
 import { readFile } from 'node:fs/promises';
+import { SocketAddress } from 'node:net';
 
 export type Protocol = 'udp' | 'tcp';
 
 export interface OpenSocket {
   readonly protocol: Protocol;
+  /** The address that it is bound to: `0.0.0.0` or `::` for all. */
+  readonly host: string;
   readonly port: number;
   /** Null for one that is not connected, and so takes what anyone sends. */
   readonly peerPort: number | null;
-  /** It is bound to ::1, which 127.0.0.1 does not reach. */
-  readonly isOnIpv6Loopback: boolean;
   readonly inode: string;
 }
 
@@ -19,9 +20,17 @@ const TABLES = [
   ['tcp', 'tcp'],
   ['tcp', 'tcp6'],
 ] as const;
-const IPV6_LOOPBACK = /^0{24}01000000:/;
 
 const portOf = (address: string): number => Number.parseInt(address.split(':')[1], 16);
+
+/** The kernel prints it as 32-bit words in its own byte order. */
+function hostOf(address: string): string {
+  const words = Uint32Array.from(address.match(/\w{8}/g) ?? [], (word) => Number.parseInt(word, 16));
+  const bytes = Buffer.from(words.buffer);
+  if (bytes.length === 4) return bytes.join('.');
+  const groups = bytes.toString('hex').replace(/.{4}(?!$)/g, '$&:');
+  return new SocketAddress({ address: groups, family: 'ipv6' }).address.replace(/^::ffff:(?=\d+\.)/, '');
+}
 
 async function read([protocol, table]: (typeof TABLES)[number]): Promise<OpenSocket[]> {
   // A kernel without IPv6 lacks its tables.
@@ -29,8 +38,7 @@ async function read([protocol, table]: (typeof TABLES)[number]): Promise<OpenSoc
   const rows = text.trim().split('\n').slice(1);
   return rows.map((row) => {
     const [, local, peer, , , , , , , inode] = row.trim().split(/\s+/);
-    const isOnIpv6Loopback = IPV6_LOOPBACK.test(local);
-    return { protocol, port: portOf(local), peerPort: portOf(peer) || null, isOnIpv6Loopback, inode };
+    return { protocol, host: hostOf(local), port: portOf(local), peerPort: portOf(peer) || null, inode };
   });
 }
 

@@ -60,21 +60,11 @@ it('fails the match of a broken server, script or page, and says what broke', as
   );
 });
 
-it('does not let WebRTC, WebTransport or a desync pass', async () => {
-  const inPage = `(async () => {
-    zerolagProbe.hash(1, 'same');
-    zerolagProbe.hash(2, PLAYER);
-    if (PLAYER === 1) {
-      const transport = new WebTransport(\`https://127.0.0.1:\${location.port}\`);
-      return void Promise.allSettled([transport.ready, transport.closed]);
-    }
-    const [one, other] = [new RTCPeerConnection(), new RTCPeerConnection()];
-    await other.setRemoteDescription(await one.createOffer());
-  })()`;
+it('does not let a desync pass', async () => {
+  const inPage = "zerolagProbe.hash(1, 'same'); zerolagProbe.hash(2, PLAYER)";
   const { exitCode, cells } = await play({ gameOptions: { inPage } });
   expect(exitCode).toBe(1);
   expect(cells[0]).toMatchObject({ status: 'desync', desync: { step: 2, player: null } });
-  expect(cells[0].reasons.join('\n')).toMatch(/player 0: the page used WebRTC.*player 1: the page used WebTransport/s);
 });
 
 it.each(['SIGINT', 'SIGKILL'])('ends a server that ignores SIGTERM when the lab gets %s', async (signal) => {

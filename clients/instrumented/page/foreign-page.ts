@@ -1,6 +1,7 @@
 // Runs in every document of a game on another netcode, before the game's own scripts.
 import type { Probe } from '../../probe.ts';
 import { loggingProbe, type ProbeLog } from '../probe-log.ts';
+import { type DatagramLink, leadThrough, type TransportNotice } from './foreign-transports.ts';
 import { FramePacer } from './pacing.ts';
 
 /** What one document saw. Times are in ms since the epoch. */
@@ -12,8 +13,9 @@ export interface PageLog extends ProbeLog {
 export interface WatchedWindow {
   zerolagProbe: Probe;
   zerolagLog: PageLog;
-  /** Tells the lab of a transport that its link does not carry. */
-  zerolagUnshaped(transport: string): void;
+  zerolagTell(notice: TransportNotice): void;
+  /** In bytes, by the document's open WebRTC connections. */
+  zerolagReceived(): Promise<number>;
 }
 
 const watched = globalThis as unknown as WatchedWindow;
@@ -49,28 +51,10 @@ function watchFrames(frames: number[], frameRate: number): void {
   onRefresh(refresh);
 }
 
-function watchTransports(): void {
-  // Libraries make a peer connection only to see what the browser can do. One with a remote end is in use.
-  RTCPeerConnection.prototype.setRemoteDescription = new Proxy(RTCPeerConnection.prototype.setRemoteDescription, {
-    apply(...call) {
-      watched.zerolagUnshaped('WebRTC');
-      return Reflect.apply(...call);
-    },
-  });
-  // Only a secure context has it.
-  if (typeof WebTransport === 'undefined') return;
-  window.WebTransport = new Proxy(WebTransport, {
-    construct(target, args, newTarget) {
-      watched.zerolagUnshaped('WebTransport');
-      return Reflect.construct(target, args, newTarget);
-    },
-  });
-}
-
-export function watchPage(frameRate: number): void {
+export function watchPage(frameRate: number, link: DatagramLink): void {
   const { probe, log } = loggingProbe(now);
   watched.zerolagLog = Object.assign(log, { frames: [] });
   watched.zerolagProbe = probe;
   watchFrames(watched.zerolagLog.frames, frameRate);
-  watchTransports();
+  watched.zerolagReceived = leadThrough(link, (notice) => watched.zerolagTell(notice));
 }

@@ -1,19 +1,23 @@
 import type { Device } from '../../../clients/internal.ts';
+import type { LinkPlan } from '../../../netem/index.ts';
 import type { ForeignPlayerRecord } from '../../runners/live/foreign-record.ts';
 import { slowdownMiss } from '../device-checks.ts';
 
 /** How the player's traffic missed its link. */
-export function bypasses({ page, gateway, link }: ForeignPlayerRecord): string[] {
+export function bypasses({ page, gateway, link }: ForeignPlayerRecord, plan: LinkPlan): string[] {
   const astray = page.sockets.filter((endpoint) => !gateway.tunnels.includes(endpoint));
-  const found = [
-    ...page.unshaped.map((name) => `the page used ${name}, which the lab cannot shape. Have it use a WebSocket`),
-    ...astray.map(
-      (endpoint) => `traffic bypassed the link: the page had a WebSocket to ${endpoint} that did not cross it`,
-    ),
-  ];
+  const found = astray.map(
+    (endpoint) => `traffic bypassed the link: the page had a WebSocket to ${endpoint} that did not cross it`,
+  );
   if (gateway.total.up > link.up.deliveredBytes) {
     found.push(
       `traffic bypassed the uplink: the server got ${gateway.total.up} bytes, but the link delivered ${link.up.deliveredBytes}`,
+    );
+  }
+  const duplicates = [plan.base, ...plan.changes.map(({ spec }) => spec)].some(({ down }) => down.duplicate.share > 0);
+  if (page.webRtcBytes > gateway.udpBytesDown * (duplicates ? 2 : 1)) {
+    found.push(
+      `traffic bypassed the downlink: the page got ${page.webRtcBytes} bytes by WebRTC, but ${gateway.udpBytesDown} went into the link`,
     );
   }
   if (gateway.played.up + gateway.played.down === 0) {

@@ -10,11 +10,18 @@ function cellOf(alter = (_players, _plan) => {}) {
   const bytes = { up: 2000, down: 6000 };
   const players = record.players.map(({ link }) => ({
     link,
-    gateway: { measured: bytes, played: bytes, total: bytes, tunnels: ['localhost:80'], refused: [] },
+    gateway: {
+      measured: bytes,
+      played: bytes,
+      total: bytes,
+      udpBytesDown: 500,
+      tunnels: ['localhost:80'],
+      refused: [],
+    },
     page: {
       ...{ frames: [900, 990, 1010, 1050], issued: [], shown: [], rollbacks: null, hashes: [], measures: [] },
       ...{ windows: [{ from: 1000, to: 3000, busy: 100 }], roundTrips: [{ at: 1500, rtt: 82 }] },
-      ...{ slowdown: null, workers: null, unshaped: [], sockets: ['localhost:80'] },
+      ...{ slowdown: null, workers: null, webRtcBytes: 500, sockets: ['localhost:80'] },
     },
   }));
   alter(players, plan);
@@ -84,7 +91,7 @@ it.each([
   ],
   ['no traffic', ([{ gateway }]) => Object.assign(gateway, { played: { up: 0, down: 0 } }), /sent nothing/],
   ['a delay that missed', ([{ link }]) => Object.assign(link.up.delay, { achievedP50: 60 }), /median delay/],
-  ['WebRTC', ([{ page }]) => page.unshaped.push('WebRTC'), /used WebRTC/],
+  ['more bytes by WebRTC than went into the link', ([{ page }]) => page.webRtcBytes++, /bypassed the downlink/],
   ['an id used twice', (players) => players.map(({ page }) => page.issued.push({ id: '1', at: 1500 })), /"1" twice/],
   ['hashes that nobody else has', ([{ page }]) => page.hashes.push({ step: 1, hash: 'a', at: 1500 }), /no two players/],
   [
@@ -124,6 +131,14 @@ it.each([
   [400, { isCounted: false }, /could not be measured/],
 ])('holds the %i ms that the throttle saw against the kernel, with %j', (worked, changes, reason) => {
   expect(cellWithWorker(worked, changes).reasons).toEqual(reason ? [expect.stringMatching(reason)] : []);
+});
+
+it('takes packets that the link duplicated for no bypass', () => {
+  const { status } = cellOf(([{ page }], { players: [{ link }] }) => {
+    link.base.down.duplicate = { share: 0.5, correlation: 0 };
+    page.webRtcBytes *= 1.5;
+  });
+  expect(status).toBe('ok');
 });
 
 it('finds the first step at which hashes differ, and blames a player only if it is outvoted', () => {

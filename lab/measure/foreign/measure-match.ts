@@ -1,5 +1,5 @@
 import { pairs, sum } from 'd3-array';
-import type { PlayerPlan, Span } from '../../../clients/internal.ts';
+import type { Span } from '../../../clients/internal.ts';
 import { histogramOf } from '../../../reports/index.ts';
 import type { ForeignPlan } from '../../plan/match-plan.ts';
 import type { ForeignPlayerRecord, ForeignRecord, ScriptedPageReport } from '../../runners/live/foreign-record.ts';
@@ -23,7 +23,7 @@ function pageTally({ frames, windows, slowdown }: ScriptedPageReport, measured: 
   };
 }
 
-function examine(record: ForeignPlayerRecord, plan: PlayerPlan): Examined {
+function examine(record: ForeignPlayerRecord, { client: plan, link: asked }: ForeignPlan['players'][number]): Examined {
   const { device, measured } = plan;
   const { gateway, link } = record;
   const page = { ...record.page, windows: windowsWithWorkers(record.page) };
@@ -35,7 +35,7 @@ function examine(record: ForeignPlayerRecord, plan: PlayerPlan): Examined {
     bytes: gateway.measured,
     link,
     own: pageTally(page, measured),
-    bypasses: bypasses(record),
+    bypasses: bypasses(record, asked),
     misses: [...deviceMisses(device, record), ...ofWorkers.misses],
     disturbed: ofWorkers.misses.length > 0 ? ofWorkers.disturbed : isPageDisturbed,
     warnings: [...warningsOf(record), ...ofWorkers.warnings],
@@ -46,6 +46,6 @@ function examine(record: ForeignPlayerRecord, plan: PlayerPlan): Examined {
 export function measureForeignMatch(plan: ForeignPlan, record: ForeignRecord): MatchMeasurement {
   const { warnings = [] } = record;
   if ('failure' in record) return { ...failedMatch(plan, record.failure), warnings };
-  const examined = record.players.map((own, player) => examine(own, plan.players[player].client));
+  const examined = record.players.map((own, player) => examine(own, plan.players[player]));
   return measureProbedMatch(plan, examined, warnings);
 }

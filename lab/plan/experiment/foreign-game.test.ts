@@ -19,7 +19,7 @@ it.each([
   ['runner=sim', /runner: sim plays only games on ZeroLag.*runner: browser/],
   ['engine.inputDelay=2', /engine: .*Remove it. `gameOptions`/],
   ['relay.simulate=always', /relay: .*Remove it/],
-  ['transport=webrtc', /transport: .*only HTTP and WebSocket/],
+  ['transport=webrtc', /transport: .*chooses its own transports/],
   ['game.url=localhost:3000', /game.url: .*not the URL of a page.*http:/],
   ['game.url=https://game.example/', /game.url: .*must be on this machine/],
   ['game.url=http://127.0.0.1.example/', /game.url: .*must be on this machine/],

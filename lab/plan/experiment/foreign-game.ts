@@ -58,7 +58,7 @@ export function checkForeignCell(game: ForeignSetting, cell: CellSettings, tree:
 
 function checkPageCell(url: string, tree: Tree): void {
   if (tree.transport !== undefined && tree.transport !== 'websocket') {
-    throw new SettingError(`For ${KIND} the lab shapes only HTTP and WebSocket. Remove it.`, ['transport']);
+    throw new SettingError(`The page of ${KIND} chooses its own transports. Remove it.`, ['transport']);
   }
   checkUrl(url);
 }

@@ -25,6 +25,8 @@ export interface GatewayReport {
   readonly measured: Bytes;
   readonly played: Bytes;
   readonly total: Bytes;
+  /** What it sent to the page over UDP, up to a moment after the page's own report. */
+  readonly udpBytesDown: number;
   /** Each as HOST:PORT. Tunnels carry WebSockets and TLS. */
   readonly tunnels: readonly string[];
   readonly refused: readonly string[];
@@ -55,8 +57,8 @@ export interface ScriptedPageReport extends ClientReport, PageLog {
   readonly slowdown: number | null;
   /** Null if it had none. */
   readonly workers: WorkersReport | null;
-  /** The transports that it used and that no link carries. */
-  readonly unshaped: readonly string[];
+  /** What its WebRTC connections received, by the browser's own count. */
+  readonly webRtcBytes: number;
   /** Each HOST:PORT that it got a WebSocket's message from. */
   readonly sockets: readonly string[];
 }

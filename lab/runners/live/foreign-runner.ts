@@ -1,3 +1,4 @@
+import type { Address } from '../../../netem/index.ts';
 import { Cleanup } from '../../host/cleanup.ts';
 import { fillIn } from '../../plan/destination.ts';
 import type { ForeignPlan, RunnerName } from '../../plan/match-plan.ts';
@@ -43,14 +44,15 @@ async function lineupOf(
     entrants: () =>
       plan.players.map(({ client, link }, index) => ({
         index,
-        transport: 'websocket',
+        transport: 'auto',
         link,
-        open: (url, address) =>
+        open: (url, udpLink, tcpLink) =>
           place.players.open({
             plan: client,
             match,
             url: fillIn(url, 'PLAYER', index),
-            link: address,
+            link: tcpLink as Address,
+            udpLink,
             script: scripts[index],
             workerPrelude: workerPreludes[index],
           }),

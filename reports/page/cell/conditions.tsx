@@ -73,6 +73,7 @@ export function Conditions({
       : [],
   );
   const { stepRate, timeout, inputDelay, maxInputDelay, deferTo } = settings.engine;
+  const game = `${settings.game} (${valueLabel(settings.gameOptions)})`;
   const length = `${conditions.duration / 1000} s after a warm-up of ${conditions.warmup / 1000} s`;
   return (
     <Panel
@@ -95,7 +96,7 @@ export function Conditions({
       {links.length > 0 && <Table columns={LINK_COLUMNS} rows={links} />}
       <Facts
         facts={[
-          ['Game', `${settings.game} (${valueLabel(settings.gameOptions)}) over ${settings.transport}`],
+          ['Game', stepRate === undefined ? game : `${game} over ${settings.transport}`],
           [
             'Engine',
             stepRate === undefined

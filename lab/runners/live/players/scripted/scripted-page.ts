@@ -2,12 +2,14 @@ import { writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { sum } from 'd3-array';
 import type { Browser, Page } from 'playwright-core';
 import {
   inMatchTime,
   joinLogs,
   type PageLog,
   type PlayerPlan,
+  type TransportNotice,
   type WatchedWindow,
 } from '../../../../../clients/internal.ts';
 import type { Address } from '../../../../../netem/index.ts';
@@ -18,6 +20,7 @@ import { endpointOf } from '../../../../plan/destination.ts';
 import type { ForeignPlan } from '../../../../plan/match-plan.ts';
 import { labScript } from '../../bundles.ts';
 import type { ScriptedPageReport } from '../../foreign-record.ts';
+import { PageDatagrams } from './datagrams.ts';
 import { PageCpu } from './page-cpu.ts';
 import { PageWorkers } from './page-workers.ts';
 import { timeRoundTrips } from './round-trips.ts';
@@ -38,8 +41,9 @@ export interface ScriptRequest {
   readonly plan: PlayerPlan;
   readonly match: MatchFacts;
   readonly url: string;
-  /** The player's own end of its link. */
+  /** The player's own end of its link, for TCP and for UDP. */
   readonly link: Address;
+  readonly udpLink: Address;
   /** Null for a page that is not throttled. */
   readonly workerPrelude: string | null;
   /** As one CommonJS module. */
@@ -61,7 +65,7 @@ export function describeThrown(thrown: unknown): string {
 /** One player: a page whose every request goes through its link, and the script that plays in it. */
 export class ScriptedPage {
   private readonly over = new AbortController();
-  private readonly unshaped = new Set<string>();
+  private readonly datagrams: PageDatagrams;
   private readonly sockets = new Set<string>();
   private readonly workers: PageWorkers;
   private script: Script = {};
@@ -77,17 +81,19 @@ export class ScriptedPage {
     private readonly failure: FirstFailure,
   ) {
     this.workers = new PageWorkers(page);
+    this.datagrams = new PageDatagrams(request.link, (what) => failure.report(this.error(`page ${what}`)));
   }
 
   /** It is blank until `load`. */
   static async open(browser: Browser, request: ScriptRequest, failure: FirstFailure): Promise<ScriptedPage> {
-    const { link, plan } = request;
-    // Without this rule a browser goes round its proxy to reach this machine.
-    const proxy = { server: `http://${link.host}:${link.port}`, bypass: '<-loopback>' };
+    const { link, udpLink, plan } = request;
+    // Without the first rule a browser goes round its proxy to reach this machine. WebTransport cannot use a proxy.
+    const bypass = `<-loopback>,https://${udpLink.host}:${udpLink.port}`;
+    const proxy = { server: `http://${link.host}:${link.port}`, bypass };
     const context = await browser.newContext({ proxy, viewport: VIEWPORT, ignoreHTTPSErrors: true });
-    await context.exposeFunction('zerolagUnshaped', (transport: string) => void opened.unshaped.add(transport));
+    await context.exposeFunction('zerolagTell', (notice: TransportNotice) => opened.datagrams.hear(notice));
     await context.addInitScript(
-      `(() => { ${await labScript('foreign-page')}; script.watchPage(${plan.device.frameRate}); })()`,
+      `(() => { ${await labScript('foreign-page')}; script.watchPage(${plan.device.frameRate}, ${JSON.stringify(udpLink)}); })()`,
     );
     if (request.workerPrelude) await context.addInitScript(request.workerPrelude);
     const page = await context.newPage();
@@ -140,9 +146,16 @@ export class ScriptedPage {
       roundTrips: inMatchTime(this.roundTrips, origin),
       windows: await this.windows,
       workers: await this.workers.report(this.request.plan),
-      unshaped: [...this.unshaped],
+      webRtcBytes: await this.webRtcBytes(),
       sockets: [...this.sockets],
     };
+  }
+
+  private async webRtcBytes(): Promise<number> {
+    const read = (): Promise<number> | undefined => (globalThis as Partial<WatchedWindow>).zerolagReceived?.();
+    // A connection that closes meanwhile must not count twice.
+    const closed = this.datagrams.received;
+    return closed + sum(await Promise.all(this.page.frames().map((frame) => frame.evaluate(read))));
   }
 
   private listen(): void {

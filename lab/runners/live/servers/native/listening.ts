@@ -31,7 +31,7 @@ export async function startListening(
     const lookedAt = performance.now();
     const onPort = (await openSockets()).filter((socket) => socket.port === port && socket.peerPort === null);
     const wanted = onPort.find(({ protocol }) => protocol === game.protocol);
-    if (wanted) return { address: { host: wanted.isOnIpv6Loopback ? '::1' : '127.0.0.1', port }, tree };
+    if (wanted) return { address: { host: wanted.host === '::1' ? '::1' : '127.0.0.1', port }, tree };
     if (onPort.length > 0) {
       otherDeadline = Math.min(otherDeadline, lookedAt + SECOND_PROTOCOL);
       const what = `listens on ${onPort[0].protocol}, but game.protocol is ${game.protocol}. Change one of them`;

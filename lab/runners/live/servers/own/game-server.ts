@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import getPort from 'get-port';
 import type { Address } from '../../../../../netem/index.ts';
 import { ShellCommand } from '../../../../host/shell-command.ts';
+import { udpSocketsOf } from '../../../../host/udp-sockets.ts';
 import { destinationOf, fillIn } from '../../../../plan/destination.ts';
 import type { ForeignGame, ForeignPlan } from '../../../../plan/match-plan.ts';
 
@@ -23,6 +24,9 @@ async function isListening(address: Address): Promise<boolean> {
 
 /** The server of a game in a page. */
 export class GameServer extends ShellCommand {
+  /** The addresses that its UDP sockets are bound to now. */
+  udpSockets = async (): Promise<Address[]> => [];
+
   constructor() {
     super('the server');
   }
@@ -37,7 +41,8 @@ export class GameServer extends ShellCommand {
         `port ${address.port} is in use before the server has started. Stop what listens there, or use $PORT`,
       );
     }
-    this.run(server, folder, { PORT: String(port), ZEROLAG_MATCH: JSON.stringify(match) });
+    const { pid } = this.run(server, folder, { PORT: String(port), ZEROLAG_MATCH: JSON.stringify(match) });
+    this.udpSockets = udpSocketsOf(pid);
     const deadline = performance.now() + limit;
     while (!(await this.failure.unless(isListening(address)))) {
       if (performance.now() > deadline) {

@@ -10,6 +10,8 @@ import { asksForWorker, isPlainScript, PLAIN_SCRIPT, sendWithPrelude } from './w
 
 /** A tunnel to this name sends back what it gets, for the lab to time the link. */
 export const ECHO = 'echo.invalid:7';
+/** A request for a tunnel with this header opens none: it says where the player's QUIC packets are to go. */
+export const QUIC_HEADER = 'zerolag-quic';
 
 const ESTABLISHED = 'HTTP/1.1 200 Connection Established\r\n\r\n';
 const SOCKET = { noDelay: true, autoSelectFamily: true };
@@ -28,10 +30,13 @@ export class Gateway {
   private readonly server = createServer({ noDelay: true, requestTimeout: 0, headersTimeout: 0, keepAliveTimeout: 0 })
     .on('connection', (socket) => this.count(socket))
     .on('request', (asked, response) => this.forward(asked, response))
-    .on('connect', ({ url = '' }, socket, head) => this.tunnel(url, socket as Socket, head));
+    .on('connect', (asked, socket, head) => this.tunnel(asked, socket as Socket, head));
 
   /** `workerPrelude` goes before the script of each Worker. */
-  constructor(private readonly workerPrelude: string | null = null) {}
+  constructor(
+    private readonly workerPrelude: string | null = null,
+    private readonly leadQuicTo?: (destination: Address) => void,
+  ) {}
 
   async listen(host: string): Promise<Address> {
     await once(this.server.listen(0, host), 'listening');
@@ -89,7 +94,7 @@ export class Gateway {
     asked.pipe(onward);
   }
 
-  private tunnel(target: string, socket: Socket, head: Buffer): void {
+  private tunnel({ url: target = '', headers }: IncomingMessage, socket: Socket, head: Buffer): void {
     if (target === ECHO) {
       this.sockets.delete(socket);
       socket.write(ESTABLISHED);
@@ -97,6 +102,11 @@ export class Gateway {
     }
     const destination = this.admit(`http://${target}`);
     if (!destination) return void socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+    if (headers[QUIC_HEADER]) {
+      this.sockets.delete(socket);
+      this.leadQuicTo?.(destination);
+      return void socket.end(ESTABLISHED);
+    }
     this.tunnels.add(target);
     const onward = connect({ ...destination, ...SOCKET }, () => {
       socket.write(ESTABLISHED);

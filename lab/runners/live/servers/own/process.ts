@@ -5,6 +5,8 @@ import { serveParent } from '../../../../host/child.ts';
 import { epochNow, sleepUntil } from '../../../../host/waiting.ts';
 import { type Bytes, bytesBetween, type GatewayReport, SERVER_TIME_TO, TIME_TO_SHOW } from '../../foreign-record.ts';
 import type { Server, Supplier } from '../../parts.ts';
+import { Endpoints } from './datagrams/endpoints.ts';
+import { DatagramGateway } from './datagrams/gateway.ts';
 import { GameServer, type ServerCommand } from './game-server.ts';
 import { Gateway } from './gateway.ts';
 
@@ -20,25 +22,39 @@ interface OwnServerRequest extends ServerCommand {
 export type OwnServers = Supplier<OwnServerRequest, Server<GatewayReport[]>>;
 
 const server = new GameServer();
-let gateways: Gateway[] = [];
+const endpoints = new Endpoints(() => server.udpSockets());
+let gateways: { tcp: Gateway; udp: DatagramGateway }[] = [];
 
-const read = (): Bytes[] => gateways.map((gateway) => gateway.bytes());
+const added = (one: Bytes, other: Bytes): Bytes => ({ up: one.up + other.up, down: one.down + other.down });
+const read = (): Bytes[] => gateways.map(({ tcp, udp }) => added(tcp.bytes(), udp.bytes()));
+
+function gatewaysOf(workerPrelude: string | null, player: number): (typeof gateways)[number] {
+  const fail = (what: string): void => server.failure.report(new Error(`player ${player}'s page ${what}`));
+  const udp = new DatagramGateway(endpoints, fail);
+  return {
+    udp,
+    tcp: new Gateway(workerPrelude, (destination) => udp.leadQuicTo(destination).catch(server.failure.report)),
+  };
+}
 
 /** Some servers wait for their connections to close. */
 function close(): Promise<void> {
-  for (const gateway of gateways) gateway.close();
+  for (const gateway of gateways.flatMap(({ tcp, udp }) => [tcp, udp])) gateway.close();
   return server.end();
 }
 
 async function open(request: OwnServerRequest): Promise<Server<GatewayReport[]>> {
   const { measured, host, patience } = request;
-  gateways = request.workerPreludes.map((prelude) => new Gateway(prelude));
+  gateways = request.workerPreludes.map(gatewaysOf);
   const url = server.start(request, patience * SERVER_TIME_TO.listen);
   url.catch(server.failure.report);
   let readings: Promise<Bytes[][]>;
   let totals: Bytes[];
   return {
-    admit: async (player) => ({ ticket: await url, to: await gateways[player].listen(host) }),
+    admit: async (player, transport) => ({
+      ticket: await url,
+      to: await gateways[player][transport === 'websocket' ? 'tcp' : 'udp'].listen(host),
+    }),
     async start() {
       const origin = epochNow() + patience * SERVER_TIME_TO.start;
       readings = Promise.all([0, measured.from, measured.to].map((at) => sleepUntil(origin + at).then(read)));
@@ -54,8 +70,9 @@ async function open(request: OwnServerRequest): Promise<Server<GatewayReport[]>>
         measured: bytesBetween(atFrom[player], atTo[player]),
         played: bytesBetween(atStart[player], total),
         total,
-        tunnels: [...gateways[player].tunnels],
-        refused: [...gateways[player].refused],
+        udpBytesDown: gateways[player].udp.bytes().down,
+        tunnels: [...gateways[player].tcp.tunnels],
+        refused: [...gateways[player].tcp.refused],
       }));
     },
     close,

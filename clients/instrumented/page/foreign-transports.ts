@@ -1,0 +1,100 @@
+// Leads a page's WebRTC and WebTransport through its player's link. The browser's proxy takes all else there.
+
+/** The player's end of its link, for UDP. */
+export interface DatagramLink {
+  readonly host: string;
+  readonly port: number;
+}
+
+/** What the page tells the lab. */
+export type TransportNotice =
+  | { readonly kind: 'webTransport'; readonly url: string; readonly hasHashes: boolean }
+  /** A connection was offered these addresses, none of which is UDP on IPv4. */
+  | { readonly kind: 'unreachable'; readonly candidates: readonly string[] }
+  /** A closed connection, by the browser's count. */
+  | { readonly kind: 'received'; readonly bytes: number };
+
+type Tell = (notice: TransportNotice) => void;
+
+/** The lab's TURN server takes any. A browser has to have one. */
+export const TURN_USER = { username: 'player', credential: 'zerolag' } as const;
+
+/** In ms: for the other end to offer all its addresses. */
+const TIME_TO_OFFER = 5000;
+
+function forceRelay({ host, port }: DatagramLink): void {
+  const forced = (own?: RTCConfiguration): RTCConfiguration => ({
+    ...own,
+    iceTransportPolicy: 'relay',
+    iceServers: [{ urls: `turn:${host}:${port}?transport=udp`, ...TURN_USER }],
+  });
+  const { prototype } = RTCPeerConnection;
+  prototype.setConfiguration = new Proxy(prototype.setConfiguration, {
+    apply: (set, connection, [own]) => set.call(connection, forced(own)),
+  });
+  const relayed = new Proxy(RTCPeerConnection, {
+    construct: (original, [own, ...rest], derived) => Reflect.construct(original, [forced(own), ...rest], derived),
+  });
+  prototype.constructor = relayed;
+  Object.assign(window, { RTCPeerConnection: relayed, webkitRTCPeerConnection: relayed });
+}
+
+function checkOffer({ remoteDescription, signalingState }: RTCPeerConnection, tell: Tell): void {
+  if (signalingState === 'closed') return;
+  const offered = remoteDescription?.sdp.matchAll(/^a=candidate:\S+ \d+ (\S+) \d+ (\S+) (\d+)/gm) ?? [];
+  const candidates = Array.from(offered, ([, protocol, host, port]) => `${protocol.toUpperCase()} ${host} ${port}`);
+  const isReachable = (candidate: string): boolean => /^UDP [\d.]+ /.test(candidate);
+  if (candidates.length > 0 && !candidates.some(isReachable)) tell({ kind: 'unreachable', candidates });
+}
+
+/** Returns the way to read how many bytes the open connections have received. */
+function watchConnections(tell: Tell): () => Promise<number> {
+  const { prototype } = RTCPeerConnection;
+  const { getStats } = prototype;
+  const open = new Set<RTCPeerConnection>();
+
+  async function receivedBy(connection: RTCPeerConnection): Promise<number> {
+    let bytes = 0;
+    (await getStats.call(connection)).forEach(({ type, bytesReceived = 0 }) => {
+      if (type === 'transport') bytes += bytesReceived;
+    });
+    return bytes;
+  }
+
+  // Libraries make a connection only to see what the browser can do. One with a remote end is in use.
+  prototype.setRemoteDescription = new Proxy(prototype.setRemoteDescription, {
+    apply(set, connection, args) {
+      if (!open.has(connection)) setTimeout(checkOffer, TIME_TO_OFFER, connection, tell);
+      open.add(connection);
+      return Reflect.apply(set, connection, args);
+    },
+  });
+  prototype.close = new Proxy(prototype.close, {
+    apply(close, connection) {
+      if (open.delete(connection)) receivedBy(connection).then((bytes) => tell({ kind: 'received', bytes }));
+      return close.call(connection);
+    },
+  });
+  return async () => (await Promise.all([...open].map(receivedBy))).reduce((sum, bytes) => sum + bytes, 0);
+}
+
+function redirectWebTransport({ host, port }: DatagramLink, tell: Tell): void {
+  window.WebTransport = new Proxy(WebTransport, {
+    construct(original, [named, options], derived) {
+      // The browser refuses it in its own words.
+      if (!URL.canParse(named)) return Reflect.construct(original, [named, options], derived);
+      const url = Object.assign(new URL(named), { hostname: host, port });
+      const transport = Reflect.construct(original, [url, options], derived);
+      tell({ kind: 'webTransport', url: String(named), hasHashes: options?.serverCertificateHashes?.length > 0 });
+      return transport;
+    },
+  });
+}
+
+/** Returns the way to read how many bytes this document's open WebRTC connections have received. */
+export function leadThrough(link: DatagramLink, tell: Tell): () => Promise<number> {
+  forceRelay(link);
+  // Only a secure context has it.
+  if (typeof WebTransport !== 'undefined') redirectWebTransport(link, tell);
+  return watchConnections(tell);
+}
