@@ -101,18 +101,17 @@ test('docker compose up alone plays an experiment, leaves a report and ends', ()
   expect(existsSync(join(folder, 'up', run, 'report.html'))).toBe(true);
 });
 
-test("the server and pages of the example on other netcode play in containers, through the kernel's netem", () => {
+test("peers on other netcode meet by WebSocket and play by WebRTC in containers, through the kernel's netem", () => {
   expect(seen.otherNetcode.exitCode, seen.otherNetcode.output).toBe(0);
-  const [{ runner, metrics, players }] = read('other-netcode', 'results.json').cells;
+  const [{ runner, players }] = read('other-netcode', 'results.json').cells;
   expect(runner).toBe('docker');
-  for (const { link } of players) {
+  for (const [player, rtt] of [40, 200].entries()) {
+    const { link, metrics } = players[player];
     expect(link.backEnd).toBe('netem');
-    expect(link.up.delayP50).toBeGreaterThanOrEqual(100);
+    expect(metrics['link.rtt.p50']).toBeGreaterThanOrEqual(rtt);
+    expect(metrics['game.transit.p50']).toBeGreaterThan(118);
+    expect(metrics['deliveryLatency.count']).toBeGreaterThan(0);
   }
-  expect(metrics['link.rtt.p50']).toBeGreaterThanOrEqual(200);
-  expect(metrics['deliveryLatency.p50']).toBeGreaterThanOrEqual(200);
-  expect(metrics['rollbackDepth.count']).toBeGreaterThan(0);
-  expect(metrics.hashChecks).toBeGreaterThan(0);
   expect(seen.otherNetcode.leftovers).toEqual([]);
 });
 

@@ -63,8 +63,9 @@ async function composeUp() {
 }
 
 async function otherNetcode() {
-  const sets = ['network.rtt=200ms', 'repeats=1', 'duration=6s', 'thresholds=[]', 'device.frameRate=10'];
-  const run = outcome(await startRun('other-netcode', packagePath('examples/other-netcode/experiment.yaml'), sets));
+  const players = 'players=[{ network: { rtt: 40ms } }, { network: { rtt: 200ms } }]';
+  const sets = [players, 'network.loss=0%', 'duration=4s', 'thresholds=[]', 'device.frameRate=10'];
+  const run = outcome(await startRun('other-netcode', packagePath('examples/peerjs/experiment.yaml'), sets));
   return { ...run, leftovers: await lines('ps', '--all', '--quiet', '--filter', 'name=zerolag-') };
 }
 
