@@ -21,6 +21,14 @@ function frameTimes({ events, measured }: Viewer): number[] {
   return times;
 }
 
+function correctionsSeen({ events, measured }: Viewer): number[] {
+  const distances: number[] = [];
+  for (const { at, corrections } of events.frame) {
+    if (corrections && isIn(measured, at)) for (const distance of corrections) distances.push(distance);
+  }
+  return distances;
+}
+
 function unshownRate({ events, measured }: Viewer, ledgers: readonly Ledger[]): Quotient {
   const shown = new Set(events.shown.map(({ player, sequence }) => ledgers[player]?.issued.get(sequence)));
   const due = ledgers.flatMap(({ issued, ran }) =>
@@ -49,7 +57,7 @@ export function viewTally(viewer: Viewer, ledgers: readonly Ledger[]): Tally {
       staleness: histogramOf(viewer.staleness),
       deliveryLatency: histogramOf(others),
       inputLatency: histogramOf(own),
-      correction: histogramOf(during(measured, events.frame).flatMap(({ corrections }) => corrections ?? [])),
+      correction: histogramOf(correctionsSeen(viewer)),
       frameTime: histogramOf(frameTimes(viewer)),
     },
   };

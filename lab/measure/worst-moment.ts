@@ -1,4 +1,5 @@
-import { greatest, max, maxIndex, min } from 'd3-array';
+import { greatest, maxIndex, min } from 'd3-array';
+import type { Span } from '../../clients/internal.ts';
 import { stepLength } from '../../engine/internal.ts';
 import { formatFigure, type Moment } from '../../reports/index.ts';
 import type { PlayedMatch } from './measure-player.ts';
@@ -44,14 +45,15 @@ export function badMoments(history: PlayerHistory, player: number, step: number)
 
 /** The last moment before the largest correction on any screen. */
 function largestCorrection({ plan, events }: PlayedMatch): Omit<MatchMoment, 'severity'> | undefined {
-  const corrected = events.flatMap(({ frame }, player) =>
-    frame.flatMap(({ at, corrections }, index) =>
-      corrections && isIn(plan.players[player].client.measured, at)
-        ? { player, since: { from: frame[index - 1]?.at ?? at, to: at + 1e-6 }, distance: max(corrections) ?? 0 }
-        : [],
-    ),
-  );
-  const largest = greatest(corrected, ({ distance }) => distance);
+  let largest: { player: number; since: Span; distance: number } | undefined;
+  events.forEach(({ frame }, player) => {
+    frame.forEach(({ at, corrections }, index) => {
+      if (!corrections || !isIn(plan.players[player].client.measured, at)) return;
+      const distance = corrections.reduce((most, other) => Math.max(most, other), 0);
+      if (largest && distance <= largest.distance) return;
+      largest = { player, since: { from: frame[index - 1]?.at ?? at, to: at + 1e-6 }, distance };
+    });
+  });
   if (!largest) return undefined;
   const { player, since, distance } = largest;
   const rollbacks = during(since, events[player].wave).filter(({ rewound }) => rewound);

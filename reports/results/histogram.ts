@@ -22,38 +22,59 @@ function bucketOf(sample: number): number {
   return Math.round(sample / width) * width;
 }
 
-function sorted(buckets: ReadonlyMap<number, number>, sum: number, max: number): Histogram {
-  const values = Array.from(Float64Array.from(buckets.keys()).sort());
-  return { values, counts: values.map((value) => buckets.get(value) ?? 0), sum, max: values.length > 0 ? max : 0 };
-}
-
 /** Samples must be finite, and not negative unless they are `signed`. */
-export function histogramOf(samples: Iterable<number>, { signed = false } = {}): Histogram {
-  const buckets = new Map<number, number>();
+export function histogramOf(samples: ArrayLike<number>, { signed = false } = {}): Histogram {
+  const buckets = new Float64Array(samples.length);
   let sum = 0;
   let max = -Infinity;
-  for (const sample of samples) {
+  for (let index = 0; index < buckets.length; index++) {
+    const sample = samples[index];
     if (!Number.isFinite(sample) || (sample < 0 && !signed)) throw new RangeError(`${sample} cannot be a sample`);
-    const bucket = bucketOf(sample);
-    buckets.set(bucket, (buckets.get(bucket) ?? 0) + 1);
+    // Adding 0 turns −0 into 0.
+    buckets[index] = bucketOf(sample) + 0;
     sum += sample;
     max = Math.max(max, sample);
   }
-  return sorted(buckets, sum, max);
+  buckets.sort();
+  const values: number[] = [];
+  const counts: number[] = [];
+  for (let index = 0; index < buckets.length; index++) {
+    if (index > 0 && buckets[index] === buckets[index - 1]) counts[counts.length - 1]++;
+    else {
+      values.push(buckets[index]);
+      counts.push(1);
+    }
+  }
+  return { values, counts, sum, max: values.length > 0 ? max : 0 };
 }
 
-export function mergeHistograms(histograms: Iterable<Histogram>): Histogram {
-  const buckets = new Map<number, number>();
+type Buckets = Pick<Histogram, 'values' | 'counts'>;
+
+/** Half against half, so that the time grows little faster than the buckets. */
+function mergeBuckets(all: readonly Buckets[], from: number, to: number): Buckets {
+  if (to - from < 2) return all[from] ?? { values: [], counts: [] };
+  const a = mergeBuckets(all, from, (from + to) >> 1);
+  const b = mergeBuckets(all, (from + to) >> 1, to);
+  const values: number[] = [];
+  const counts: number[] = [];
+  for (let inA = 0, inB = 0; inA < a.values.length || inB < b.values.length; ) {
+    const ofA = inA < a.values.length ? a.values[inA] : Infinity;
+    const ofB = inB < b.values.length ? b.values[inB] : Infinity;
+    values.push(Math.min(ofA, ofB));
+    counts.push((ofA <= ofB ? (a.counts[inA++] ?? 0) : 0) + (ofB <= ofA ? (b.counts[inB++] ?? 0) : 0));
+  }
+  return { values, counts };
+}
+
+export function mergeHistograms(histograms: readonly Histogram[]): Histogram {
+  const { values, counts } = mergeBuckets(histograms, 0, histograms.length);
   let sum = 0;
   let max = -Infinity;
   for (const histogram of histograms) {
-    for (const [index, value] of histogram.values.entries()) {
-      buckets.set(value, (buckets.get(value) ?? 0) + (histogram.counts[index] ?? 0));
-    }
     sum += histogram.sum;
     if (histogram.values.length > 0) max = Math.max(max, histogram.max);
   }
-  return sorted(buckets, sum, max);
+  return { values, counts, sum, max: values.length > 0 ? max : 0 };
 }
 
 export function sampleCount(histogram: Histogram): number {
@@ -63,9 +84,9 @@ export function sampleCount(histogram: Histogram): number {
 /** The lowest sample that `percent` of all are at or below (the nearest rank); null if there is none. */
 export function percentile(histogram: Histogram, percent: number): number | null {
   let remaining = Math.ceil((sampleCount(histogram) * percent) / 100);
-  for (const [index, value] of histogram.values.entries()) {
+  for (let index = 0; index < histogram.values.length; index++) {
     remaining -= histogram.counts[index] ?? 0;
-    if (remaining <= 0) return Math.min(value, histogram.max);
+    if (remaining <= 0) return Math.min(histogram.values[index], histogram.max);
   }
   return null;
 }
