@@ -12,7 +12,7 @@ const CHUNKS = 'lab/chunks';
 /** Slow to load, and with no need of their own files. Every other dependency is loaded from node_modules. */
 const INLINED = new RegExp(
   '^(@exodus/bytes|cli-.*|commander|csv-.*|d3-.*|execa|fastest-levenshtein|jstat|markdown-table|p-limit|papaparse|' +
-    'shell-quote|tinyqueue|xmlbuilder2|yaml|zod)$',
+    'shell-quote|tinyqueue|yaml|zod)$',
 );
 
 const dist = join(root, 'dist');
@@ -34,6 +34,13 @@ const keepingPlaces = {
   },
 };
 
+/** To import a package in CommonJS, Node first scans its source for exports, which `require` does not. */
+const REQUIRED = {
+  esbuild: "module.exports = require('esbuild');",
+  // And only when it is called: it is larger than all the rest of a run's code, and only JUnit needs it.
+  xmlbuilder2: "export const create = (...given) => require('xmlbuilder2').create(...given);",
+};
+
 /** What loads less. */
 const lean = {
   name: 'lean',
@@ -42,13 +49,10 @@ const lean = {
     onResolve({ filter: /^\..*\.js$/ }, ({ path, resolveDir }) =>
       resolveDir.startsWith(dist + sep) ? { path: join(resolveDir, path), sideEffects: false } : undefined,
     );
-    // To import a package in CommonJS, Node first scans its source for exports, which `require` does not.
-    onResolve({ filter: /^esbuild$/ }, ({ path, namespace }) =>
+    onResolve({ filter: /^(esbuild|xmlbuilder2)$/ }, ({ path, namespace }) =>
       namespace === 'required' ? { path, external: true } : { path, namespace: 'required', sideEffects: false },
     );
-    onLoad({ filter: /./, namespace: 'required' }, ({ path }) => ({
-      contents: `module.exports = require('${path}');`,
-    }));
+    onLoad({ filter: /./, namespace: 'required' }, ({ path }) => ({ contents: REQUIRED[path] }));
   },
 };
 

@@ -19,7 +19,7 @@ export async function conclude(dir: string, manifest: Manifest): Promise<Conclus
   const header = headerOf(manifest, storedCells(dir, manifest));
   writeResults(dir, header, storedCells(dir, manifest));
   const stored = openRun(dir);
-  const report = await writeReportOf(stored, {});
+  const report = writeReportOf(stored, {});
   const overview = overviewOf({ results: { ...header, cells: stored.cells() } });
   return { stored, overview, report, exitCode: EXIT_CODES[overview.verdict.outcome] };
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { ExitCode } from '../../exit.ts';
 import { exitCodeOfLimits, findLimits, type SearchOptions } from '../../tools/limit/search.ts';
+import { compileForManyMatches } from '../compiler.ts';
 import { describeLimit } from '../limit-text.ts';
 import { wholeNumber } from '../option-values.ts';
 import { interruptibly, playingOptions, terminalWidth } from '../terminal.ts';
@@ -48,6 +49,7 @@ export function define(command: Command): void {
       'prints an array with `passes`, `fails` and `range` for each cell, in ms, fractions or plain numbers',
     )
     .addHelpText('after', HELP)
+    .hook('preAction', compileForManyMatches)
     .action(async (file: string, options: SearchOptions) => {
       process.exitCode = await interruptibly((signal) => search(file, options, signal));
     });

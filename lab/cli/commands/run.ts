@@ -4,6 +4,7 @@ import { loadExperiment } from '../../plan/experiment/experiment.ts';
 import { type RunOptions, runExperiment } from '../../run/run.ts';
 import { parseShard, selectCells } from '../../run/selection.ts';
 import { StorageError } from '../../store/storage-error.ts';
+import { compileForManyMatches } from '../compiler.ts';
 import { wholeNumber } from '../option-values.ts';
 import { summaryOf } from '../summary.ts';
 import { interruptibly, playingOptions, progressBar, terminalWidth } from '../terminal.ts';
@@ -57,6 +58,7 @@ export function define(command: Command): void {
     .option('--profile', "stores a .cpuprofile of each player's Worker")
     .option('--list', "checks the file and prints its cells' ids, without running")
     .addHelpText('after', HELP)
+    .hook('preAction', compileForManyMatches)
     .action(async (file: string, options: RunOptions & { list?: boolean }) => {
       if (options.list) await list(file, options);
       else process.exitCode = await interruptibly((signal) => run(file, options, signal));

@@ -13,6 +13,7 @@ import { ExitCode, worstExitCode } from '../../exit.ts';
 import { printable } from '../../printable.ts';
 import { exitCodeOfTunings, type TuneOptions, tune } from '../../tools/tune/tune.ts';
 import { writeTuning } from '../../tools/tune/tuning-files.ts';
+import { compileForManyMatches } from '../compiler.ts';
 import { repeated, wholeNumber } from '../option-values.ts';
 import { plainTable } from '../summary.ts';
 import { interruptibly, playingOptions, terminalWidth } from '../terminal.ts';
@@ -90,6 +91,7 @@ export function define(command: Command): void {
     .option('--out <dir>', 'where tuning.html and tuning.json go (default: a new folder under runs/)')
     .option('--json', 'prints an array with `best` and `trials` for each cell, in ms, fractions or plain numbers')
     .addHelpText('after', HELP)
+    .hook('preAction', compileForManyMatches)
     .action(async (file: string, options: Options) => {
       process.exitCode = await interruptibly((signal) => search(file, options, signal));
     });

@@ -1,5 +1,13 @@
 import { join } from 'node:path';
-import { overviewAttachment, overviewOf, type ReportInput, renderHtml } from '../../../reports/index.ts';
+import {
+  overviewAttachment,
+  overviewOf,
+  type ReportInput,
+  renderCsv,
+  renderHtml,
+  renderJUnit,
+  renderMarkdown,
+} from '../../../reports/index.ts';
 import type { CompareOptions } from '../../compare/compare-runs.ts';
 import { openRun, type StoredRun } from '../../store/run-folder.ts';
 import { writeWhole } from '../../store/stored-json.ts';
@@ -15,6 +23,8 @@ export interface ReportOptions extends CompareOptions {
   readonly baseline?: string | undefined;
 }
 
+const TEXT_FORMATS = { markdown: renderMarkdown, junit: renderJUnit, csv: renderCsv };
+
 function htmlOf(run: StoredRun, input: ReportInput, baseline: Baseline | null): string {
   const overview = overviewOf(input);
   const { answer, word, sentence } = overview.verdict;
@@ -22,13 +32,10 @@ function htmlOf(run: StoredRun, input: ReportInput, baseline: Baseline | null): 
   return renderHtml(cover, pageBundle(), [overviewAttachment(overview), ...cellAttachments(run, overview, baseline)]);
 }
 
-async function render(run: StoredRun, format: ReportFormat, options: ReportOptions): Promise<string> {
+function render(run: StoredRun, format: ReportFormat, options: ReportOptions): string {
   const baseline = options.baseline === undefined ? null : compareWithBaseline(run, options.baseline, options);
   const input = { results: { ...run.header(), cells: run.cells() }, comparison: baseline?.comparison };
-  if (format === 'html') return htmlOf(run, input, baseline);
-  // Loaded on demand: every run writes its page, and should not wait for a library of XML.
-  const { TEXT_FORMATS } = await import('./text-formats.ts');
-  return TEXT_FORMATS[format](input);
+  return format === 'html' ? htmlOf(run, input, baseline) : TEXT_FORMATS[format](input);
 }
 
 /** Draws a stored run as text in one of the formats. Throws `InputError` if a run cannot be read. */
@@ -41,8 +48,8 @@ export async function writeReport(dir: string, options: ReportOptions = {}): Pro
   return writeReportOf(openRun(dir), options);
 }
 
-export async function writeReportOf(run: StoredRun, options: ReportOptions): Promise<string> {
+export function writeReportOf(run: StoredRun, options: ReportOptions): string {
   const path = join(run.dir, 'report.html');
-  writeWhole(path, await render(run, 'html', options));
+  writeWhole(path, render(run, 'html', options));
   return path;
 }
