@@ -58,7 +58,9 @@ export class ByteWriter {
 
   bytes(bytes: Uint8Array): void {
     this.reserve(bytes.length);
-    this.buffer.set(bytes, this.length);
+    // Most are a command's few bytes, for which a loop is faster than a call.
+    if (bytes.length > 16) this.buffer.set(bytes, this.length);
+    else for (let index = 0; index < bytes.length; index++) this.buffer[this.length + index] = bytes[index];
     this.length += bytes.length;
   }
 

@@ -110,8 +110,9 @@ export class Client<State = unknown, Commands extends CommandDeclarations = Comm
 
   /** They ride with a step's news, since a message of their own would wake the simulator's thread. */
   private returnSpares(): void {
-    for (const words of this.waveWords.splice(0, this.waveWords.length - 1))
-      this.options.toSimulator({ kind: 'spare', words });
+    const { waveWords, options } = this;
+    while (waveWords.length > 1)
+      options.toSimulator({ kind: 'spare', words: waveWords.shift() as Int32Array<ArrayBuffer> });
   }
 
   private handleEvent(event: SessionEvent): void {

@@ -36,14 +36,14 @@ export function obey(world: World, command: Command<Commands>, stepRate: number)
 }
 
 /** Moves everything on by a number of steps: one in the simulation, any fraction in the view. */
-export function drift({ ships, shots, drones }: World, steps: number, stepRate: number): void {
-  // A function for each loop, since V8 inlines only so many accessors into one.
-  driftShips(ships, steps, stepRate);
-  driftShots(shots, steps);
-  driftDrones(drones, steps);
+export function drift(world: World, steps: number, stepRate: number): void {
+  for (let index = 0; index < DRIFTS.length; index++) DRIFTS[index](world, steps, stepRate);
 }
 
-function driftShips(ships: World['ships'], steps: number, stepRate: number): void {
+/** V8 inlines only so many accessors into one function. Called from a table, each of these is compiled by itself. */
+const DRIFTS = [driftShips, driftShots, driftDrones];
+
+function driftShips({ ships }: World, steps: number, stepRate: number): void {
   for (let index = 0; index < ships.length; index++) {
     const ship = ships.at(index);
     if (!isAlive(ship)) continue;
@@ -53,7 +53,7 @@ function driftShips(ships: World['ships'], steps: number, stepRate: number): voi
   }
 }
 
-function driftShots(shots: World['shots'], steps: number): void {
+function driftShots({ shots }: World, steps: number): void {
   for (let index = 0; index < shots.length; index++) {
     const shot = shots.at(index);
     shot.x += shot.vx * steps;
@@ -61,7 +61,7 @@ function driftShots(shots: World['shots'], steps: number): void {
   }
 }
 
-function driftDrones(drones: World['drones'], steps: number): void {
+function driftDrones({ drones }: World, steps: number): void {
   for (let index = 0, count = drones.length; index < count; index++) {
     const drone = drones.at(index);
     const x = drone.x + drone.vx * steps;

@@ -69,10 +69,15 @@ export class LabSimulator implements PumpHooks {
 
   onOutput(message: FromLabSimulator): void {
     if (message.kind !== 'wave' || this.ahead.length + this.behind.length === 0) return;
-    const held = this.ahead.filter(({ step }) => step < message.step);
-    this.ahead = [...this.ahead.filter(({ step }) => step >= message.step), ...this.behind];
+    const { ahead, behind } = this;
+    this.ahead = [];
     this.behind = [];
-    message.holds = held.map(({ player, sequence }) => ({ player, sequence }));
+    message.holds = [];
+    for (const command of ahead) {
+      if (command.step < message.step) message.holds.push({ player: command.player, sequence: command.sequence });
+      else this.ahead.push(command);
+    }
+    for (const command of behind) this.ahead.push(command);
   }
 
   /** When a frozen thread runs again; undefined if it is not frozen. */

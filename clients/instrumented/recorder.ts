@@ -48,7 +48,10 @@ export class Recorder {
   }
 
   worked(phase: 'network' | 'view', cost: number, at: number): void {
-    if (at >= 0) this.windowAt(at).work[phase] += cost;
+    if (at < 0) return;
+    const { work } = this.windowAt(at);
+    if (phase === 'view') work.view += cost;
+    else work.network += cost;
   }
 
   issued(command: EncodedCommand): void {
@@ -90,6 +93,7 @@ export class Recorder {
       const { player, sequence } = this.ownUnshown.shift() as EncodedCommand;
       this.emit({ kind: 'shown', at, player, sequence });
     }
+    if (this.othersUnshown.length === 0) return;
     for (const { player, sequence } of this.othersUnshown) this.emit({ kind: 'shown', at, player, sequence });
     this.othersUnshown.length = 0;
   }

@@ -20,19 +20,20 @@ export const UNKNOWN_ROUND_TRIP = 500;
 
 /** What one end may send. All that it sends counts, but a command's first copy is never refused. */
 export class SendBudget {
+  // A field that will hold fractions starts as no whole number: V8 would recompile all its users at the first fraction.
   sentAt = Number.NEGATIVE_INFINITY;
   /** What is in no hurry waits this long after the latest packet, for another to ride in. */
-  lull = 0;
+  lull = Number.NaN;
   /** An acknowledgement that takes longer is overdue. */
-  resendDelay = 0;
+  resendDelay = Number.NaN;
   private unqueuedRoundTrip = UNKNOWN_ROUND_TRIP;
   private measuredAt = Number.NEGATIVE_INFINITY;
   /** The most unspent bytes. */
-  private savings = 0;
+  private savings = Number.NaN;
   /** The share of the savings that is spent, as of `sentAt`. */
   private spent = 0;
   private answeredAt = Number.POSITIVE_INFINITY;
-  private earnedWindow = 0;
+  private earnedWindow = Number.NEGATIVE_INFINITY;
 
   /** A packet of fewer than `leastBytes` counts as one of that many. */
   constructor(readonly leastBytes = 0) {

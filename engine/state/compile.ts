@@ -99,11 +99,15 @@ function compileLayout(shape: Shape, schemaHash: number): Layout<unknown> {
 
 function cachedByStructure<Result>(compile: (shape: Shape, schemaHash: number) => Result): (of: Declared) => Result {
   const results = new Map<string, Result>();
+  // Spares a declaration that is asked for again, as a command's is several times a match, its description.
+  const known = new WeakMap<Declared, Result>();
   return (declaration) => {
+    if (known.has(declaration)) return known.get(declaration) as Result;
     const shape = shapeOf(declaration, 'the argument');
     const structure = JSON.stringify(shape);
     const result = results.get(structure) ?? compile(shape, hashText(structure));
     results.set(structure, result);
+    known.set(declaration, result);
     return result;
   };
 }

@@ -66,6 +66,7 @@ export class EffectBook {
   }
 
   private announcePredicted(): void {
+    if (this.unannounced.length === 0) return;
     for (const effect of this.unannounced) this.announce({ ...effect, fate: 'predicted' });
     this.unannounced.length = 0;
   }

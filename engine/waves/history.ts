@@ -69,7 +69,7 @@ export class History {
     kept.words.set(words);
     kept.parts = parts;
     kept.isOver = isOver;
-    this.bufferBytes = words.byteLength;
+    this.bufferBytes = Int32Array.BYTES_PER_ELEMENT * words.length;
     this.partBytes = sizeOfParts(parts);
     this.bytes += this.bufferBytes + this.partBytes;
     this.newest = step;
@@ -97,7 +97,7 @@ export class History {
     const kept = this.at(step);
     if (!kept) return;
     this.ring[step % this.capacity] = undefined;
-    this.bytes -= kept.words.byteLength + sizeOfParts(kept.parts);
+    this.bytes -= Int32Array.BYTES_PER_ELEMENT * kept.words.length + sizeOfParts(kept.parts);
     kept.parts = NO_PARTS;
     this.pool[this.pooled++] = kept;
   }

@@ -58,7 +58,8 @@ interface Flight {
 export class CongestionWindow {
   private flights: Flight[] = [];
   private inFlight = 0;
-  private size = FIRST_WINDOW;
+  /** Not whole at first, as in `SendBudget`. */
+  private size = Number.NaN;
   private threshold = NEVER;
   /** The window is cut once for all that was sent until this time, and does not grow before that is settled. */
   private recoversPast: number | null = null;
@@ -68,10 +69,12 @@ export class CongestionWindow {
   private timesOutAt = NEVER;
   /** Packets that were given up. The receiver is told to skip them one run at a time, each taking a round trip. */
   private readonly holes: { sentAt: number; skippedAt: number }[] = [];
-  private skippedAt = 0;
+  private skippedAt = -NEVER;
   private skips = 0;
 
-  constructor(private readonly stack: SctpStack) {}
+  constructor(private readonly stack: SctpStack) {
+    this.size = FIRST_WINDOW;
+  }
 
   /** When the room may next change. */
   get nextChangeAt(): number {

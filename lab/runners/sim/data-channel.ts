@@ -47,7 +47,7 @@ export class DataChannel {
   }
 
   private transmit(bytes: number, now: number): readonly number[] {
-    const arrivals = this.link[this.side].send(now, PACKET_BYTES + bytes);
+    const arrivals = (this.side === 'up' ? this.link.up : this.link.down).send(now, PACKET_BYTES + bytes);
     const isLost = arrivals.length === 0;
     this.window.sent(now, bytes, isLost, isLost ? NEVER : this.answerTo(arrivals[0]));
     return arrivals;
@@ -55,7 +55,7 @@ export class DataChannel {
 
   /** On a lossy link the stacks' own packets call forth many acknowledgements, so a lost one has a second chance. */
   private answerTo(arrivedAt: number): number {
-    const back = this.link.wires[this.side === 'up' ? 'down' : 'up'];
+    const back = this.side === 'up' ? this.link.wires.down : this.link.wires.up;
     const first = back.acknowledge(arrivedAt);
     return first < NEVER ? first : back.acknowledge(arrivedAt);
   }

@@ -73,10 +73,11 @@ export class VirtualDevice {
     this.schedule();
   }
 
-  wake(now: number): void {
+  /** Nothing outside this device happens before `horizon`, unless the device itself sends something. */
+  wake(now: number, horizon: number): void {
     this.now = now;
     if (now >= this.timerAt) this.player.handleTimer(now);
-    else if (now >= this.simulatorAt) this.simulate(now);
+    else if (now >= this.simulatorAt) this.simulate(now, horizon);
     else if (now >= this.socket.nextWakeAt) this.socket.wake();
     else this.frame(now);
     this.schedule();
@@ -94,10 +95,16 @@ export class VirtualDevice {
   }
 
   /** What a unit of work produces reaches the page once the unit is over. */
-  private simulate(now: number): void {
+  private simulate(now: number, horizon: number): void {
     const { pump } = this.simulator;
-    if (pump.outputs.length > 0) for (const output of pump.outputs.splice(0)) this.player.handleSimulator(output, now);
-    this.simulatorAt = pump.turn() ? this.simulatorBusyUntil : (this.simulator.frozenUntil(now) ?? NEVER);
+    const { outputs } = pump;
+    // Until the page is told something, the units can follow each other without a look at the rest of the match.
+    const until = outputs.length > 0 ? now : Math.min(horizon, this.timerAt, this.socket.nextWakeAt, this.frameAt);
+    for (let output = outputs.shift(); output; output = outputs.shift()) this.player.handleSimulator(output, now);
+    for (; ; this.now = this.simulatorAt) {
+      this.simulatorAt = pump.turn() ? this.simulatorBusyUntil : (this.simulator.frozenUntil(this.now) ?? NEVER);
+      if (this.simulatorAt >= until || outputs.length > 0) return;
+    }
   }
 
   /** Virtual time passes only between turns, so each unit is one. */

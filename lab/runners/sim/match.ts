@@ -143,16 +143,22 @@ class VirtualMatch {
     const { network, devices } = this;
     while (!isDone()) {
       let device = devices[0];
-      for (const other of devices) if (other.nextWakeAt < device.nextWakeAt) device = other;
+      let othersAt = Number.POSITIVE_INFINITY;
+      for (let index = 1; index < devices.length; index++) {
+        const other = devices[index];
+        othersAt = Math.min(othersAt, Math.max(other.nextWakeAt, device.nextWakeAt));
+        if (other.nextWakeAt < device.nextWakeAt) device = other;
+      }
       const arrivalAt = network.nextArrivalAt;
-      const next = Math.min(arrivalAt, network.nextReleaseAt, authority.nextWakeAt, device.nextWakeAt);
+      const outsideAt = Math.min(arrivalAt, network.nextReleaseAt, authority.nextWakeAt, othersAt);
+      const next = Math.min(outsideAt, device.nextWakeAt);
       this.now = Math.max(this.now, Math.min(next, deadline));
       if (next > deadline) return;
       if (next === arrivalAt) {
         const { side, player, bytes } = network.takeArrival();
         if (side === 'up') authority.handlePacket(this.addresses[player], bytes, this.now);
         else devices[player].handlePacket(bytes, this.now);
-      } else if (next === device.nextWakeAt) device.wake(this.now);
+      } else if (next === device.nextWakeAt) device.wake(this.now, Math.min(outsideAt, deadline));
       else if (next === network.nextReleaseAt) network.release(this.now);
       else authority.handleTimer(this.now);
     }
