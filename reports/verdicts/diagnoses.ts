@@ -180,8 +180,11 @@ const slowFrames: Diagnosis = ({ figure }, value) =>
       }
     : null;
 
-function path({ farthest, down }: Circumstances): string {
-  return `Player ${farthest?.player}'s commands take ${ms(farthest?.up ?? 0)} to the relay and ${ms(down)} from there`;
+const hubOf = ({ engine }: Circumstances): string => (engine ? 'relay' : 'server');
+
+function path(at: Circumstances): string {
+  const { farthest, down } = at;
+  return `Player ${farthest?.player}'s commands take ${ms(farthest?.up ?? 0)} to the ${hubOf(at)} and ${ms(down)} from there`;
 }
 
 const longPath: Diagnosis = (at, value) =>
@@ -189,7 +192,7 @@ const longPath: Diagnosis = (at, value) =>
     ? {
         brief: `${ms(at.farthest.up + at.down)} between players`,
         why: `${path(at)}.`,
-        remedy: 'No setting shortens the way: it takes a nearer relay, or a higher limit in playable.',
+        remedy: `No setting shortens the way: it takes a nearer ${hubOf(at)}, or a higher limit in playable.`,
       }
     : null;
 

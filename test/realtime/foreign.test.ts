@@ -16,6 +16,7 @@ async function play(settings) {
 it('measures an unchanged game, each player through its own link, whatever port the page names', async () => {
   const { dir, exitCode, stdout, cells } = await play({
     duration: '3s',
+    gameOptions: { inPage: "void setInterval(() => zerolagProbe.measure('seat', PLAYER), 100)" },
     players: [{ network: { rtt: '200ms' } }, { device: { frameRate: 20 } }],
     events: [{ at: '1s', for: '600ms', player: 0, freeze: true }],
   });
@@ -32,6 +33,7 @@ it('measures an unchanged game, each player through its own link, whatever port 
 
   expect(far['frameTime.max']).toBeGreaterThan(400);
   expect(near['frameTime.p50']).toBeGreaterThan(40);
+  expect([far, near].map((own) => own['game.seat.p50'])).toEqual([0, 1]);
   // The freeze would add 200 ms/s.
   expect(far.cpuMsPerSecond).toBeGreaterThan(0);
   expect(far.cpuMsPerSecond).toBeLessThan(150);

@@ -64,7 +64,6 @@ it('gives no good-looking cell to a game that breaks or goes round its link, and
     const [{ reasons, metrics, warnings }] = cells;
     expect([exitCode, cells[0].status], reasons.join()).toEqual([3, status]);
     expect(reasons.join('\n')).toMatch(reason);
-    if (fault === 'buffers') continue;
     expect(Object.keys(metrics).filter((name) => metrics[name] !== null && name !== 'playableRate')).toEqual([]);
     expect(warnings.join()).not.toContain('It was played');
   }

@@ -35,7 +35,7 @@ function examine(record: ForeignPlayerRecord, { client: plan, link: asked }: For
     bytes: gateway.measured,
     link,
     own: pageTally(page, measured),
-    bypasses: bypasses(record, asked),
+    voids: bypasses(record, asked),
     misses: [...deviceMisses(device, record), ...ofWorkers.misses],
     disturbed: ofWorkers.misses.length > 0 ? ofWorkers.disturbed : isPageDisturbed,
     warnings: [...warningsOf(record), ...ofWorkers.warnings],

@@ -91,18 +91,18 @@ export function measureNativeMatch(plan: NativePlan, record: NativeRecord): Matc
     const { measured: bytes, played } = record.server.traffic[player];
     const silence =
       'nothing crossed its link during the match. The client must talk to HOST and PORT of its environment';
-    const misses = heldLines(client);
+    const held = heldLines(client);
     return {
       client,
       bytes,
       link,
       own: processTally(record, player, secondsOf(measured)),
-      bypasses: [
+      voids: [
         ...shortCuts(record, player),
         ...(played.up + played.down === 0 ? [silence] : []),
-        ...(misses.length === 0 ? tooSoon(plan, player, byPlayer[player].others) : []),
+        ...(held.length > 0 ? held : tooSoon(plan, player, byPlayer[player].others)),
       ],
-      misses,
+      misses: [],
       disturbed: false,
       warnings: warningsOf(client),
     };

@@ -14,8 +14,8 @@ import { type Evidence, measureForeignPlayer } from './measure-player.ts';
 
 /** A player's evidence, with what was found wrong in it. */
 export interface Examined extends Evidence {
-  /** How its traffic missed its link. Then no figure of the match is one of the links that were asked for. */
-  readonly bypasses: readonly string[];
+  /** What makes every figure of the match false, such as traffic that missed its link. */
+  readonly voids: readonly string[];
   /** Other reasons why the match is invalid. */
   readonly misses: readonly string[];
   /** Whether a busy host may have caused one of `misses`. */
@@ -41,13 +41,13 @@ export function measureProbedMatch(
       find(own, player).flatMap((found) => (found ? [`player ${player}: ${found}`] : [])),
     );
 
-  const bypasses = ofEachPlayer((own) => own.bypasses);
+  const voids = ofEachPlayer((own) => own.voids);
   const disturbances = ofEachPlayer(({ link }) => {
     const late = lateProxy(link);
     return [late && `the host was too busy: ${late}`];
   });
   const invalid = [
-    ...bypasses,
+    ...voids,
     ...disturbances,
     ...ofEachPlayer(({ link }) => SIDES.flatMap((side) => [delayMiss(link[side], side), lossMiss(link[side], side)])),
     ...ofEachPlayer(({ misses }) => misses),
@@ -58,12 +58,12 @@ export function measureProbedMatch(
     invalid.push('no two players gave probe.hash the same step after the warm-up, so nothing shows that they agree');
   }
   const players = examined.map((own, player) =>
-    bypasses.length > 0
+    voids.length > 0
       ? unmeasuredPlayer(measured)
       : measureForeignPlayer({ ...own, player, measured, latencies: byPlayer[player], hashChecks: checks[player] }),
   );
   const moments = desync ? [desyncMoment(desync)] : players.flatMap((player) => player.moments);
-  const wouldRecur = desync !== null || bypasses.length > 0;
+  const wouldRecur = desync !== null || voids.length > 0;
   return {
     seed: plan.settings.seed,
     status: desync ? 'desync' : invalid.length > 0 ? 'invalid' : 'ok',

@@ -1,6 +1,7 @@
 // Which browser a player has, and where that choice means something.
 import { SettingError } from '../../../netem/index.ts';
 import type { OtherBrowser } from '../match-plan.ts';
+import { isNative } from './native-game.ts';
 import type { CellSettings } from './schema.ts';
 
 /** Undefined for Chromium. Throws `SettingError` where the choice cannot be played. */
@@ -33,7 +34,12 @@ export function browserWarnings(
 }
 
 /** Adds the browser to the text of a player's device. */
-export function describeSeat(device: string, browser: OtherBrowser | undefined, { runner }: CellSettings): string {
+export function describeSeat(
+  device: string,
+  browser: OtherBrowser | undefined,
+  { runner, game }: CellSettings,
+): string {
+  if (isNative(game)) return 'a process, unthrottled';
   if (!browser || runner === 'sim') return device;
   return browser === 'guest' ? "a guest's real device, unthrottled" : `${device}, in Firefox`;
 }

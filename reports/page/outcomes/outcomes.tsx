@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { lagAxes, type OutcomeCurve, outcomeCurves, subjectOf, winningText } from '../../overview/outcome-curves.ts';
 import { playerOutcomeNames } from '../../overview/outcomes.ts';
-import { figureLabel } from '../../overview/row.ts';
+import { figureIn, figureLabel } from '../../overview/row.ts';
 import { LineChart } from '../charts/line-chart.tsx';
 import { useReport } from '../context.ts';
 import { Choice } from '../controls.tsx';
@@ -86,9 +86,10 @@ export function Outcomes(): VNode {
   // One match says nothing of who wins.
   const varied = report.matches > report.rows.length ? lagAxes(report) : [];
   const axis = varied.find((each) => axes[each].name === choices.against) ?? varied.at(0);
+  const hasWinner = report.rows.some((row) => figureIn(row, 'winRate') !== null);
   return (
     <>
-      <Heading title="Who wins, and how the game went">
+      <Heading title={hasWinner ? 'Who wins, and how the game went' : 'How the game went'}>
         {varied.length > 1 && (
           <>
             <Choice
