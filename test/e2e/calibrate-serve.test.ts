@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { scratchFolder } from './browser.fixture.ts';
@@ -8,7 +8,7 @@ import { zerolag } from './zerolag.fixture.ts';
 it('tells a device that its figures are saved only if they are, and else why not', async () => {
   const cwd = scratchFolder();
   const file = join(cwd, 'device.json');
-  const serving = zerolag(cwd, 'calibrate', '--serve');
+  const serving = zerolag('.', 'calibrate', '--serve', '--out', file);
   const [url] = /http:\/\/127\.0\.0\.1:\S+/.exec(String(await once(serving.stdout, 'data')));
   const load = async (from) => new URL(/runDevicePage\('(.*)'\)/.exec(await (await fetch(from)).text())[1], from);
   const post = async (to) => (await fetch(to, { method: 'POST', body: '{"score":500,"frameRate":360}' })).text();
@@ -20,7 +20,10 @@ it('tells a device that its figures are saved only if they are, and else why not
   expect(await post(reloaded)).toMatch(/device.json exists/);
   expect(readFileSync(file, 'utf8')).toBe("another command's");
 
-  rmSync(file);
+  rmSync(cwd, { recursive: true });
+  expect(await post(await load(url))).toMatch(/its folder is missing/);
+
+  mkdirSync(cwd);
   const saved = { score: 500, frameRate: 240 };
   expect(JSON.parse(await post(await load(url)))).toEqual(saved);
   expect((await serving).exitCode).toBe(0);

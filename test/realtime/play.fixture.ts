@@ -28,3 +28,18 @@ export async function holdPad(page, key) {
   const session = await page.context().newCDPSession(page);
   await session.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: [{ x: x + 20, y: y + 20 }] });
 }
+
+/** The size on the screen of the smallest text that the next frames draw on the canvas, in CSS pixels. */
+export function smallestText(page) {
+  return page.evaluate(async () => {
+    const canvas = document.querySelector('canvas');
+    const context = canvas.getContext('2d');
+    const sizes = [];
+    context.fillText = () => {
+      const scale = (context.getTransform().a * canvas.clientWidth) / canvas.width;
+      sizes.push(scale * Number(/([\d.]+)px/.exec(context.font)[1]));
+    };
+    while (sizes.length === 0) await new Promise(requestAnimationFrame);
+    return Math.min(...sizes);
+  });
+}

@@ -9,7 +9,7 @@ import { planted } from '../../lab/plan/games/scaffold.fixture.ts';
 import { BAD_LINKS } from '../../lab/runners/sim/match.fixture.ts';
 import { arenaWith } from '../e2e/browser.fixture.ts';
 import { zerolag } from '../e2e/zerolag.fixture.ts';
-import { drawnAt, holdPad, playing, reading, SOON, text } from './play.fixture.ts';
+import { drawnAt, holdPad, playing, reading, SOON, smallestText, text } from './play.fixture.ts';
 
 const PHONE = { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true };
 
@@ -173,6 +173,7 @@ test('a phone moves its player with the pad, on a page no wider than its screen'
   await expect.poll(() => drawnAt(page, 0), SOON).toBeGreaterThan(0.9);
   await text(page, '#status').toMatch(/long round trip/);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  expect(await smallestText(page)).toBeGreaterThan(11);
 });
 
 test('the pad gets the keys that the game asks for, and a page that loses the lab can come back', async () => {
@@ -184,17 +185,22 @@ test('the pad gets the keys that the game asks for, and a page that loses the la
   });
   await page.goto((await play(packagePath('examples/fighter.ts'))).url);
   await expect.poll(() => page.locator('#pad span b').allTextContents(), SOON).toEqual(['Space', 'J', 'K']);
+  expect(await smallestText(page)).toBeGreaterThan(11);
   await lab.close();
   await page.getByRole('button', { name: 'Come back' }).tap();
   await playing(page);
 });
 
-test('a seat that is not there, a dead link and a command that has ended are each named', async () => {
-  const { child, url } = await play('--loss', '100%');
+test('a seat that is not there, a dead link, a reload in an outage and a command that has ended are each named', async () => {
+  const outage = 'events=[{ at: 0s, player: 0, network: { loss: 100% } }]';
+  const [{ child, url }, later] = await Promise.all([play('--loss', '100%'), play('--set', outage)]);
   const [page, stray] = [await open(`${url}?player=1`), await open(`${url}?player=1`)];
   await text(page, '#again').toBe('Play as player 0');
   await page.click('#again');
-  await page.getByText('Nothing has come back through your link').waitFor();
+  const reloaded = await open(later.url);
+  await playing(reloaded);
+  await reloaded.reload();
+  for (const each of [page, reloaded]) await each.getByText('Nothing has come back through your link').waitFor();
   child.kill('SIGINT');
   await child;
   await stray.click('#again');
