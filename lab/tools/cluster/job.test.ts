@@ -59,6 +59,7 @@ it.each([
   [{ name: 'My Job' }, /--name My Job: .*lower-case/],
   [{ memory: '4' }, /--memory 4: .*2Gi/],
   [{ runner: 'docker' }, /no Docker engine/],
+  [{ runner: 'browser', set: ['players.1.browser=guest'] }, /No device can reach a pod/],
 ])('refuses %j', async (options, message) => {
   await expect(jobFor('', options)).rejects.toThrow(message);
 });

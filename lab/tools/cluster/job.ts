@@ -24,6 +24,8 @@ const RESULTS = 'results';
 const FILES = 'experiment';
 const CONTAINER = 'shard';
 
+const isGuest = ({ browser }: { browser?: string }): boolean => browser === 'guest';
+
 /** How the pod comes by the experiment. */
 interface Delivery {
   readonly file: string;
@@ -130,6 +132,10 @@ function checkOptions({ cells }: Experiment, { shards, parallelism, cpus, memory
 export async function shardJob(file: string, options: JobOptions): Promise<{ objects: object[]; folder: string }> {
   const experiment = await loadExperiment(file, options);
   checkOptions(experiment, options);
+  for (const { index, runner } of experiment.cells) {
+    if (runner === 'sim' || !(await experiment.cell(index)).planOfAnyKind(0).players.some(isGuest)) continue;
+    throw new InputError('No device can reach a pod. Remove `browser: guest`, or use `zerolag run --host`.');
+  }
   const metadata = metadataOf(options, experiment.name, experiment.fingerprint);
   const { filesAt } = options;
   const delivery =

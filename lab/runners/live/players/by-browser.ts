@@ -9,7 +9,7 @@ export function pagesByBrowser(kinds: Kinds, plans: readonly MatchPlan[], count:
     plans.reduce((found, plan) => Math.max(found, everyoneIn(plan).filter(({ browser }) => counts(browser)).length), 0);
   const inFirefox = most((browser) => browser === 'firefox');
   if (inFirefox === 0) return kinds.chromium(count);
-  // A guest is emulated in Chromium.
+  // Chromium also has the spectators, and emulates a guest.
   const inChromium = most((browser) => browser !== 'firefox');
   const matches = Math.ceil(count / most(() => true));
   return Cleanup.onFailure(async (cleanup) => {
