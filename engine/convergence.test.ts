@@ -6,6 +6,7 @@ import { TestMatch } from './match.fixture.ts';
 import { menagerie } from './menagerie.fixture.ts';
 import { heldTally } from './tally.fixture.ts';
 
+// For a longer search, set ZEROLAG_RANDOM_MATCHES and _SEED. ZEROLAG_RANDOM_PATH plays a failure's `path` again.
 const MATCHES = Number(process.env.ZEROLAG_RANDOM_MATCHES ?? 120);
 const SEED = Number(process.env.ZEROLAG_RANDOM_SEED ?? 1);
 const LENGTH = 4000;

@@ -6,7 +6,6 @@ import {
   decodeClientPacket,
   type Hello,
   MAX_PACKET_BYTES,
-  OLDEST_PROTOCOL_VERSION,
   PROTOCOL_VERSION,
   type SentCommand,
   type StepHash,
@@ -18,6 +17,8 @@ import { type MatchSettings, nextTickTime, stepAt } from '../settings.ts';
 import { Archive, type Upkeep } from './archive.ts';
 import type { AuthorityEvent, PeerTraffic, Refusal } from './events.ts';
 import { Gallery } from './gallery.ts';
+import { OVER, objectionTo } from './greeting.ts';
+import { HashChecks } from './hash-checks.ts';
 import { HashReferee } from './hash-referee.ts';
 import { type ChosenOpenness, NoRoomError, type Openness, opennessOf } from './openness.ts';
 import { type Bulletin, type Peer, PlayerPeer } from './peer.ts';
@@ -43,11 +44,10 @@ export interface AuthorityOptions {
   onGone?(address: number, reason: string): void;
 }
 
-const OVER = 'the match is over';
 /** In ms. A steady stream of packets can put the timer off for ever. */
 const TENDING_PERIOD = 100;
 
-/** The relay's side of one match: it gives each command its verdict, seals steps and compares hashes. */
+/** The relay's side of one match: it lets players in, gives each command its verdict and seals steps. */
 export class Authority {
   /** When `handleTimer` next has work. It may move after any call. */
   nextWakeAt = Number.POSITIVE_INFINITY;
@@ -60,10 +60,9 @@ export class Authority {
   private readonly peers: readonly PlayerPeer[];
   private readonly gallery: Gallery;
   private readonly supply: Supply;
-  private readonly referee: HashReferee;
+  private readonly checks: HashChecks;
   private readonly reference: Reference | undefined;
   private origin: number | undefined;
-  private desyncStep: number | undefined;
   private now: number;
   private tendedAt = 0;
 
@@ -84,12 +83,13 @@ export class Authority {
     this.roster = new Roster(context, this.openness, onGone);
     this.peers = this.roster.players;
     this.gallery = new Gallery(this.roster, spectatorDelay);
-    this.referee = new HashReferee(settings.players);
-    this.reference = reference && new Reference(reference, settings, this.referee);
+    const referee = new HashReferee(settings.players);
+    this.checks = new HashChecks(referee, this.peers, this.openness.recover, options.onEvent);
+    this.reference = reference && new Reference(reference, settings, referee);
     this.supply = new Supply(
       context,
       new Archive(context, this.roster, spectatorDelay, options.upkeep),
-      new StateSource(settings, this.roster, this.referee, this.reference),
+      new StateSource(settings, this.roster, referee, this.reference),
     );
   }
 
@@ -180,7 +180,7 @@ export class Authority {
 
   private handleHello(peer: Peer, hello: Hello): void {
     const { now } = this;
-    const objection = this.objectionTo(peer, hello);
+    const objection = objectionTo(peer, hello, this.isOver, this.log.first);
     if (objection) {
       peer.reject(objection, now);
       return;
@@ -204,22 +204,6 @@ export class Authority {
       : { player: undefined, nextSequence: 0, nextPresence: 0, delay: this.openness.spectatorDelay };
     const isLate = this.origin !== undefined || (isPlayer && !this.isAwaited(peer));
     peer.send(encodeWelcome({ ...own, settings: this.settings, isLate }, hello.version), now);
-  }
-
-  private objectionTo(peer: Peer, { version, logCount }: Hello): string | undefined {
-    const { standing } = peer;
-    if (version < OLDEST_PROTOCOL_VERSION || version > PROTOCOL_VERSION) {
-      return `the relay speaks protocol ${OLDEST_PROTOCOL_VERSION} to ${PROTOCOL_VERSION}, the client ${version}`;
-    }
-    const isPlayer = peer instanceof PlayerPeer;
-    if (this.isOver && standing !== (isPlayer ? 'quit' : 'connected')) return OVER;
-    if (standing === 'vacant') return 'nobody has been admitted to this seat';
-    // One who quit may still fetch the end of the log, but not begin anew.
-    if (standing === 'quit' && logCount === 0) return 'the player has left the match for good';
-    // A client of protocol 1 needs the whole log, and takes all that it says of the seat to be about itself.
-    const isFirstOfSeat = isPlayer && peer.address === peer.player;
-    if (version > 1 || (isFirstOfSeat && logCount >= this.log.first)) return undefined;
-    return 'watching, taking over a seat and joining a long match need a client of protocol 2: update it';
   }
 
   /** What players and spectators have in common. */
@@ -341,34 +325,9 @@ export class Authority {
   }
 
   private checkHash(peer: PlayerPeer, reported: StepHash): void {
-    const { step } = reported;
-    if (step > this.sealed) return;
+    if (reported.step > this.sealed) return;
     this.reference?.advanceTo(this.sealed);
-    peer.hashedStep = Math.max(peer.hashedStep, step);
-    if (peer.call?.step === step && !peer.call.receiver) peer.call = undefined;
-    const check = this.referee.report(peer.player, reported);
-    if (!check) return;
-    this.options.onEvent({ kind: 'hashChecked', at: this.now, step, player: peer.player, ...check });
-    if (check.equal) {
-      peer.agreedStep = step;
-      if (check.against !== null) this.peers[check.against].agreedStep = step;
-    } else if (this.desyncStep === undefined) {
-      this.desyncStep = step;
-      const atFault = check.against === null ? peer.player : null;
-      this.options.onEvent({ kind: 'desync', at: this.now, step, atFault });
-    }
-    if (this.openness.recover && this.desyncStep !== undefined) this.markAstray(step);
-  }
-
-  /** Marks the players whose hash of this step is outvoted, and clears those who agree again. */
-  private markAstray(step: number): void {
-    const playing = this.peers.filter(({ standing }) => standing === 'playing');
-    const agreed = this.referee.agreedHash(step, playing.length);
-    if (agreed === undefined) return;
-    for (const peer of playing) {
-      const own = this.referee.hashOf(step, peer.player);
-      if (own !== undefined && step > (peer.astrayStep ?? 0)) peer.astrayStep = own === agreed ? undefined : step;
-    }
+    this.checks.handleHash(peer, reported, this.now);
   }
 
   /** Frees what the game's custom fields hold. */
@@ -380,7 +339,7 @@ export class Authority {
     return {
       seal: { step: this.sealed, logCount: this.log.count },
       startTime: this.origin === undefined ? undefined : this.origin - this.createdAt,
-      desyncStep: this.desyncStep,
+      desyncStep: this.checks.desyncStep,
     };
   }
 

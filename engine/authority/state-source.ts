@@ -1,4 +1,4 @@
-import { MAX_PIECES, PIECE_BYTES, type Pieces } from '../protocol/handover.ts';
+import { MAX_STATE_BYTES, PIECE_BYTES, type Pieces } from '../protocol/handover.ts';
 import { cutIntoPieces } from '../protocol/transfer.ts';
 import { type MatchSettings, stepLength } from '../settings.ts';
 import type { ArchivedState, Source } from './archive.ts';
@@ -12,8 +12,6 @@ import type { Roster } from './roster.ts';
 const LAGGING = 1500;
 /** In ms: after a state and for each kB of it, so that asking again and again cannot wear out its source; and after a failure. */
 const REST = { taken: 250, perKilobyte: 10, failed: 1000 } as const;
-/** Pieces are left for the cover. */
-const MOST_STATE_PIECES = MAX_PIECES - 2000;
 
 type Shunned = ReadonlySet<Source> | undefined;
 export type Taken = Omit<ArchivedState, 'logCount'>;
@@ -56,12 +54,13 @@ export class StateSource {
   }
 
   handlePieces(peer: Peer, pieces: Pieces, now: number): void {
-    if (peer === this.collection?.donor && pieces.count <= MOST_STATE_PIECES) this.collection.handlePieces(pieces, now);
+    if (peer === this.collection?.donor && (pieces.count - 1) * PIECE_BYTES < MAX_STATE_BYTES)
+      this.collection.handlePieces(pieces, now);
   }
 
   private fromRelay(reference: Reference, shunned: Shunned): Taken | 'none' {
     const packed = shunned?.has('relay') ? undefined : reference.pack();
-    if (!packed || packed.state.length > MOST_STATE_PIECES * PIECE_BYTES) return 'none';
+    if (!packed) return 'none';
     return { step: packed.step, hash: packed.hash, pieces: cutIntoPieces(packed.state), source: 'relay' };
   }
 

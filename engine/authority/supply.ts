@@ -46,7 +46,8 @@ export class Supply {
     const { wish, receipt, pieces } = handover ?? {};
     const { now } = moment;
     if (pieces) this.source.handlePieces(peer, pieces, now);
-    if (!wish) {
+    // No state could ever fill it, and the donors would be asked for one after another.
+    if (!wish || wish.fromStep > moment.sealed) {
       this.cancel(peer);
       return;
     }

@@ -6,8 +6,10 @@ import { type LogEntry, readLogEntry, writeLogEntry } from './log-entry.ts';
 /** Two fit the room that a packet has for repeats, and one fits what a long path can spare at a time. */
 export const PIECE_BYTES = 216;
 export const PIECES_PER_PACKET = 4;
-/** Of one transfer: about 8 MiB. */
-export const MAX_PIECES = 40_000;
+/** Of a packed state. */
+export const MAX_STATE_BYTES = 8_000_000;
+/** Of one transfer: the largest state, and its cover. */
+const MAX_PIECES = 60_000;
 /** It reaches over the largest window. */
 export const RECEIPT_MASK_BYTES = 20;
 

@@ -3,8 +3,16 @@ import { type Cover, decodeCovered, type Handover, type Pieces, type Wish } from
 import { PieceReceiver } from '../protocol/transfer.ts';
 import type { SimulatorInput } from '../waves/messages.ts';
 
+/** A game that falls out of sync again and again is set right at most once in so many ms. */
+const RECOVERY_PAUSE = 5000;
+
 /** Gets a sealed state from the relay, and has the simulator check it and go on from it. */
 export class Resumption {
+  /** The latest step that the simulator has hashed. */
+  hashedStep = 0;
+  recoveredAt = Number.NEGATIVE_INFINITY;
+  /** The hashes up to this step are from before the latest state. */
+  private outdatedStep = 0;
   private wish: Wish | undefined;
   private receiver: PieceReceiver | undefined;
   /** Of the state that the simulator is checking. */
@@ -19,6 +27,10 @@ export class Resumption {
   /** What each update must tell the relay. */
   get handover(): Handover | undefined {
     return this.wish && { wish: this.wish, receipt: this.receiver?.receipt };
+  }
+
+  wantsRecovery(astrayStep: number, now: number): boolean {
+    return astrayStep > this.outdatedStep && now - this.recoveredAt > RECOVERY_PAUSE;
   }
 
   /** The simulator keeps the commands from `fromStep` on, so the log never has to go back. */
@@ -49,6 +61,7 @@ export class Resumption {
     this.wish = isSound || !wish || !receiver ? undefined : { ...wish, refused: receiver.id };
     // Its id stays, to tell the stragglers of this transfer from the pieces of the next.
     this.receiver = receiver && new PieceReceiver(receiver.id + 1);
+    if (isSound && cover) this.outdatedStep = Math.max(this.hashedStep, cover.step);
     return isSound ? cover : undefined;
   }
 }

@@ -38,8 +38,6 @@ const HELLO_PERIOD = 195;
 /** After this much silence the relay may have dropped the player, or know it by an old address. */
 const HELLO_AFTER_SILENCE = 2000;
 const PROBES_BEFORE_READY = 6;
-/** A game that falls out of sync again and again is set right at most once in so many ms. */
-const RECOVERY_PAUSE = 5000;
 
 interface Match extends Omit<Welcome, 'kind'> {
   readonly rules: MatchRules;
@@ -70,11 +68,7 @@ export class Session {
   /** The relay takes this player's commands, or will from the start. */
   private isSeated = false;
   private owesHush = false;
-  /** The latest that the simulator has hashed, and has shown. */
-  private hashedStep = 0;
   private waveStep = 0;
-  /** When it was last set right, and the latest step that it had hashed by then. */
-  private recovery = { at: Number.NEGATIVE_INFINITY, hashedStep: 0 };
   /** A spectator leaves once it has seen this step. */
   private lastStep = Number.POSITIVE_INFINITY;
   private lastHashes: StepHash[] = [];
@@ -270,7 +264,7 @@ export class Session {
     now: number,
   ): void {
     if (firstEntry > this.log.count) this.wishForState(false);
-    if (astrayStep > this.recovery.hashedStep && now - this.recovery.at > RECOVERY_PAUSE) this.wishForState(true);
+    if (this.resumption.wantsRecovery(astrayStep, now)) this.wishForState(true);
     this.lastStep = lastStep ?? this.lastStep;
     if (!pieces) return;
     uplink.owesAcknowledgement = true;
@@ -284,7 +278,7 @@ export class Session {
     this.log.skipTo(logCount, step);
     this.catchUp.handleState();
     this.owesHush = !isRecovery;
-    this.recovery = { at: isRecovery ? now : this.recovery.at, hashedStep: Math.max(this.hashedStep, step) };
+    if (isRecovery) this.resumption.recoveredAt = now;
     this.waveStep = step;
     this.options.onEvent({ kind: 'restored', step, isRecovery });
     for (const entry of ownEntries.filter(({ index }) => index >= count)) {
@@ -295,7 +289,7 @@ export class Session {
   }
 
   private handleHash({ player, uplink, donation }: Match, hash: StepHash, isLast: boolean): void {
-    this.hashedStep = hash.step;
+    this.resumption.hashedStep = hash.step;
     if (isLast) {
       this.lastHashes = [hash];
       this.catchUp.handleEnd();

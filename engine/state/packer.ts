@@ -2,6 +2,7 @@
 // place among the classes that every client knows: those that the game lists, and those that `setup` makes.
 import { deflateSync, inflateSync } from 'fflate/browser';
 import { ByteReader, ByteWriter, DecodeError } from '../bytes.ts';
+import { MAX_STATE_BYTES } from '../protocol/handover.ts';
 import { classNamesIn } from './attachments.ts';
 import { classesOf, type ListsClasses } from './plain/classes.ts';
 import { decodePlain } from './plain/decode.ts';
@@ -32,7 +33,7 @@ export class Packer {
     const writer = new ByteWriter();
     writer.varint(bytes.length);
     writer.bytes(deflateSync(bytes, { level: 3 }));
-    return writer.view(0, writer.length);
+    return writer.length <= MAX_STATE_BYTES ? writer.take() : undefined;
   }
 
   /** Undefined unless the bytes hold a state of this game with this hash. */
