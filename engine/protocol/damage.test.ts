@@ -5,6 +5,7 @@ import {
   decodeClientPacket,
   decodeRelayPacket,
   decodeReplay,
+  encodeClientUpdate,
   encodeReplay,
   SeenRun,
 } from '../internal.ts';
@@ -76,6 +77,40 @@ test('damaged packets from one player never stop the others from converging', ()
       expect(first.hashes).toEqual(second.hashes);
     }),
     { seed: 1, numRuns: 20 },
+  );
+});
+
+test('damaged wishes, receipts and pieces from a player and a spectator never stop a newcomer from converging', () => {
+  // The state fits one packet, so no client sends a receipt by itself.
+  const handover = { wish: { fromStep: 0, fromSequence: 0, refused: 1 }, receipt: { id: 2, count: 1, mask: [6] } };
+  const samples = [encodeClientUpdate({ logCount: 0, ackMask: [], hashes: [], commands: [], handover })];
+  const open = (delays) =>
+    new TestMatch({ players: 3, endStep: 1320, hashEvery: 60, openness: { emptySeats: [2] }, delays })
+      .start()
+      .runTo(18_000);
+  const model = open(({ side, bytes }) => {
+    if (side === 'up' && decodeClientPacket(bytes).handover) samples.push(bytes);
+    return [20];
+  });
+  model.admit();
+  model.run(2000);
+  expect(new Set(samples.flatMap((bytes) => Object.keys(decodeClientPacket(bytes).handover)))).toEqual(
+    new Set(['wish', 'receipt', 'pieces']),
+  );
+  fc.assert(
+    fc.property(fc.array(damage, { minLength: 100, maxLength: 100 }), (chosen) => {
+      const match = open(() => [20]);
+      const vandals = [match.seats[1], match.admitSpectator()];
+      const [first, late] = [match.seats[0], match.run(100).admit()];
+      for (const vandal of vandals) vandal.frozenUntil = Number.POSITIVE_INFINITY;
+      for (const one of chosen) {
+        for (const { address } of vandals)
+          match.authority.handlePacket(address, damaged(samples, one), match.run(10).now);
+      }
+      match.run(3000);
+      expect(late.hashes.at(-1)).toEqual({ ...first.hashes.at(-1), step: 1320 });
+    }),
+    { seed: 1, numRuns: 5 },
   );
 });
 
