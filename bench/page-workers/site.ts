@@ -14,6 +14,7 @@ function js(rounds) {
   for (let round = 0; round < rounds; round++) hash = Math.imul(hash ^ round, 16777619);
   return hash;
 }
+self.firstPost = postMessage;
 const isStrict = (function () { return this === undefined; })();
 const TASKS = {
   js: (rounds, done) => done(js(rounds)),
@@ -60,7 +61,7 @@ const FILES: Record<string, string> = {
   '/': PAGE,
   '/work.js': WORK,
   '/zipped.js': WORK,
-  '/module.js': "import './work.js';",
+  '/module.js': "import './work.js'; if (postMessage !== self.firstPost) throw new Error('throttled twice');",
   '/nesting.js': NESTING,
 };
 

@@ -21,6 +21,7 @@ const PROMISES = [
 ];
 const BLOCKERS = ['Atomics.wait', 'XMLHttpRequest.send'];
 
+const IS_SLOWED = Symbol.for('zerolag slowed');
 const debug = console.debug.bind(console);
 const tell = (notice: WorkerNotice): void => debug(WORKER_NOTICE + JSON.stringify(notice));
 
@@ -79,6 +80,9 @@ function preluded(url: string, prelude: string): string {
 
 /** `prelude` is a script that makes this same call. */
 export function slowWorkers(slowdown: number, prelude: string): void {
+  // A browser asks for each import of a Worker's module as it does for the Worker, so each comes with a prelude.
+  if (IS_SLOWED in globalThis) return;
+  Reflect.set(globalThis, IS_SLOWED, true);
   globalThis.Worker = new Proxy(Worker, {
     construct(target, [given, ...rest], newTarget) {
       const url = /^(blob|data):/.test(String(given)) ? preluded(String(given), prelude) : given;
