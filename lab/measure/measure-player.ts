@@ -104,7 +104,7 @@ export function measurePlayer(match: PlayedMatch, player: number, hashChecks: nu
   staleness?.fill(0, 0, first).fill(0, last);
   const delays = Array.from(ledger.issued.values(), ({ delay }) => delay ?? plan.settings.inputDelay);
   const parts = [
-    joinTally(client, events),
+    plan.players.some((other) => other.client.joinAt !== undefined) ? joinTally(client, events) : NOTHING_MEASURED,
     simulatorTally(events, connected, plan.settings.stepRate, runner !== 'sim'),
     sessionTally(events, connected),
     staleness

@@ -1,7 +1,7 @@
 import type { PlayerPlan, Span } from '../../clients/internal.ts';
 import { histogramOf, type Timeline } from '../../reports/index.ts';
 import type { PlayerEvents } from './player-events.ts';
-import { NOTHING_MEASURED, type Tally } from './tally.ts';
+import type { Tally } from './tally.ts';
 
 /** The parts of the measured time for which a client's figures count. */
 export interface Presence {
@@ -25,7 +25,7 @@ export function presenceOf(
 
 /** One who never got in counts with the time that it had, so that a threshold cannot pass on the others alone. */
 export function joinTally({ measured, joinAt, leaveAt = measured.to }: PlayerPlan, { joined }: PlayerEvents): Tally {
-  if (joinAt === undefined) return NOTHING_MEASURED;
+  if (joinAt === undefined) return { scalars: {}, histograms: { joinTime: histogramOf([]) } };
   const took = joined[0]?.took ?? Math.max(0, Math.min(leaveAt, measured.to) - joinAt);
   return { scalars: {}, histograms: { joinTime: histogramOf([took]) } };
 }

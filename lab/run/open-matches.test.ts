@@ -20,13 +20,14 @@ test('a player who comes late and leaves early is measured while in the match, a
     players: [{}, { joinAt: '1.5s', leaveAt: '4.5s' }],
     spectators: [{ network: { rtt: '200ms' } }],
     warmup: '8s',
+    playable: ['joinTime.max < 2s', 'cancelRate < 1%'],
     rotateSeats: true,
     repeats: 2,
   });
   const [stayer, visitor, spectator] = [...cell.players, ...cell.spectators].map(({ metrics }) => metrics);
   expect(cell).toMatchObject({ status: 'ok', warnings: [], metrics: { 'joinTime.count': 4, playableRate: 1 } });
   expect(cell.conditions).toMatchObject({ players: [{}, { joinAt: 1500, leaveAt: 4500 }], spectators: [{}] });
-  expect(stayer['joinTime.count']).toBeFalsy();
+  expect(stayer['joinTime.count']).toBe(0);
   expect(visitor['joinTime.max']).toBeGreaterThan(400);
   expect(visitor['joinTime.max']).toBeLessThan(spectator['joinTime.p50']);
   expect(visitor['commands.issued'] / stayer['commands.issued']).toBeCloseTo(

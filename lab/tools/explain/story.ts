@@ -2,7 +2,7 @@ import type { ClientEvent } from '../../../clients/internal.ts';
 import { LEAVE, type LogEntry, type MatchSettings, sealTime, stepLength } from '../../../engine/internal.ts';
 import { formatFigure } from '../../../reports/index.ts';
 import type { Outcome } from '../../measure/index.ts';
-import type { MatchPlan } from '../../plan/match-plan.ts';
+import { type MatchPlan, nameOf } from '../../plan/match-plan.ts';
 import type { MatchRecord } from '../../runners/runner.ts';
 import type { SimulatedPacket } from '../../runners/sim/index.ts';
 import type { Issued } from './choose-command.ts';
@@ -55,11 +55,11 @@ function clientText(event: ClientEvent, player: number, command: Issued): string
   }
 }
 
-function clientLines(record: MatchRecord, command: Issued): StoryLine[] {
+function clientLines(plan: MatchPlan, record: MatchRecord, command: Issued): StoryLine[] {
   return record.players.flatMap(({ events }, player) =>
     events.flatMap((event) => {
       const text = clientText(event, player, command);
-      return text && 'at' in event ? [{ at: event.at, text: `player ${player} ${text}` }] : [];
+      return text && 'at' in event ? [{ at: event.at, text: `${nameOf(plan, player)} ${text}` }] : [];
     }),
   );
 }
@@ -96,7 +96,7 @@ export function storyOf(
   const lines = [
     issueLine(command),
     ...(packets ? packetLines(packets, command) : linkLines(record, command)),
-    ...clientLines(record, command),
+    ...clientLines(plan, record, command),
     sealLine(plan.settings, command),
   ];
   // The sort is stable, and the ruling comes before the packets that it causes in the same instant.
