@@ -8,7 +8,7 @@ import { labScript } from '../../bundles.ts';
 import { type ClientPage, HOST_SCORING_TIME, type PageRequest, type Pages } from '../page.ts';
 import { HungBotWatch } from './hung-bot.ts';
 import { chromiumPage } from './page.ts';
-import { Windows } from './windows.ts';
+import { OPENING_LIMIT, Windows } from './windows.ts';
 import { profileWorker } from './worker-profiler.ts';
 import { workerThreads } from './worker-threads.ts';
 
@@ -71,9 +71,8 @@ export function chromiumPages(): ChromiumPages {
     const windows = await shared.get();
     const window = await windows.take();
     try {
-      const score = await window.page.evaluate<number>(
-        `${await labScript('score')}; script.measureScore(${HOST_SCORING_TIME})`,
-      );
+      const scoring = `${await labScript('score')}; script.measureScore(${HOST_SCORING_TIME})`;
+      const score = await within(OPENING_LIMIT, 'the browser ran no script', window.page.evaluate<number>(scoring));
       return { score, browser: nameOf(windows.browser) };
     } finally {
       await window.release(true);

@@ -1,10 +1,12 @@
 import type { Browser, Page } from 'playwright-core';
-import { FirstFailure } from '../../../../host/waiting.ts';
+import { FirstFailure, within } from '../../../../host/waiting.ts';
 import { type PageServer, type Scripts, servePages } from '../page-server.ts';
 
 /** In ms. */
 const CLEARING_LIMIT = 3000;
 const LOADING_LIMIT = 60_000;
+/** Playwright can wait for ever on a page whose process died as it started. */
+export const OPENING_LIMIT = 90_000;
 
 /** A window of the browser, lent to one player at a time. */
 export interface LabWindow {
@@ -33,7 +35,7 @@ export class Windows {
 
   private async open(): Promise<LabWindow> {
     const context = await this.browser.newContext({ viewport: { width: 320, height: 200 } });
-    const page = await context.newPage();
+    const page = await within(OPENING_LIMIT, 'the browser opened no window', context.newPage());
     const server = await servePages();
     if (page.isClosed()) server.close();
     page.once('close', server.close);
