@@ -6,6 +6,7 @@ import { execaNode } from 'execa';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { packagePath } from '../../../lab/package-root.ts';
+import { nativeGame } from '../../e2e/native.fixture.ts';
 import { MAIN, resultsIn, zerolag } from '../../e2e/zerolag.fixture.ts';
 import { JOB_EXPERIMENT, JOB_FILES, JOB_NAME, PRINT_JOB } from '../job.fixture.ts';
 import { BUILD_AND_RUN_MS, withDocker } from './with-docker.fixture.ts';
@@ -14,6 +15,13 @@ import { BUILD_AND_RUN_MS, withDocker } from './with-docker.fixture.ts';
 const LIGHT = 'gameOptions: { entities: 10 }\nwarmup: 1s\nrepeats: 1\ndevice: { frameRate: 0 }\n';
 const MATRIX = `${LIGHT}duration: 6s\nmatrix:\n  network: [{ rtt: 40ms }, { rtt: 160ms, loss: 5% }]\n`;
 const SHORT = `${LIGHT}duration: 2s\ntransport: websocket\nrelay: { simulate: always }\nnetwork: { rtt: 80ms }\n`;
+
+const [server, client] = ['server', 'client'].map((name) => `/game/runtime /game/${name}.mjs`);
+const NATIVE = nativeGame({
+  game: { image: 'own-game:test', server, client, protocol: 'udp' },
+  duration: '4s',
+  players: [{ network: { rtt: '40ms' } }, { network: { rtt: '200ms' } }],
+});
 
 const folder = mkdtempSync(join(tmpdir(), 'zerolag-docker-'));
 const project = mkdtempSync(join(tmpdir(), 'zerolag-job-'));
@@ -28,7 +36,11 @@ beforeAll(async () => {
   }
   const { stdout } = await execaNode(MAIN, PRINT_JOB, { cwd: project });
   const objects = JSON.stringify(parseAllDocuments(stdout, { version: '1.1' }).map((document) => document.toJS()));
-  const ended = await withDocker(folder, { 'matrix.yaml': MATRIX, 'short.yaml': SHORT, 'job.json': objects }, job);
+  const ended = await withDocker(
+    folder,
+    { ...NATIVE, 'matrix.yaml': MATRIX, 'short.yaml': SHORT, 'job.json': objects },
+    job,
+  );
   expect(ended.exitCode, ended.all).toBe(0);
   seen = read('seen.json');
   console.log(seen.whole.output);
@@ -113,6 +125,16 @@ test("peers on other netcode meet by WebSocket and play by WebRTC in containers,
     expect(metrics['deliveryLatency.count']).toBeGreaterThan(0);
   }
   expect(seen.otherNetcode.leftovers).toEqual([]);
+});
+
+test("a native game plays in the user's own image, through the kernel's netem, and that image stays", () => {
+  expect(seen.native.exitCode, seen.native.output).toBe(0);
+  const [{ players, metrics }] = read('native', 'results.json').cells;
+  expect(players.map(({ link }) => link.backEnd)).toEqual(['netem', 'netem']);
+  expect(players[1].metrics['link.rtt.p50']).toBeGreaterThanOrEqual(200);
+  expect(metrics['deliveryLatency.p50']).toBeGreaterThan(100);
+  for (const name of ['memory', 'server.memory']) expect(metrics[name]).toBeGreaterThan(10);
+  expect(seen.native.images.filter((name) => name.endsWith('-game'))).toEqual(['own-game']);
 });
 
 test("the Kubernetes Job's own command runs in the Dockerfile's image, and its shards merge into a whole run", async () => {

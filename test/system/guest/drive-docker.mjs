@@ -1,4 +1,4 @@
-// Runs under with-docker, in a folder with matrix.yaml, short.yaml and job.json, and writes what it saw to seen.json.
+// Runs under with-docker, in a folder with matrix.yaml, short.yaml, job.json and a native game, and writes what it saw to seen.json.
 // All is in one job, since the guest takes long to boot.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
@@ -69,6 +69,19 @@ async function otherNetcode() {
   return { ...run, leftovers: await lines('ps', '--all', '--quiet', '--filter', 'name=zerolag-') };
 }
 
+/** The image has the game's files and its runtime in a folder of its own, and no Node that the lab could use. */
+async function nativeGame() {
+  const input = `FROM ${process.env.ZEROLAG_BASE_IMAGE ?? 'node:24-bookworm-slim'}
+    COPY *.mjs /game/
+    RUN rm -rf /opt/zerolag && mv "$(command -v node)" /game/runtime
+    ENTRYPOINT ["false"]`;
+  await execa({ input })`docker build --tag own-game:test --file - .`;
+  const run = outcome(await startRun('native', 'e.json'));
+  const images = await lines('images', '--format', '{{.Repository}}');
+  await execa`docker image rm --force own-game:test`;
+  return { ...run, images };
+}
+
 /** The first index runs twice, as after an eviction. */
 async function kubernetesJob() {
   return (await runJob(JSON.parse(readFileSync('job.json', 'utf8')), [0, 1, 0], 'volumes')).map(outcome);
@@ -87,6 +100,7 @@ const seen = {
   ...(await twoRuns()),
   up: await composeUp(),
   otherNetcode: await otherNetcode(),
+  native: await nativeGame(),
   job: await kubernetesJob(),
   withoutNetem: await withoutNetem(),
 };
