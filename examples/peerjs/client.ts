@@ -49,7 +49,8 @@ function meet(self: Peer, other: DataConnection): void {
     probe.measure('transit', now() - move.sentAt);
     apply(move);
   });
-  other.on('open', () => {
+  // Under loss it can come twice.
+  other.once('open', () => {
     if (others.push(other) < PLAYERS - 1) return;
     addEventListener('keydown', ({ key }) => key.startsWith('Arrow') && steer(self.id, key));
     status.value = 'Playing';
