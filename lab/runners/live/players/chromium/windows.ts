@@ -1,11 +1,10 @@
-import type { Browser, Page } from 'playwright-core';
+import type { Browser, BrowserContext, Page } from 'playwright-core';
 import { FirstFailure, within } from '../../../../host/waiting.ts';
 import { type PageServer, type Scripts, servePages } from '../page-server.ts';
 
 /** In ms. */
 const CLEARING_LIMIT = 3000;
 const LOADING_LIMIT = 60_000;
-/** Playwright can wait for ever on a page whose process died as it started. */
 export const OPENING_LIMIT = 90_000;
 
 /** A window of the browser, lent to one player at a time. */
@@ -35,7 +34,7 @@ export class Windows {
 
   private async open(): Promise<LabWindow> {
     const context = await this.browser.newContext({ viewport: { width: 320, height: 200 } });
-    const page = await within(OPENING_LIMIT, 'the browser opened no window', context.newPage());
+    const page = await newPage(this.browser, context);
     const server = await servePages();
     if (page.isClosed()) server.close();
     page.once('close', server.close);
@@ -56,6 +55,23 @@ export class Windows {
       release: (isSound) => (isSound ? clear().catch(discard) : discard()),
     };
     return window;
+  }
+}
+
+/** Playwright can wait for ever on a page whose process dies as it starts, so the browser is asked to tell of that. */
+async function newPage(browser: Browser, context: BrowserContext): Promise<Page> {
+  const failure = new FirstFailure();
+  const session = await browser.newBrowserCDPSession();
+  try {
+    await session.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'page' }] });
+    session.on('Target.targetCreated', ({ targetInfo }) =>
+      session.on('Target.targetCrashed', ({ targetId }) => {
+        if (targetId === targetInfo.targetId) failure.report(new Error("a new window's process died"));
+      }),
+    );
+    return await within(OPENING_LIMIT, 'the browser opened no window', failure.unless(context.newPage()));
+  } finally {
+    session.detach().catch(() => {});
   }
 }
 
