@@ -1,4 +1,5 @@
 // How near `tune` comes to the best settings, on problems small enough to play every combination.
+// An argument keeps only the problems whose name holds it.
 import { max, range } from 'd3-array';
 import { judgeThresholds } from '../lab/measure/thresholds.ts';
 import { loadExperiment } from '../lab/plan/experiment/experiment.ts';
@@ -37,13 +38,13 @@ const PROBLEMS: Record<string, Problem> = {
     },
     vary: { 'engine.timeout': [50, 350, 50, 'ms'], 'engine.inputDelay': [0, 6, 1, ''] },
   },
-  'a slope that two thresholds cut, with loss and jitter': {
+  'a slope that a threshold cuts, with loss and jitter': {
     settings: {
       population: evenly(range(40, 640, 30), { jitter: '10ms', loss: '3%' }),
       playable: ['cancelRate < 1%'],
-      thresholds: ['inputLatency.mean < 65ms', 'rollbackDepth.p99 <= 24'],
+      thresholds: ['inputLatency.mean < 60ms'],
     },
-    vary: { 'engine.timeout': [40, 320, 40, 'ms'], 'engine.inputDelay': [0, 5, 1, ''] },
+    vary: { 'engine.timeout': [40, 240, 40, 'ms'], 'engine.inputDelay': [0, 7, 1, ''] },
   },
   'three settings': {
     settings: {
@@ -78,9 +79,10 @@ async function enumerate({ settings, vary }: Problem): Promise<{ shares: Map<str
   return { shares, combinations: experiment.cells.length };
 }
 
-for (const [name, problem] of Object.entries(PROBLEMS)) {
+for (const [name, problem] of Object.entries(PROBLEMS).filter(([name]) => name.includes(process.argv[2] ?? ''))) {
   const { shares, combinations } = await enumerate(problem);
-  const top = max(shares.values()) ?? 0;
+  const top = max(shares.values());
+  if (top === undefined) throw new Error(`No combination meets the thresholds of: ${name}`);
   const near = [...shares.values()].filter((share) => share >= top - 0.02).length;
   console.log(`${name}: the best is ${(100 * top).toFixed(1)}%; ${near} of ${combinations} are within 2 points`);
   const vary = Object.entries(problem.vary).map(
