@@ -1,7 +1,20 @@
+import { dirname, join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
-const alias = { 'zerolag-lab/engine': fileURLToPath(new URL('engine/index.ts', import.meta.url)) };
+const root = dirname(fileURLToPath(import.meta.url));
+
+/** Tests import the source and get its build, which Node loads itself: through Vite, they take a quarter longer. */
+const built = {
+  name: 'built',
+  enforce: 'pre',
+  resolveId(path: string, importer?: string) {
+    if (path === 'zerolag-lab/engine') return join(root, 'dist/engine/index.js');
+    if (!importer || !/^\..*(?<!\.fixture|\.test)\.tsx?$/.test(path)) return null;
+    return join(root, 'dist', relative(root, resolve(dirname(importer), path))).replace(/\.tsx?$/, '.js');
+  },
+} as const;
+const server = { deps: { external: [/\/dist\//] } };
 
 // A worker keeps its modules from file to file, since loading the lab costs more than most files' tests.
 const together = { isolate: false, unstubEnvs: true, unstubGlobals: true };
@@ -11,12 +24,14 @@ const local = { ...together, env: { NODE_EXTRA_CA_CERTS: '' } };
 const alone = (groupOrder: number) => ({ fileParallelism: false, sequence: { groupOrder } });
 
 const project = (name: string, files: string, options: object) => ({
-  test: { name, include: [`${files}.test.ts`], alias, testTimeout: 180_000, hookTimeout: 180_000, ...options },
+  plugins: [built],
+  test: { name, include: [`${files}.test.ts`], server, testTimeout: 180_000, hookTimeout: 180_000, ...options },
 });
 
 export default defineConfig({
   test: {
-    maxWorkers: '100%',
+    // Some tests mostly wait for a process or a socket.
+    maxWorkers: '150%',
     projects: [
       project('unit', '{engine,netem,relay,clients,reports,lab}/**/*', local),
       project('e2e', 'test/e2e/**/*', local),

@@ -7,6 +7,7 @@ import { runOf } from '../compare/runs.fixture.ts';
 import { COUNTER_GAME, folderWith } from '../plan/experiment/experiment.fixture.ts';
 import { loadExperiment } from '../plan/experiment/experiment.ts';
 import { parseExpectation } from '../plan/experiment/threshold.ts';
+import { useNodeStacks } from '../plan/games/stacks.fixture.ts';
 import { simulateMatch } from '../runners/sim/index.ts';
 import { measureCell, measureMatch } from './index.ts';
 import { judgeThresholds } from './thresholds.ts';
@@ -123,6 +124,7 @@ test.each([
   ['() => ({ "hit rate": [1, 2] })', 'named a figure "hit rate"'],
   ['(state) => state.none.score', /outcomes threw: TypeError: .* \(game.ts, line \d+\)/],
 ])('outcomes of %s fail the cell, and say why', async (outcomes, reason) => {
+  useNodeStacks();
   const cell = await cellOf({}, COUNTER_GAME.replace('  bots:', `  outcomes: ${outcomes},\n  bots:`));
   expect(cell.status).toBe('failed');
   expect(cell.reasons[0]).toMatch(reason);

@@ -135,8 +135,10 @@ test('a Worker whose script is missing is an error, and no wait', async () => {
   expect(error).toMatch(/Worker failed/);
 });
 
-test('the public client holds nothing of the lab', async () => {
+test('the public client holds nothing of the lab, and of other packages only the compression of states', async () => {
   const { metafile } = await bundle("export * from 'zerolag-lab/client';");
   const files = Object.keys(metafile.inputs).filter((file) => file !== '<stdin>');
-  expect(files.filter((file) => !/dist\/(engine\/|clients\/(browser\/|core\/|index))/.test(file))).toEqual([]);
+  expect(files.filter((file) => !/dist\/(engine\/|clients\/(browser\/|core\/|index))|\/fflate\//.test(file))).toEqual(
+    [],
+  );
 });

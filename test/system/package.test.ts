@@ -81,20 +81,23 @@ test('every command and entry point loads without the development dependencies',
 
 test.each([
   ['engine', /^dist\/engine\//],
-  ['client', /^dist\/(engine\/|clients\/(browser\/|core\/|[^/]+$))/],
+  ['client', /^dist\/(engine\/|clients\/(browser\/|core\/|[^/]+$))|\/fflate\//],
   ['probe', /^dist\/clients\/probe\.js$/],
-])('a page that imports /%s gets nothing of Node, the lab or another package', async (entry, allowed) => {
-  const { metafile } = await build({
-    stdin: { contents: `export * from 'zerolag-lab/${entry}';`, resolveDir: projects.tarball },
-    absWorkingDir: installed('tarball'),
-    bundle: true,
-    platform: 'browser',
-    format: 'esm',
-    write: false,
-    metafile: true,
-  });
-  expect(Object.keys(metafile.inputs).filter((path) => !allowed.test(path))).toEqual(['<stdin>']);
-});
+])(
+  'a page that imports /%s gets nothing of Node or the lab, and no package that it does not need',
+  async (entry, allowed) => {
+    const { metafile } = await build({
+      stdin: { contents: `export * from 'zerolag-lab/${entry}';`, resolveDir: projects.tarball },
+      absWorkingDir: installed('tarball'),
+      bundle: true,
+      platform: 'browser',
+      format: 'esm',
+      write: false,
+      metafile: true,
+    });
+    expect(Object.keys(metafile.inputs).filter((path) => !allowed.test(path))).toEqual(['<stdin>']);
+  },
+);
 
 test('publint finds nothing', async () => {
   expect((await shellIn(scratch)`${tool('publint')} run --strict ${tarball}`).all).toContain('All good');

@@ -5,6 +5,7 @@ import { folderWith } from '../experiment/experiment.fixture.ts';
 import { ADDER } from './adder.fixture.ts';
 import { bundleGame, gamePath, loadGame } from './index.ts';
 import { planted, SCAFFOLD } from './scaffold.fixture.ts';
+import { useNodeStacks } from './stacks.fixture.ts';
 
 const saved = (source, others = {}) => join(folderWith({ 'game.ts': source, ...others }), 'game.ts');
 
@@ -74,6 +75,7 @@ test.each([
 });
 
 test('an `init` that fails is refused with its line', async () => {
+  useNodeStacks();
   const source = SCAFFOLD.replace("name: 'coin rush',", "$& async init() { throw new Error('no physics'); },");
   expect(await refusalOf(source)).toMatch(/threw while loading: Error: no physics \(game.ts, line \d+\)/);
 });
