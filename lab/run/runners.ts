@@ -10,8 +10,7 @@ import { type MeasuringRunner, type PlayedMatch, playedMatch, playUndisturbed } 
 import type { Experiment } from '../plan/experiment/experiment.ts';
 import { loadGame } from '../plan/games/index.ts';
 import type { MatchPlan, Plan, RunnerName } from '../plan/match-plan.ts';
-import type { GuestOptions } from '../runners/live/guest-runner.ts';
-import type { Runner } from '../runners/runner.ts';
+import type { GuestOptions, Runner } from '../runners/runner.ts';
 import { openSimPool } from './sim-pool.ts';
 
 export interface RunnerOptions extends GuestOptions {

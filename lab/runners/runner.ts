@@ -3,6 +3,13 @@ import type { AuthorityEvent } from '../../engine/internal.ts';
 import type { LinkAchieved } from '../../netem/index.ts';
 import type { MatchPlan, Plan, RunnerName } from '../plan/match-plan.ts';
 
+export interface GuestOptions {
+  /** Where the lab listens for guests. By default only this machine can be one. */
+  readonly host?: string | undefined;
+  /** Called for each guest, before the lab waits for them, with the addresses of which its device must open one. */
+  onInvitation?(urls: readonly string[], guest: number): void;
+}
+
 /** A real device that took a seat. Times are in ms. */
 export interface GuestRecord {
   readonly userAgent: string;

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
+import { formatFigure } from '../../reports/index.ts';
 import { resultsIn } from '../e2e/zerolag.fixture.ts';
 import { invited, WITH_A_GUEST } from './invitation.fixture.ts';
 import { twoMachines } from './two-machines.fixture.ts';
@@ -45,5 +46,5 @@ test('a guest plays through its link, comes back from a locked screen, and is se
 
   await page.goto(`${pathToFileURL(join(dir, 'run/report.html'))}#cell`);
   const shown = await page.getByRole('region', { name: 'A real device beside its emulation' }).textContent();
-  for (const cost of [guest.measuredCpu, guest.emulatedCpu]) expect(shown).toContain(`${+cost.toPrecision(3)} ms/s`);
+  for (const cost of [guest.measuredCpu, guest.emulatedCpu]) expect(shown).toContain(formatFigure(cost, 'ms/s'));
 });

@@ -1,16 +1,10 @@
 import { InputError } from '../../exit.ts';
 import { Cleanup } from '../../host/cleanup.ts';
 import type { MatchPlan } from '../../plan/match-plan.ts';
+import type { GuestOptions } from '../runner.ts';
 import { openBooth } from './players/visitors/booth.ts';
 import { GUEST_WAIT, Guest } from './players/visitors/guest.ts';
 import type { LiveRecord, ZeroLagRunner } from './zerolag-runner.ts';
-
-export interface GuestOptions {
-  /** Where the lab listens for guests. By default only this machine can be one. */
-  readonly host?: string | undefined;
-  /** Called for each guest, before the lab waits for them, with the addresses of which its device must open one. */
-  onInvitation?(urls: readonly string[], guest: number): void;
-}
 
 /** How often a match is begun with a guest who leaves it. */
 const ATTEMPTS = 3;

@@ -8,11 +8,11 @@ import {
   type Plan,
   type RunnerName,
 } from '../../plan/match-plan.ts';
-import type { Runner } from '../runner.ts';
+import type { GuestOptions, Runner } from '../runner.ts';
 import { inContainers } from './docker/place.ts';
 import type { ForeignRecord } from './foreign-record.ts';
 import { foreignPlace, foreignRunner } from './foreign-runner.ts';
-import { type GuestOptions, withGuests } from './guest-runner.ts';
+import { withGuests } from './guest-runner.ts';
 import type { NativeRecord } from './native-record.ts';
 import { nativePlace, nativeRunner } from './native-runner.ts';
 import { onThisHost } from './place.ts';

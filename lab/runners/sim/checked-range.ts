@@ -1,7 +1,7 @@
 import type { DirectionSpec, LinkSpec } from '../../../netem/index.ts';
 import type { MatchPlan } from '../../plan/match-plan.ts';
 
-/** The far corner of the cells that `npm run bench -- agreement` plays on both runners. The round trip is in ms. */
+/** The far corner of the cells in which release 0.1 was compared with browsers. The round trip is in ms. */
 const CHECKED = { roundTrip: 300, loss: 0.1, slowdown: 16 } as const;
 
 function uncheckedLink({ loss, jitter, rate, slot, replay, reorder, corrupt, duplicate }: DirectionSpec) {

@@ -7,7 +7,8 @@ import { connect, createServer } from 'node:net';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Cleanup } from '../../../dist/lab/host/cleanup.js';
-import { clockLeadOf, reachAgent } from '../../../dist/lab/runners/live/docker/agent.js';
+import { clockLeadOf } from '../../../dist/lab/host/clock-lead.js';
+import { reachAgent } from '../../../dist/lab/runners/live/docker/agent.js';
 
 const RELAY = '10.200.2.1';
 const MESSAGE_BYTES = 100;
@@ -96,7 +97,7 @@ async function runTrial(links, trial) {
 const cleanup = new Cleanup();
 const hop = await reachAgent('hop', '10.200.3.2:7000', '', cleanup);
 const links = await hop.netem({ player: '10.200.1.2', relay: '10.200.2.2' });
-const clockLead = await clockLeadOf(hop);
+const { lead: clockLead } = await clockLeadOf(() => hop.now());
 
 const results = {};
 for (const [name, trial] of Object.entries(JSON.parse(readFileSync(process.argv[2], 'utf8')))) {

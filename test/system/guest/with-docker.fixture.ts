@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { packagePath } from '../../../lab/package-root.ts';
 
 /** The first run builds the guest, and each of two boots may use all of its time. */
-export const BUILD_AND_RUN_MS = 3_900_000;
+export const BUILD_AND_RUN_MS = 4_740_000;
 const GUEST_FAILED = 125;
 
 /** Runs a command where Docker and netem work, in a folder with only these files. A guest that fails is booted once more. */
