@@ -61,7 +61,7 @@ it("carries WebRTC between peers and to the server over each player's link, and 
 it('gives no figures of a match whose WebRTC went round the links', async () => {
   const { server, iceServer } = await ownIceServer();
   const escaping = options({ to: 'peer', iceServer, escapes: true });
-  const { cells } = await run(inGame('experiment.yaml'), escaping, 'duration=500ms');
+  const { cells } = await run(inGame('experiment.yaml'), escaping, 'duration=2s');
   expect(server.bytes().up).toBeGreaterThan(0);
   expect(cells[0].status).toBe('invalid');
   // Player 0 has closed its connection by then.

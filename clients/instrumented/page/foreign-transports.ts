@@ -10,9 +10,7 @@ export interface DatagramLink {
 export type TransportNotice =
   | { readonly kind: 'webTransport'; readonly url: string; readonly hasHashes: boolean }
   /** A connection was offered these addresses, none of which is UDP on IPv4. */
-  | { readonly kind: 'unreachable'; readonly candidates: readonly string[] }
-  /** A closed connection, by the browser's count. */
-  | { readonly kind: 'received'; readonly bytes: number };
+  | { readonly kind: 'unreachable'; readonly candidates: readonly string[] };
 
 type Tell = (notice: TransportNotice) => void;
 
@@ -21,6 +19,7 @@ export const TURN_USER = { username: 'player', credential: 'zerolag' } as const;
 
 /** In ms: for the other end to offer all its addresses. */
 const TIME_TO_OFFER = 5000;
+const COUNTING_PERIOD = 1000;
 
 function forceRelay({ host, port }: DatagramLink): void {
   const forced = (own?: RTCConfiguration): RTCConfiguration => ({
@@ -47,35 +46,37 @@ function checkOffer({ remoteDescription, signalingState }: RTCPeerConnection, te
   if (candidates.length > 0 && !candidates.some(isReachable)) tell({ kind: 'unreachable', candidates });
 }
 
-/** Returns the way to read how many bytes the open connections have received. */
+/** Returns the way to read how many bytes the connections have received, by the browser's count. */
 function watchConnections(tell: Tell): () => Promise<number> {
   const { prototype } = RTCPeerConnection;
   const { getStats } = prototype;
-  const open = new Set<RTCPeerConnection>();
+  const received = new Map<RTCPeerConnection, number>();
 
-  async function receivedBy(connection: RTCPeerConnection): Promise<number> {
-    let bytes = 0;
-    (await getStats.call(connection)).forEach(({ type, bytesReceived = 0 }) => {
-      if (type === 'transport') bytes += bytesReceived;
-    });
-    return bytes;
+  /** A closed connection has forgotten its count, so the last one that was read stands. */
+  async function count(): Promise<number> {
+    for (const connection of received.keys()) {
+      if (connection.signalingState === 'closed') continue;
+      let bytes = 0;
+      (await getStats.call(connection)).forEach(({ type, bytesReceived = 0 }) => {
+        if (type === 'transport') bytes += bytesReceived;
+      });
+      received.set(connection, Math.max(bytes, received.get(connection) ?? 0));
+    }
+    return [...received.values()].reduce((sum, bytes) => sum + bytes, 0);
   }
 
   // Libraries make a connection only to see what the browser can do. One with a remote end is in use.
   prototype.setRemoteDescription = new Proxy(prototype.setRemoteDescription, {
     apply(set, connection, args) {
-      if (!open.has(connection)) setTimeout(checkOffer, TIME_TO_OFFER, connection, tell);
-      open.add(connection);
+      if (received.size === 0) setInterval(count, COUNTING_PERIOD);
+      if (!received.has(connection)) {
+        received.set(connection, 0);
+        setTimeout(checkOffer, TIME_TO_OFFER, connection, tell);
+      }
       return Reflect.apply(set, connection, args);
     },
   });
-  prototype.close = new Proxy(prototype.close, {
-    apply(close, connection) {
-      if (open.delete(connection)) receivedBy(connection).then((bytes) => tell({ kind: 'received', bytes }));
-      return close.call(connection);
-    },
-  });
-  return async () => (await Promise.all([...open].map(receivedBy))).reduce((sum, bytes) => sum + bytes, 0);
+  return count;
 }
 
 function redirectWebTransport({ host, port }: DatagramLink, tell: Tell): void {
@@ -91,7 +92,7 @@ function redirectWebTransport({ host, port }: DatagramLink, tell: Tell): void {
   });
 }
 
-/** Returns the way to read how many bytes this document's open WebRTC connections have received. */
+/** Returns the way to read how many bytes this document's WebRTC connections have received. */
 export function leadThrough(link: DatagramLink, tell: Tell): () => Promise<number> {
   forceRelay(link);
   // Only a secure context has it.

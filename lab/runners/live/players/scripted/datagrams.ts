@@ -6,8 +6,6 @@ import { QUIC_HEADER } from '../../servers/own/gateway.ts';
 
 /** Hears of one player's WebRTC and WebTransport, and refuses what its link cannot carry. */
 export class PageDatagrams {
-  /** In bytes, by WebRTC connections that the page has closed. */
-  received = 0;
   private quicServer: string | undefined;
 
   /** `refuse` takes the rest of a sentence about the page. */
@@ -18,9 +16,6 @@ export class PageDatagrams {
 
   hear(notice: TransportNotice): void {
     switch (notice.kind) {
-      case 'received':
-        this.received += notice.bytes;
-        break;
       case 'unreachable':
         this.refuse(`was offered WebRTC only at ${notice.candidates.join(', ')}. The lab shapes it over UDP and IPv4`);
         break;

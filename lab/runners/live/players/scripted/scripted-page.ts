@@ -153,9 +153,7 @@ export class ScriptedPage {
 
   private async webRtcBytes(): Promise<number> {
     const read = (): Promise<number> | undefined => (globalThis as Partial<WatchedWindow>).zerolagReceived?.();
-    // A connection that closes meanwhile must not count twice.
-    const closed = this.datagrams.received;
-    return closed + sum(await Promise.all(this.page.frames().map((frame) => frame.evaluate(read))));
+    return sum(await Promise.all(this.page.frames().map((frame) => frame.evaluate(read))));
   }
 
   private listen(): void {
