@@ -7,6 +7,17 @@ const PIECE = 0.4;
 const DOZER = 1.2;
 const COLUMNS = 20;
 
+/** As `World.restoreSnapshot`, which leaves a kilobyte of WebAssembly memory to the garbage collector each time. */
+function restoreWorld(bytes: Uint8Array): World {
+  const reader = new RAPIER.SerializationPipeline();
+  const parts = reader.raw.deserializeAll(bytes);
+  reader.free();
+  if (!parts) throw new Error('Rapier cannot read this snapshot');
+  const world = RAPIER.World.fromRaw(parts);
+  parts.free();
+  return world;
+}
+
 /** Each load makes a new world, so the state holds handles, and never a body. */
 const bodyOf = (world: World, handle: number): RigidBody => world.getRigidBody(handle);
 /** Even players push to the right. */
@@ -22,7 +33,7 @@ const game = defineGame({
     t.struct({
       world: t.custom<World>({
         save: (world) => world.takeSnapshot(),
-        load: (bytes) => RAPIER.World.restoreSnapshot(bytes),
+        load: restoreWorld,
         free: (world) => world.free(),
       }),
       dozers: t.list(t.f64, 4),
