@@ -37,6 +37,8 @@ function serve(game: Game): void {
 
 /** What goes to the Worker in one task travels as one message: each wakes a thread, and may begin a wave. */
 export function wavesIn(worker: Worker): Waves {
+  // At once: its script may fail to load while the page awaits the game's `init`.
+  const error = errorOf(worker);
   return ({ onOutputs, onFailed }) => {
     const batch: ToSimulator[] = [];
     let isListening = false;
@@ -49,7 +51,7 @@ export function wavesIn(worker: Worker): Waves {
       isListening = true;
       flush();
     };
-    const stopWaiting = firstWordOf(worker, ANSWER_LIMIT, onFirstWord, onFailed);
+    const stopWaiting = firstWordOf(worker, ANSWER_LIMIT, onFirstWord, onFailed, error);
     worker.addEventListener('message', ({ data }: MessageEvent<FromSimulator[]>) => onOutputs(data));
     worker.postMessage([]);
     return {
@@ -64,12 +66,17 @@ export function wavesIn(worker: Worker): Waves {
   };
 }
 
-/** Waits `limit` ms for a Worker to speak, and reports its errors from then on too. Returns the way to stop waiting. */
+function errorOf(worker: Worker): Promise<ErrorEvent> {
+  return new Promise((resolve) => worker.addEventListener('error', resolve, { once: true }));
+}
+
+/** Waits `limit` ms for a Worker to speak, and reports its first error, then or later. Returns the way to stop waiting. */
 export function firstWordOf(
   worker: Worker,
   limit: number,
   onWord: () => void,
   onFailed: (error: Error) => void,
+  error = errorOf(worker),
 ): () => void {
   // A Worker that failed before it was handed over fires no second error.
   const silence = `has been silent for ${limit / 1000} s: its script must finish loading, and call hostSimulator`;
@@ -78,7 +85,7 @@ export function firstWordOf(
   const stopWaiting = (): void => clearTimeout(timer);
   worker.addEventListener('message', stopWaiting, { once: true });
   worker.addEventListener('message', onWord, { once: true });
-  worker.addEventListener('error', ({ message }) => {
+  error.then(({ message }) => {
     stopWaiting();
     fail(`failed: ${message ?? 'its script did not load'}`);
   });

@@ -16,7 +16,7 @@ import { spawnRelay } from '../../relay/internal.ts';
 const ARENA = `import given from ${JSON.stringify(packagePath('dist/clients/arena/index.js'))};
   const arena = { game: { ...given.game, state: undefined, init } };
   async function init() {
-    await new Promise((resolve) => setTimeout(resolve, 50));
+    await new Promise((resolve) => setTimeout(resolve, 300));
     arena.game.state = given.game.state;
   }`;
 const WORKER = `${ARENA} import { hostSimulator } from 'zerolag-lab/client'; hostSimulator(arena.game);`;
