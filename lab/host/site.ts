@@ -46,8 +46,10 @@ export function fromFiles(files: ReadonlyMap<string, string>): SiteRequest['answ
   };
 }
 
+const inUrl = (address: string): string => (isIPv6(address) ? `[${address}]` : address);
+
 function hostsOf({ address }: AddressInfo): string[] {
-  if (address !== '0.0.0.0' && address !== '::') return [isIPv6(address) ? `[${address}]` : address];
+  if (address !== '0.0.0.0' && address !== '::') return [inUrl(address)];
   return Object.values(networkInterfaces())
     .flatMap((addresses = []) => addresses.filter(({ family }) => family === 'IPv4'))
     .sort((one, other) => Number(one.internal) - Number(other.internal))
@@ -64,8 +66,7 @@ export async function openSite({ host = '127.0.0.1', port = 0, ...site }: SiteRe
     throw new InputError(`Cannot listen on ${host}, port ${port} (${code}). ${remedy}`);
   });
   const address = server.address() as AddressInfo;
-  const isOpenToAll =
-    !site.isSecret && LOOPBACK_NAME.test(isIPv6(address.address) ? `[${address.address}]` : address.address);
+  const isOpenToAll = !site.isSecret && LOOPBACK_NAME.test(inUrl(address.address));
   const root = isOpenToAll ? '' : `/${randomBytes(SECRET_BYTES).toString('hex')}`;
 
   function pathOf({ url = '', headers }: IncomingMessage): string | undefined {

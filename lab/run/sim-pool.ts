@@ -1,12 +1,10 @@
-import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Tinypool } from 'tinypool';
 import { Cleanup } from '../host/cleanup.ts';
 import { crashedMatch, type MeasuringRunner, type PlayedMatch } from '../measure/played-match.ts';
 import { packagePath } from '../package-root.ts';
 import type { LoadedGame } from '../plan/experiment/inputs.ts';
-import { bundleMappedGame } from '../plan/games/index.ts';
+import { bundleMappedGame, writeMappedGame } from '../plan/games/index.ts';
 import type { MatchPlan } from '../plan/match-plan.ts';
 import { createPulse, watchPulse } from './pulse.ts';
 import type { SimTask } from './sim-worker.ts';
@@ -35,8 +33,7 @@ export function openSimPool(workers: number, loaded: ReadonlyMap<string, LoadedG
 
   async function writeGame(path: string): Promise<string> {
     const known = [...loaded.values()].find((game) => game.path === path);
-    const file = join(await cleanup.folder(), 'game.mjs');
-    await writeFile(file, known?.mappedBundle ?? (await bundleMappedGame(path)));
+    const file = await writeMappedGame(known?.mappedBundle ?? (await bundleMappedGame(path)), cleanup);
     return pathToFileURL(file).href;
   }
 

@@ -14,7 +14,7 @@ export interface WatchedWindow {
   zerolagProbe: Probe;
   zerolagLog: PageLog;
   zerolagTell(notice: TransportNotice): void;
-  /** In bytes, by the document's open WebRTC connections. */
+  /** In bytes, by the document's WebRTC connections. */
   zerolagReceived(): Promise<number>;
 }
 

@@ -1,8 +1,10 @@
 import { statSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { type BuildFailure, type BuildOptions, type BuildResult, build, formatMessages } from 'esbuild';
 import { InputError } from '../../exit.ts';
+import type { Cleanup } from '../../host/cleanup.ts';
 import { packagePath } from '../../package-root.ts';
 import { calibratedEntry } from '../devices/index.ts';
 import { inlineWasm } from './wasm.ts';
@@ -46,6 +48,13 @@ export async function bundleMappedGame(path: string): Promise<string> {
     sourcesContent: false,
   });
   return outputFiles[0].text;
+}
+
+/** Writes such a module where its map's paths hold, until `cleanup` closes. Returns the file's path. */
+export async function writeMappedGame(mappedBundle: string, cleanup: Cleanup): Promise<string> {
+  const file = join(await cleanup.folder(), 'game.mjs');
+  await writeFile(file, mappedBundle);
+  return file;
 }
 
 export function withoutMap(mappedBundle: string): string {

@@ -1,3 +1,11 @@
-export { bundleGame, bundleMappedGame, engineAliases, gameBuildOptions, gamePath, withoutMap } from './bundle.ts';
+export {
+  bundleGame,
+  bundleMappedGame,
+  engineAliases,
+  gameBuildOptions,
+  gamePath,
+  withoutMap,
+  writeMappedGame,
+} from './bundle.ts';
 export { describeGameError, hangMessage, isInBot, STACK_EXPRESSION } from './game-error.ts';
 export { loadBareGame, loadBundledGame, loadGame } from './load.ts';

@@ -1,11 +1,9 @@
-import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
 import type { Game, GameModule } from '../../../engine/internal.ts';
 import { InputError } from '../../exit.ts';
 import { Cleanup } from '../../host/cleanup.ts';
-import { bundleMappedGame } from './bundle.ts';
+import { bundleMappedGame, writeMappedGame } from './bundle.ts';
 import { describeGameError } from './game-error.ts';
 
 const callable = z.custom((value) => typeof value === 'function', 'expected a function');
@@ -80,8 +78,7 @@ async function exportsOf(path: string, bundle: string, cache: Map<string, Export
   const exported =
     cache.get(bundle) ??
     (await Cleanup.after(async (cleanup) => {
-      const file = join(await cleanup.folder(), 'game.mjs');
-      await writeFile(file, bundle);
+      const file = await writeMappedGame(bundle, cleanup);
       return loading<Exports>(path, () => import(pathToFileURL(file).href));
     }));
   cache.set(bundle, exported);

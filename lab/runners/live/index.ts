@@ -15,7 +15,8 @@ import { foreignPlace, foreignRunner } from './foreign-runner.ts';
 import { withGuests } from './guest-runner.ts';
 import type { NativeRecord } from './native-record.ts';
 import { nativePlace, nativeRunner } from './native-runner.ts';
-import { onThisHost } from './place.ts';
+import type { Supplier } from './parts.ts';
+import { onThisHost, type Place, type PlaceRequest } from './place.ts';
 import { type ZeroLagOptions, type ZeroLagRunner, zeroLagPlace, zeroLagRunner } from './zerolag-runner.ts';
 
 type LiveRunnerName = Exclude<RunnerName, 'sim'>;
@@ -33,6 +34,17 @@ export const startFailure = (name: LiveRunnerName) => MachineError.saying(`The $
 
 function mostPlayers(plans: readonly Plan[]): number {
   return plans.reduce((most, plan) => Math.max(most, everyoneIn(plan).length), 1);
+}
+
+/** Starts the runner's place, and a runner in it. */
+function openIn<Servers extends Supplier, Players extends Supplier, Opened>(
+  name: LiveRunnerName,
+  request: PlaceRequest<Servers, Players>,
+  runnerIn: (name: LiveRunnerName, place: Place<Servers, Players>) => Opened | Promise<Opened>,
+): Promise<Opened> {
+  return PLACES[name](request)
+    .then((place) => runnerIn(name, place))
+    .catch(startFailure(name));
 }
 
 /**
@@ -56,9 +68,9 @@ export async function openRunner(
   const isSerial = name === 'docker' || browsers.includes('guest');
   const capacity = isSerial ? 1 : (options.capacity ?? capacityFor(availableParallelism(), players));
   return withGuests(plans, options, async (guests) =>
-    PLACES[name]({ ...(await zeroLagPlace(plans)), count: capacity * players, signal: options.signal })
-      .then((place) => zeroLagRunner(name, place, plans, { ...options, capacity, guests }))
-      .catch(startFailure(name)),
+    openIn(name, { ...(await zeroLagPlace(plans)), count: capacity * players, signal: options.signal }, (_, place) =>
+      zeroLagRunner(name, place, plans, { ...options, capacity, guests }),
+    ),
   );
 }
 
@@ -68,9 +80,7 @@ export function openNativeRunner(
   plans: readonly NativePlan[],
   signal?: AbortSignal,
 ): Promise<Runner<NativePlan, NativeRecord>> {
-  return PLACES[name]({ ...nativePlace(plans), count: mostPlayers(plans), signal })
-    .then((place) => nativeRunner(name, place))
-    .catch(startFailure(name));
+  return openIn(name, { ...nativePlace(plans), count: mostPlayers(plans), signal }, nativeRunner);
 }
 
 /** The same for a game in a page, on another netcode. */
@@ -79,7 +89,5 @@ export function openForeignRunner(
   plans: readonly ForeignPlan[],
   signal?: AbortSignal,
 ): Promise<Runner<ForeignPlan, ForeignRecord>> {
-  return PLACES[name]({ ...foreignPlace(plans), count: mostPlayers(plans), signal })
-    .then((place) => foreignRunner(name, place))
-    .catch(startFailure(name));
+  return openIn(name, { ...foreignPlace(plans), count: mostPlayers(plans), signal }, foreignRunner);
 }

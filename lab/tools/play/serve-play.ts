@@ -1,9 +1,9 @@
-import { readFile, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { readFile } from 'node:fs/promises';
 import { LOOPBACK } from '../../../relay/internal.ts';
 import { Cleanup } from '../../host/cleanup.ts';
 import { fromFiles, openSite, type SiteRequest } from '../../host/site.ts';
 import { packagePath } from '../../package-root.ts';
+import { writeMappedGame } from '../../plan/games/index.ts';
 import { bundleClient, type ClientBundles } from '../../runners/live/bundles.ts';
 import { localRelay } from '../../runners/live/servers/relay.ts';
 import { OpenMatch } from './open-match.ts';
@@ -39,8 +39,7 @@ export function servePlay(
     );
     const bundles = await bundleClient(path, `import { runPage } from ${page}; runPage(() => import(${game}));`);
     // Like the page, bots keep the code that the command started with, however the game is edited meanwhile.
-    const botGame = join(await cleanup.folder(), 'game.mjs');
-    await writeFile(botGame, play.cell.game.mappedBundle);
+    const botGame = await writeMappedGame(play.cell.game.mappedBundle, cleanup);
 
     const relay = cleanup.keep('the relay', localRelay(LOOPBACK));
     let latest: Promise<OpenMatch | undefined> = Promise.resolve(undefined);
