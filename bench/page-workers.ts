@@ -5,8 +5,8 @@ import { JOBS, playWorkers } from './page-workers/play.ts';
 
 const SLOWDOWN = 4;
 
-const full = await playWorkers(JOBS, 1, '3s');
-const slow = await playWorkers(JOBS, SLOWDOWN, '10s');
+const full = await playWorkers(JOBS, 1, '15s');
+const slow = await playWorkers(JOBS, SLOWDOWN, '15s');
 for (const job of JOBS.split(' ')) {
   const [before, after] = [full, slow].map(({ times }) => median(times[job]) ?? Number.NaN);
   const text = `${job}: ${before.toFixed(1)} ms became ${after.toFixed(1)} ms, ${(after / before).toFixed(2)}×, off by %`;

@@ -1,7 +1,11 @@
 // Has the page's Workers do their work in turns, and writes what each turn took to the folder in `options.out`.
 import { writeFileSync } from 'node:fs';
 import { join as joinPath } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { ScriptedPlayer } from '../../lab/index.ts';
+
+/** In ms. A core that never rests does the same work a tenth faster, so a Worker rests as often with no throttle. */
+const TURN = 100;
 
 /** `options.jobs` has words such as `blob:wasm`: a kind of Worker, and a task. */
 const jobsOf = ({ options }: ScriptedPlayer): string[] => String(options.jobs).split(' ');
@@ -21,7 +25,8 @@ export async function play(player: ScriptedPlayer): Promise<void> {
   await page.evaluate("fetch('/')");
   for (let turn = 0; !signal.aborted || turn < jobs.length; turn++) {
     const job = jobs[turn % jobs.length];
-    times[job].push(await time(player, job));
+    const [taken] = await Promise.all([time(player, job), sleep(TURN)]);
+    times[job].push(taken);
   }
   writeFileSync(joinPath(String(options.out), 'times.json'), JSON.stringify(times));
 }
