@@ -91,8 +91,10 @@ async function simulate(calibrations: readonly MeasuredCosts[]): Promise<Cell[]>
   );
   const cells: Cell[] = [];
   try {
-    for (const settings of experiments)
-      cells.push(...(await scratchRun({ ...settings, game, runner: 'sim', repeats: SIMULATED_MATCHES })));
+    for (const [index, settings] of experiments.entries()) {
+      const repeats = chosen[index].isRecorded ? PASSES : SIMULATED_MATCHES;
+      cells.push(...(await scratchRun({ ...settings, game, runner: 'sim', repeats })));
+    }
   } finally {
     rmSync(folder, { recursive: true });
   }

@@ -4,6 +4,8 @@ import { PRESETS } from '../../netem/index.ts';
 export interface AgreementCell {
   readonly name: string;
   readonly settings: ExperimentSettings;
+  /** Each repeat plays another stretch of the recording, so both runners must play equally many. */
+  readonly isRecorded?: boolean;
 }
 
 const DEVICES = ['mid-phone', 'low-phone', 'old-phone'];
@@ -47,10 +49,10 @@ export function agreementCells(recording: string | undefined): AgreementCell[] {
     link(240, 5, 5, socket, ', WebSocket'),
     link(160, 10, 2, { players: 4, device: 'desktop' }, ', four players'),
     link(160, 10, 2, { script: 'hunter', reaction: '180ms' }, ', seeing bots'),
-    ...(recording === undefined ? [] : [{ name: 'a recording', settings: { network: { trace: recording } } }]),
   ];
-  return cells.map(({ name, settings }, index) => ({
-    name,
-    settings: { device: DEVICES[index % DEVICES.length], ...settings },
+  if (recording) cells.push({ name: 'a recording', settings: { network: { trace: recording } }, isRecorded: true });
+  return cells.map((cell, index) => ({
+    ...cell,
+    settings: { device: DEVICES[index % DEVICES.length], ...cell.settings },
   }));
 }

@@ -4,6 +4,7 @@ const NEVER = Number.POSITIVE_INFINITY;
 export interface SctpStack {
   /** The least that the timeout exceeds the round trip by. */
   readonly minMargin: number;
+  readonly minTimeout: number;
   readonly maxTimeout: number;
   /** The least that a loss leaves of the window, in packets. */
   readonly packetsAfterLoss: number;
@@ -13,32 +14,38 @@ export interface SctpStack {
   readonly holesNamed: number;
   /** With next to no margin, the timer fires in vain during one skip in this many. Fitted to matches in browsers. */
   readonly skipsPerTimeout: number;
+  /** With a full window it says again what a timeout gave up: once a round trip, or this often if that is longer. */
+  readonly reminderGap: number | null;
 }
 
-/** Chromium's dcSCTP. */
+/** Chromium's dcSCTP. Its `min_rtt_variance` of 220 ms comes to a margin of half that. */
 export const BROWSER_STACK: SctpStack = {
-  minMargin: 220,
+  minMargin: 110,
+  minTimeout: 400,
   maxTimeout: 3000,
   packetsAfterLoss: 4,
   packetsRegained: NEVER,
   holesNamed: 280,
   skipsPerTimeout: NEVER,
+  reminderGap: 200,
 };
 /** usrsctp, as libdatachannel sets it up. */
 export const RELAY_STACK: SctpStack = {
   minMargin: 10,
+  minTimeout: 200,
   maxTimeout: 10_000,
   packetsAfterLoss: 2,
   packetsRegained: 2.25,
   // Chromium names 20. In matches the relay's messages waited as if it were twice that.
   holesNamed: 40,
   skipsPerTimeout: 3,
+  reminderGap: null,
 };
 
 /** The room for chunks in one packet. */
 export const MTU = 1172;
 const FIRST_WINDOW = 10 * MTU;
-const TIMEOUT = { first: 1000, min: 200 } as const;
+const FIRST_TIMEOUT = 1000;
 /** A packet counts as lost once this many later ones are answered. */
 const STRIKES = 3;
 
@@ -53,7 +60,7 @@ interface Flight {
 
 /**
  * An SCTP sender's congestion control (RFC 9260) on a channel that never resends (RFC 3758). Such a channel still holds
- * messages back while too many bytes are unacknowledged: under loss, and after an outage until a timeout has passed.
+ * messages back while too many bytes are unacknowledged: under loss, and for a while after an outage.
  */
 export class CongestionWindow {
   private flights: Flight[] = [];
@@ -71,6 +78,8 @@ export class CongestionWindow {
   private readonly holes: { sentAt: number; skippedAt: number }[] = [];
   private skippedAt = -NEVER;
   private skips = 0;
+  private remindsAt = NEVER;
+  private remindedAt = NEVER;
 
   constructor(private readonly stack: SctpStack) {
     this.size = FIRST_WINDOW;
@@ -78,7 +87,7 @@ export class CongestionWindow {
 
   /** When the room may next change. */
   get nextChangeAt(): number {
-    const at = this.holes.length > 0 ? Math.min(this.holes[0].skippedAt, this.timesOutAt) : this.timesOutAt;
+    const at = Math.min(this.holes.length > 0 ? this.holes[0].skippedAt : NEVER, this.timesOutAt, this.remindedAt);
     if (this.holes.length >= this.stack.holesNamed) return at;
     for (const { answeredAt } of this.flights) {
       if (answeredAt < NEVER) return Math.min(at, Math.max(answeredAt, this.skippedAt));
@@ -90,6 +99,7 @@ export class CongestionWindow {
   roomAt(now: number): number {
     for (let at = this.nextChangeAt; at <= now; at = this.nextChangeAt) {
       if (at === this.timesOutAt) this.timeOut(at);
+      else if (at === this.remindedAt) this.reminded(at);
       else if (this.holes.length > 0 && at === this.holes[0].skippedAt) this.skip(at);
       else this.answer(at);
     }
@@ -100,6 +110,21 @@ export class CongestionWindow {
     this.flights.push({ sentAt, bytes, isLost, answeredAt, strikes: 0 });
     this.inFlight += bytes;
     if (this.timesOutAt === NEVER) this.timesOutAt = sentAt + this.timeout;
+  }
+
+  /** For a message that finds no room. `exchange` tells when a packet that goes now is answered. */
+  remind(now: number, exchange: () => number): void {
+    const { reminderGap } = this.stack;
+    if (reminderGap === null || now < this.remindsAt) return;
+    this.remindedAt = Math.min(this.remindedAt, exchange());
+    this.remindsAt = now + Math.min(reminderGap, this.roundTrip || NEVER);
+  }
+
+  /** The answer acknowledges what was given up, which grows the window as if it had arrived. */
+  private reminded(at: number): void {
+    this.remindsAt = this.remindedAt = NEVER;
+    this.backOff = 1;
+    this.progress(at, MTU, at);
   }
 
   private answer(at: number): void {
@@ -131,15 +156,16 @@ export class CongestionWindow {
     this.variation += (Math.abs(roundTrip - this.roundTrip) - this.variation) / 4;
     this.roundTrip += (roundTrip - this.roundTrip) / 8;
     this.backOff = 1;
+    this.remindsAt = NEVER;
   }
 
   private get timeout(): number {
-    return Math.min(this.backOff * Math.max(this.patience, TIMEOUT.min), this.stack.maxTimeout);
+    return Math.min(this.backOff * Math.max(this.patience, this.stack.minTimeout), this.stack.maxTimeout);
   }
 
   /** How long an answer may take. */
   private get patience(): number {
-    if (Number.isNaN(this.roundTrip)) return TIMEOUT.first;
+    if (Number.isNaN(this.roundTrip)) return FIRST_TIMEOUT;
     return this.roundTrip + Math.max(this.stack.minMargin, 4 * this.variation);
   }
 
@@ -189,6 +215,7 @@ export class CongestionWindow {
     this.inFlight = this.flights.reduce((total, { bytes }) => total + bytes, 0);
     this.recoversPast = null;
     this.backOff *= 2;
+    this.remindsAt = at;
     this.restartTimer(at);
   }
 

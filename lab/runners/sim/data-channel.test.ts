@@ -1,4 +1,4 @@
-import { max, median } from 'd3-array';
+import { max, median, min } from 'd3-array';
 import { expect, test } from 'vitest';
 import { startedLink } from '../../../netem/link.fixture.ts';
 import { DataChannel } from './data-channel.ts';
@@ -34,13 +34,24 @@ test('under loss, small messages go at once and large ones queue', () => {
   expect(median(stream(1000, network), took)).toBeGreaterThan(500);
 });
 
-test('messages of an outage are held, and come late once a timeout has passed', () => {
+test('messages of an outage are held, and come late', () => {
   const arrived = stream(64, { rtt: '100ms' }, [[5000, 7000, { loss: '100%' }]]);
   const held = arrived.filter(({ since }) => since >= 5000 && since < 7000);
   expect(held.length).toBeGreaterThan(30);
   expect(held.every(({ since, took }) => since + took > 7100)).toBe(true);
   expect(took(arrived.at(-1))).toBeCloseTo(50);
 });
+
+test.each([2500, 3000, 4000, 5000])(
+  "the browser's full window opens within two round trips of an outage of %i ms",
+  (length) => {
+    const end = 5000 + length;
+    const arrived = stream(8, { rtt: '60ms' }, [[5000, end, { loss: '100%' }]]);
+    const opensAfter = min(arrived, ({ since, took }) => (since >= 5000 ? since + took - 30 - end : undefined));
+    expect(opensAfter).toBeGreaterThanOrEqual(60);
+    expect(opensAfter).toBeLessThan(2 * 60 + 1000 / 60);
+  },
+);
 
 test("the relay's messages queue once it loses several a round trip, and the browser's do not", () => {
   const network = { rtt: '300ms', loss: '20%' };

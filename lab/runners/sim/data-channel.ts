@@ -28,6 +28,7 @@ export class DataChannel {
       return NEVER;
     }
     this.held.push({ message, since: now });
+    if (this.window.roomAt(now) <= 0) this.window.remind(now, () => this.exchange(now));
     return this.release(now);
   }
 
@@ -51,6 +52,11 @@ export class DataChannel {
     const isLost = arrivals.length === 0;
     this.window.sent(now, bytes, isLost, isLost ? NEVER : this.answerTo(arrivals[0]));
     return arrivals;
+  }
+
+  private exchange(now: number): number {
+    const arrivedAt = this.link.wires[this.side].acknowledge(now);
+    return arrivedAt < NEVER ? this.answerTo(arrivedAt) : NEVER;
   }
 
   /** On a lossy link the stacks' own packets call forth many acknowledgements, so a lost one has a second chance. */

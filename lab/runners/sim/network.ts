@@ -26,7 +26,7 @@ export interface InFlight {
 const WRAPPING_BYTES = { websocket: 6, udp: 0 } as const;
 
 /** What a browser, its transport and the relay's add to each way, in ms. Browsers cannot play over plain UDP. */
-const HANDLING = { webrtc: 1.25, websocket: 1.25, udp: 0 } as const;
+const HANDLING = { webrtc: 1.5, websocket: 1.5, udp: 0 } as const;
 
 /** Every player's link, and the packets under way. */
 export class VirtualNetwork {
