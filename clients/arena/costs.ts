@@ -5,8 +5,8 @@ export const costs = costModel({
   game: 'arena',
   option: 'entities',
   samples: [
-    { at: 200, step: 0.00512, copy: 0.00239, hash: 0.0391, wave: 0.0763, view: 0.387, network: 0.206 },
-    { at: 1000, step: 0.0194, copy: 0.00874, hash: 0.0377, wave: 0.0532, view: 0.718, network: 0.215 },
-    { at: 2000, step: 0.0291, copy: 0.0149, hash: 0.0554, wave: 0.0774, view: 1.34, network: 0.219 },
+    { at: 200, step: 0.00245, copy: 0.00104, hash: 0.0433, wave: 0.0984, view: 0.452, network: 0.413 },
+    { at: 1000, step: 0.0114, copy: 0.00444, hash: 0.0549, wave: 0.12, view: 0.847, network: 0.431 },
+    { at: 2000, step: 0.0355, copy: 0.0108, hash: 0.0632, wave: 0.108, view: 1.27, network: 0.432 },
   ],
 });

@@ -91,7 +91,7 @@ test("timeout: the shortest that keeps a player's shots is about that player's d
 });
 
 test('fighter: each step of input delay takes back fewer hits, and makes the controls slower', async () => {
-  const each = await answerOf('fighter', '--set', 'duration=30s');
+  const each = await answerOf('fighter', '--set', 'duration=45s');
   const revoked = each('revokedEffects');
   expect(revoked[0]).toBeGreaterThan(10);
   expect(least(gaps(revoked.toReversed()))).toBeGreaterThanOrEqual(0);

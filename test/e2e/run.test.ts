@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, it } from 'vitest';
 import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
+import { ONE_WORKER } from './examples.fixture.ts';
 import { MAIN, resultsIn, storedCellCount, untilStored, zerolag } from './zerolag.fixture.ts';
 
 const LONG = `
@@ -51,7 +52,8 @@ describe('zerolag run', () => {
     const dir = folderWith({ 'e.yaml': LONG });
     const listed = await zerolag(dir, 'run', 'e.yaml', '--list');
     expect(listed.stdout.split('\n')).toEqual((await wholeCells()).map(({ id }) => id));
-    for (const index of ['1', '2']) await zerolag(dir, 'run', 'e.yaml', '--shard', `${index}/2`, '--out', index);
+    for (const index of ['1', '2'])
+      await zerolag(dir, 'run', 'e.yaml', '--shard', `${index}/2`, '--out', index, ...ONE_WORKER);
     expect((await zerolag(dir, 'merge', '2', '--out', 'run')).exitCode).toBe(2);
     expect((await zerolag(dir, 'merge', '2', '1', '--out', 'run')).exitCode).toBe(0);
     expect(resultsIn(dir, 'run').cells).toEqual(await wholeCells());
@@ -61,13 +63,13 @@ describe('zerolag run', () => {
 describe('--resume gives the cells of a whole run', () => {
   async function expectResumed(dir) {
     expect(storedCellCount(dir, 'runs/a')).toBeLessThan(12);
-    expect((await zerolag(dir, 'run', 'e.yaml', '--resume')).exitCode).toBe(0);
+    expect((await zerolag(dir, 'run', 'e.yaml', '--resume', ...ONE_WORKER)).exitCode).toBe(0);
     expect(resultsIn(dir, 'runs/a').cells).toEqual(await wholeCells());
   }
 
   async function signalled(signal) {
     const dir = folderWith({ 'e.yaml': LONG });
-    const child = zerolag(dir, 'run', 'e.yaml', '--out', 'runs/a', '--workers', '1');
+    const child = zerolag(dir, 'run', 'e.yaml', '--out', 'runs/a', ...ONE_WORKER);
     await untilStored(2, dir, 'runs/a');
     process.kill(-child.pid, signal);
     return { dir, ...(await child) };
@@ -88,7 +90,7 @@ describe('--resume gives the cells of a whole run', () => {
   it('after the disk refused a write', async () => {
     // In blocks of 512 bytes: room for the game's code, and none for the replay of a long match.
     const dir = folderWith({ 'e.yaml': `${LIGHT}matrix: { duration: [1s, 5min] }` });
-    const args = ['run', 'e.yaml', '--workers', '1', '--out'];
+    const args = ['run', 'e.yaml', ...ONE_WORKER, '--out'];
     const limited = await execa('sh', ['-c', 'ulimit -f 500 && exec "$@"', 'sh', 'node', MAIN, ...args, 'run'], {
       cwd: dir,
       reject: false,
