@@ -11,7 +11,9 @@ const gaps = (values) => values.slice(1).map((value, index) => value - values[in
 const least = (values) => Math.min(...values);
 
 test('latency matrix: rollbacks are as deep as the round trip is long, and shots fail beyond twice the timeout', async () => {
-  const each = await answerOf('latency-matrix', '--runner', 'sim', '--set', 'duration=4s', '--set', 'warmup=1s');
+  // In a smaller world the steps are too cheap, beside the view and the network, for their number to show in the cost.
+  const sets = ['duration=4s', 'warmup=1s', 'gameOptions.entities=1000'].flatMap((set) => ['--set', set]);
+  const each = await answerOf('latency-matrix', '--runner', 'sim', ...sets);
   const roundTrips = [40, 40, 160, 160, 480, 480].map((ms) => (ms * 60) / 1000);
   for (const cell of [0, 1, 2, 3]) expect(Math.abs(each('rollbackDepth.p50')[cell] - roundTrips[cell])).toBeLessThan(2);
   expect(each('cancelRate')).toEqual([0, 0, 0, 0, 1, 1]);
