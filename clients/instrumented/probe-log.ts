@@ -15,7 +15,7 @@ export const FIGURE_NAME = /^[\p{L}\p{N}_.-]+$/u;
 /** More names than this hold a counter or an id, and each would be six columns of every result. */
 const MOST_NAMES = 50;
 
-function nameOf(value: unknown, call: string): string {
+function textOf(value: unknown, call: string): string {
   if (typeof value === 'string' || Number.isFinite(value)) return String(value);
   throw new TypeError(`probe.${call} takes a string or a number, not ${value}`);
 }
@@ -30,9 +30,9 @@ export function loggingProbe(now: () => number): { probe: Probe; log: ProbeLog }
   const log: ProbeLog = { issued: [], shown: [], rollbacks: null, hashes: [], measures: [] };
   const [shown, names] = [new Set<string>(), new Set<string>()];
   const probe: Probe = {
-    issued: (id) => void log.issued.push({ id: nameOf(id, 'issued'), at: now() }),
+    issued: (id) => void log.issued.push({ id: textOf(id, 'issued'), at: now() }),
     shown(given) {
-      const id = nameOf(given, 'shown');
+      const id = textOf(given, 'shown');
       if (!shown.has(id)) log.shown.push({ id, at: now() });
       shown.add(id);
     },
@@ -40,7 +40,7 @@ export function loggingProbe(now: () => number): { probe: Probe; log: ProbeLog }
       log.rollbacks ??= [];
       if (countOf(depth, 'rollback') > 0) log.rollbacks.push({ depth, at: now() });
     },
-    hash: (step, hash) => void log.hashes.push({ step: countOf(step, 'hash'), hash: nameOf(hash, 'hash'), at: now() }),
+    hash: (step, hash) => void log.hashes.push({ step: countOf(step, 'hash'), hash: textOf(hash, 'hash'), at: now() }),
     measure(name, value) {
       if (typeof name !== 'string' || !FIGURE_NAME.test(name)) {
         throw new TypeError(`probe.measure takes a name of letters, digits, _ and -, not "${name}"`);

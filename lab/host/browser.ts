@@ -79,4 +79,4 @@ export async function launchBrowser(flags?: readonly string[]): Promise<Browser>
   return (await startBrowser(flags)).browser;
 }
 
-export const nameOf = (browser: Browser): string => `Chromium ${browser.version()}`;
+export const versionOf = (browser: Browser): string => `Chromium ${browser.version()}`;

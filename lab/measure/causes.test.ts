@@ -47,6 +47,13 @@ test.each([
   }
 });
 
+test("a queue in the transport is a cause only where the round trip is the game's own", async () => {
+  const cell = await cellOf({ transport: 'websocket', network: { rtt: '100ms', loss: '25%' } });
+  const foreign = { ...cell, settings: { ...cell.settings, engine: {} } };
+  const namesQueue = (one) => judge(one).causes.some(({ why }) => why.endsWith('messages wait in the transport.'));
+  expect([cell, foreign].map(namesQueue)).toEqual([true, false]);
+});
+
 test.each([
   ['timeout', { network: { rtt: '480ms', jitter: '5ms' } }],
   ['commandRate', { script: [{ command: 'shot', every: '1ms' }], duration: '5s', players: 1, transport: 'udp' }],

@@ -133,7 +133,11 @@ export function measureCell(asked: AskedCell, bySeat: readonly MatchMeasurement[
     runner: asked.runner,
     status: worstStatus ?? (reasons.length > 0 ? 'invalid' : 'ok'),
     reasons,
-    warnings: [...(asked.warnings ?? []), ...sentencesOf(matches, 'warnings'), ...results.flatMap(queueWarnings)],
+    warnings: [
+      ...(asked.warnings ?? []),
+      ...sentencesOf(matches, 'warnings'),
+      ...queueWarnings(results, asked.settings),
+    ],
     modelled: [...new Set(matches.flatMap(({ modelled }) => modelled))],
     conditions: asked.conditions,
     settings: asked.settings,

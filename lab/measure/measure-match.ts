@@ -7,9 +7,9 @@ import { outsideCheckedRange } from '../runners/sim/index.ts';
 import { type Convergence, checkConvergence, describeDesync, type MatchDesync } from './convergence.ts';
 import {
   measurePlayer,
-  type PlayedMatch,
   type PlayerMeasurement,
-  playedMatch,
+  type SortedMatch,
+  sortedMatch,
   unmeasuredPlayer,
 } from './measure-player.ts';
 import { NOTHING_MEASURED, pool } from './tally.ts';
@@ -32,7 +32,7 @@ export interface MatchMeasurement {
   readonly spectators?: readonly PlayerMeasurement[];
 }
 
-function modelledIn({ plan, record, runner, events }: PlayedMatch): string[] {
+function modelledIn({ plan, record, runner, events }: SortedMatch): string[] {
   const approximations = record.players.flatMap(({ link }) => link?.approximations ?? []);
   if (runner !== 'sim') return [...new Set(approximations)];
   const costed = events.some(({ simulatorWindow }) => simulatorWindow.some(({ work }) => work !== null));
@@ -74,7 +74,7 @@ export function measureMatch(
 ): MatchMeasurement {
   const convergence = checkConvergence(plan, record, game && { game, outcomes });
   const { desync, failure, hashChecks, finalHash, finalStep } = convergence;
-  const match = playedMatch(plan, record, runner, finalStep);
+  const match = sortedMatch(plan, record, runner, finalStep);
   const players = match.plan.players.map((_, player) => {
     const own = measurePlayer(match, player, hashChecks[player]);
     return { ...own, tally: pool([own.tally, convergence.outcomes.seats[player] ?? NOTHING_MEASURED]) };

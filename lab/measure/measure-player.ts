@@ -17,7 +17,7 @@ import { sessionTally, simulatorTally } from './work-metrics.ts';
 import { badMoments, type MatchMoment } from './worst-moment.ts';
 
 /** A match's record, sorted for measuring. Its plans have the spectators among their `players`, as the record has. */
-export interface PlayedMatch {
+export interface SortedMatch {
   readonly asked: MatchPlan;
   /** The same, but ending where the game was over. */
   readonly plan: MatchPlan;
@@ -55,12 +55,12 @@ function unheard(record: MatchRecord, events: PlayerEvents, player: number): Pla
 }
 
 /** `finalStep` is where the game was over. What the clients did after that is no part of the match. */
-export function playedMatch(
+export function sortedMatch(
   given: MatchPlan,
   record: MatchRecord,
   runner: RunnerName,
   finalStep: number = given.settings.endStep,
-): PlayedMatch {
+): SortedMatch {
   const asked = { ...given, players: everyoneIn(given), spectators: [] };
   const plan = endingAt(asked, finalStep);
   const events = plan.players.map((_, player) => sortByKind(record.players[player]?.events ?? []));
@@ -89,7 +89,7 @@ export function withoutSeconds(link: LinkAchieved): LinkAchieved {
   return { ...link, up: { ...link.up, seconds: [] }, down: { ...link.down, seconds: [] } };
 }
 
-export function measurePlayer(match: PlayedMatch, player: number, hashChecks: number): PlayerMeasurement {
+export function measurePlayer(match: SortedMatch, player: number, hashChecks: number): PlayerMeasurement {
   const { plan, record, runner, ledgers } = match;
   const { client } = plan.players[player];
   const { measured, device } = client;

@@ -7,8 +7,12 @@ const playerWith = (roundTrip, delayP50 = 240) => ({
 });
 
 test("a round trip far above the link's is explained, and no other", () => {
-  expect(queueWarnings(playerWith(3130), 1)).toEqual([expect.stringMatching(/^player 1: .* 480 ms, .* 3130 ms/)]);
-  for (const player of [playerWith(520), playerWith(null), playerWith(3130, null)]) {
-    expect(queueWarnings(player, 0)).toEqual([]);
-  }
+  const players = [playerWith(520), playerWith(3130), playerWith(null), playerWith(3130, null)];
+  expect(queueWarnings(players, { engine: { stepRate: 60 } })).toEqual([
+    expect.stringMatching(/^player 1: .* 480 ms, .* 3130 ms/),
+  ]);
+});
+
+test("the lab's own echo says nothing of a queue in a game on another netcode", () => {
+  expect(queueWarnings([playerWith(3130)], { engine: {} })).toEqual([]);
 });

@@ -4,11 +4,15 @@ import type { Cell } from '../../reports/index.ts';
 const UNREMARKABLE = 100;
 
 /** A round trip far above the link's is a result, but would look like a link that missed its setting. */
-export function queueWarnings({ metrics, link }: Cell['players'][number], player: number): string[] {
-  const roundTrip = metrics['link.rtt.p50'];
-  if (roundTrip == null || link?.up.delayP50 == null || link.down.delayP50 == null) return [];
-  const ofLink = link.up.delayP50 + link.down.delayP50;
-  if (roundTrip <= 2 * ofLink + UNREMARKABLE) return [];
-  const figures = `its link's round trip was ${Math.round(ofLink)} ms, but the game's ${Math.round(roundTrip)} ms`;
-  return [`player ${player}: ${figures}, so messages waited in the transport or on a busy thread`];
+export function queueWarnings(players: Cell['players'], { engine }: Cell['settings']): string[] {
+  // A game on another netcode has no such settings, and its round trip is that of the lab's own echo.
+  if (engine.stepRate === undefined) return [];
+  return players.flatMap(({ metrics, link }, player) => {
+    const roundTrip = metrics['link.rtt.p50'];
+    if (roundTrip == null || link?.up.delayP50 == null || link.down.delayP50 == null) return [];
+    const ofLink = link.up.delayP50 + link.down.delayP50;
+    if (roundTrip <= 2 * ofLink + UNREMARKABLE) return [];
+    const figures = `its link's round trip was ${Math.round(ofLink)} ms, but the game's ${Math.round(roundTrip)} ms`;
+    return `player ${player}: ${figures}, so messages waited in the transport or on a busy thread`;
+  });
 }

@@ -8,7 +8,7 @@ import { deviceMiss, slowHost, trialMiss } from './device-checks.ts';
 import { guestCaveats } from './guests.ts';
 import { balances } from './ledger.ts';
 import { bypass, delayMiss, lossMiss } from './link-checks.ts';
-import type { PlayedMatch } from './measure-player.ts';
+import type { SortedMatch } from './measure-player.ts';
 import { windowsIn } from './player-events.ts';
 import { simulatorTime } from './work-metrics.ts';
 
@@ -19,9 +19,9 @@ export interface Findings {
   readonly warnings: string[];
 }
 
-type PlayerCheck = (match: PlayedMatch, player: number) => (string | null)[];
+type PlayerCheck = (match: SortedMatch, player: number) => (string | null)[];
 
-function droppedAt({ record }: PlayedMatch, player: number): number | undefined {
+function droppedAt({ record }: SortedMatch, player: number): number | undefined {
   return record.relay.find((event) => event.kind === 'left' && event.player === player && event.reason === 'silent')
     ?.at;
 }
@@ -37,12 +37,12 @@ const missingData: PlayerCheck = ({ plan, record, events, ledgers }, player) => 
     : [`the ledger does not balance: ${issued.size} commands do not have one each of ${lines.length} outcomes`];
 };
 
-function isSpectator({ plan }: PlayedMatch, player: number): boolean {
+function isSpectator({ plan }: SortedMatch, player: number): boolean {
   return player >= plan.settings.players;
 }
 
 /** It came late, and had no view of the present yet when its time was up. */
-function neverGotIn({ plan, events }: PlayedMatch, player: number): boolean {
+function neverGotIn({ plan, events }: SortedMatch, player: number): boolean {
   const { joinAt, measured, leaveAt = measured.to } = plan.players[player].client;
   return joinAt !== undefined && !events[player].joined.some(({ at }) => at < leaveAt);
 }
@@ -121,7 +121,7 @@ const overTheRate: PlayerCheck = ({ plan, record }, player) => {
 const LEAST_PLAYED = 1000;
 
 /** What a game that was over early kept the match from showing. */
-function endedTooSoon({ asked, plan }: PlayedMatch): { unmeasured: string | null; missedEvent: string | null } {
+function endedTooSoon({ asked, plan }: SortedMatch): { unmeasured: string | null; missedEvent: string | null } {
   const end = plan.settings.endStep * stepLength(plan.settings);
   const start = Math.min(...asked.players.map(({ client }) => client.measured.from));
   const isCutShort = (span: Span): boolean =>
@@ -140,7 +140,7 @@ function endedTooSoon({ asked, plan }: PlayedMatch): { unmeasured: string | null
   };
 }
 
-function ofEachPlayer(match: PlayedMatch, ...checks: PlayerCheck[]): string[] {
+function ofEachPlayer(match: SortedMatch, ...checks: PlayerCheck[]): string[] {
   return match.plan.players.flatMap((_, player) =>
     checks
       .flatMap((check) => check(match, player))
@@ -149,7 +149,7 @@ function ofEachPlayer(match: PlayedMatch, ...checks: PlayerCheck[]): string[] {
 }
 
 /** Whether the match ran to its end, and under the conditions that were asked. A game that plays badly is valid. */
-export function findingsOf(match: PlayedMatch, hashChecks: number): Findings {
+export function findingsOf(match: SortedMatch, hashChecks: number): Findings {
   const { failure, disturbances } = match.record;
   const { unmeasured, missedEvent } = endedTooSoon(match);
   if (unmeasured) return { failed: [], invalid: [unmeasured], warnings: [] };

@@ -2,7 +2,7 @@ import { greatest, maxIndex, min } from 'd3-array';
 import type { Span } from '../../clients/internal.ts';
 import { stepLength } from '../../engine/internal.ts';
 import { formatFigure, type Moment } from '../../reports/index.ts';
-import type { PlayedMatch } from './measure-player.ts';
+import type { SortedMatch } from './measure-player.ts';
 import { during, isIn } from './player-events.ts';
 import { STALENESS_GRID } from './staleness.ts';
 import type { PlayerHistory } from './timeline.ts';
@@ -44,7 +44,7 @@ export function badMoments(history: PlayerHistory, player: number, step: number)
 }
 
 /** The last moment before the largest correction on any screen. */
-function largestCorrection({ plan, events }: PlayedMatch): Omit<MatchMoment, 'severity'> | undefined {
+function largestCorrection({ plan, events }: SortedMatch): Omit<MatchMoment, 'severity'> | undefined {
   let largest: { player: number; since: Span; distance: number } | undefined;
   events.forEach(({ frame }, player) => {
     frame.forEach(({ at, corrections }, index) => {
@@ -63,7 +63,7 @@ function largestCorrection({ plan, events }: PlayedMatch): Omit<MatchMoment, 'se
 }
 
 /** A match is as bad as its longest wrong view, and is best seen before its largest correction, if the game has positions. */
-export function worstMoment(match: PlayedMatch, moments: readonly MatchMoment[]): MatchMoment | null {
+export function worstMoment(match: SortedMatch, moments: readonly MatchMoment[]): MatchMoment | null {
   const longest = greatest(moments, ({ severity }) => severity);
   return longest ? { ...longest, ...largestCorrection(match) } : null;
 }

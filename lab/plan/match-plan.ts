@@ -44,9 +44,18 @@ export function nameOf({ settings: { players } }: Pick<Plan, 'settings'>, index:
 }
 
 /** What the relay must be told of those who come late. */
-export function opennessFor({ players, spectators = [] }: MatchPlan): { emptySeats: number[]; maxSpectators: number } {
-  const emptySeats = players.flatMap(({ client }, seat) => (client.joinAt === undefined ? [] : seat));
-  return { emptySeats, maxSpectators: spectators.length };
+export function latecomersAmong(
+  seats: readonly { readonly joinAt?: number }[],
+  maxSpectators: number,
+): { emptySeats: number[]; maxSpectators: number } {
+  return { emptySeats: seats.flatMap(({ joinAt }, seat) => (joinAt === undefined ? [] : seat)), maxSpectators };
+}
+
+export function latecomersIn({ players, spectators = [] }: MatchPlan): ReturnType<typeof latecomersAmong> {
+  return latecomersAmong(
+    players.map(({ client }) => client),
+    spectators.length,
+  );
 }
 
 /** Of a game in a page, on another netcode. */

@@ -106,8 +106,9 @@ function onAnotherTransport({ transport, engine }: Circumstances, otherwise: str
     : otherwise;
 }
 
+/** On another netcode `link.rtt` is of the lab's own echo, which waits in no queue of the game's. */
 const queueInTransport: Diagnosis = (at) =>
-  at.figure('link.rtt.p50') > 1.5 * (at.up + at.down) + 50
+  at.engine && at.figure('link.rtt.p50') > 1.5 * (at.up + at.down) + 50
     ? {
         brief: 'a queue in the transport',
         why: `The link's round trip is ${ms(at.up + at.down)}, but the game's is ${ms(at.figure('link.rtt.p50'))}: messages wait in the transport.`,

@@ -11,15 +11,15 @@ export function browserOf(
 ): OtherBrowser | undefined {
   if (chosen === undefined || chosen === 'chromium') return undefined;
   if (typeof game !== 'string') {
-    throw new SettingError(`Only a game on ZeroLag can have ${nameOf(chosen)} as a player. Remove it.`);
+    throw new SettingError(`Only a game on ZeroLag can have ${inWords(chosen)} as a player. Remove it.`);
   }
   if (runner === 'docker') {
-    throw new SettingError(`The containers have only Chromium. For ${nameOf(chosen)}, use --runner browser.`);
+    throw new SettingError(`The containers have only Chromium. For ${inWords(chosen)}, use --runner browser.`);
   }
   return chosen;
 }
 
-const nameOf = (browser: OtherBrowser): string => (browser === 'guest' ? 'a guest' : 'Firefox');
+const inWords = (browser: OtherBrowser): string => (browser === 'guest' ? 'a guest' : 'Firefox');
 
 /** `hasOwnDevice`: the player's own entry names one. */
 export function browserWarnings(
@@ -28,7 +28,7 @@ export function browserWarnings(
   hasOwnDevice: boolean,
 ): string[] {
   return [
-    browser && runner === 'sim' && `sim has no browsers, so ${nameOf(browser)} takes no part. Add --runner browser.`,
+    browser && runner === 'sim' && `sim has no browsers, so ${inWords(browser)} takes no part. Add --runner browser.`,
     browser === 'guest' && hasOwnDevice && 'device does nothing to a guest, which plays at its own speed.',
   ].filter((warning) => typeof warning === 'string');
 }

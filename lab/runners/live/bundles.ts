@@ -56,7 +56,12 @@ export async function bundleClient(game: string, pageSource?: string): Promise<C
   };
 }
 
+type LabModule = 'score' | 'device-page' | 'visitor-page' | 'foreign-page' | '../foreign-worker/prelude';
+const labScripts = new Map<LabModule, string>();
+
 /** One of the lab's browser modules as a classic script, which gives its exports as `script`. */
-export async function labScript(name: 'score' | 'device-page' | 'visitor-page' | 'foreign-page'): Promise<string> {
-  return (await bundle(`export * from ${labFile(`${name}.js`)};`, 'script')).text;
+export async function labScript(name: LabModule): Promise<string> {
+  const text = labScripts.get(name) ?? (await bundle(`export * from ${labFile(`${name}.js`)};`, 'script')).text;
+  labScripts.set(name, text);
+  return text;
 }

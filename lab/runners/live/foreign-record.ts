@@ -17,13 +17,15 @@ export interface Bytes {
   readonly down: number;
 }
 
-export const bytesBetween = (from: Bytes, to: Bytes): Bytes => ({ up: to.up - from.up, down: to.down - from.down });
-
-/** What passed between one player's link and the server. */
-export interface GatewayReport {
-  /** In the measured time; since the start of the warm-up; since the gateway opened. */
+/** Through one player's gateway: in the measured time, and since the start of the warm-up. */
+export interface Traffic {
   readonly measured: Bytes;
   readonly played: Bytes;
+}
+
+/** What passed between one player's link and the server. */
+export interface GatewayReport extends Traffic {
+  /** Since the gateway opened. */
   readonly total: Bytes;
   /** What it sent to the page over UDP, up to a moment after the page's own report. */
   readonly udpBytesDown: number;

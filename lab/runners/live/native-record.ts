@@ -2,7 +2,7 @@
 import type { LinkAchieved } from '../../../netem/index.ts';
 import type { OpenSocket } from '../../host/sockets.ts';
 import type { MatchRecord } from '../runner.ts';
-import type { Bytes, ClientReport } from './foreign-record.ts';
+import type { ClientReport, Traffic } from './foreign-record.ts';
 
 /** Of a command and all that it started, in the measured time. */
 export interface ProcessReport extends Pick<ClientReport, 'windows'> {
@@ -23,8 +23,8 @@ export interface NativeClientReport extends ClientReport, ProcessReport {
 
 export interface NativeServerReport extends ProcessReport {
   readonly port: number;
-  /** By player: in the measured time, and since the start of the warm-up. */
-  readonly traffic: readonly { readonly measured: Bytes; readonly played: Bytes }[];
+  /** By player. */
+  readonly traffic: readonly Traffic[];
 }
 
 export interface NativePlayerRecord {

@@ -3,7 +3,7 @@ import type { ClientEvent } from '../../../clients/internal.ts';
 import { type Game, lastSealTime, matchRules, stepLength } from '../../../engine/internal.ts';
 import { Cleanup } from '../../host/cleanup.ts';
 import { bundleGame, loadGame } from '../../plan/games/index.ts';
-import { everyoneIn, type MatchPlan, opennessFor, type RunnerName } from '../../plan/match-plan.ts';
+import { everyoneIn, latecomersIn, type MatchPlan, type RunnerName } from '../../plan/match-plan.ts';
 import type { MatchRecord, Runner } from '../runner.ts';
 import { bundleClient, type ClientBundles } from './bundles.ts';
 import { conduct, type Lineup, slowestRoundTrip } from './conductor.ts';
@@ -63,7 +63,7 @@ function lineupOf(
   const simulates = plan.relaySimulates ? game.name : null;
   return {
     openServer: () =>
-      servers.open({ settings, rules: matchRules(game, settings), simulates, latecomers: opennessFor(plan) }),
+      servers.open({ settings, rules: matchRules(game, settings), simulates, latecomers: latecomersIn(plan) }),
     entrants: (relay) =>
       everyoneIn(plan).map(({ client, link, browser, guest }, index) => ({
         index,

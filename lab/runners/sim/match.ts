@@ -8,7 +8,7 @@ import {
   optionsOf,
 } from '../../../engine/internal.ts';
 import { describeGameError } from '../../plan/games/index.ts';
-import { everyoneIn, type MatchPlan, opennessFor } from '../../plan/match-plan.ts';
+import { everyoneIn, latecomersIn, type MatchPlan } from '../../plan/match-plan.ts';
 import type { MatchRecord } from '../runner.ts';
 import { VirtualDevice } from './device.ts';
 import { type SimulatedPacket, VirtualNetwork } from './network.ts';
@@ -111,7 +111,7 @@ class VirtualMatch {
   private openAuthority(): Authority {
     const { settings, relaySimulates } = this.plan;
     const { game } = this.module;
-    const openness = opennessFor(this.plan);
+    const openness = latecomersIn(this.plan);
     const authority = new Authority(
       {
         settings,

@@ -3,7 +3,7 @@ import type { ClientEvent, Reading, Span } from '../../../clients/internal.ts';
 import type { AuthorityEvent } from '../../../engine/internal.ts';
 import type { LinkAchieved } from '../../../netem/index.ts';
 import { type Figure, figureNamed, formatFigure } from '../../../reports/index.ts';
-import { measurePlayer, playedMatch } from '../../measure/measure-player.ts';
+import { measurePlayer, sortedMatch } from '../../measure/measure-player.ts';
 import { isIn } from '../../measure/player-events.ts';
 import { metricsOf } from '../../measure/tally.ts';
 import type { MatchPlan } from '../../plan/match-plan.ts';
@@ -81,7 +81,7 @@ export class LiveMetrics {
       (event) =>
         event.kind === 'hashChecked' && [event.player, event.against].includes(player) && isIn(measured, event.at),
     );
-    const { tally } = measurePlayer(playedMatch({ ...this.plan, players }, record, 'browser'), player, checks.length);
+    const { tally } = measurePlayer(sortedMatch({ ...this.plan, players }, record, 'browser'), player, checks.length);
     const metrics = metricsOf({ ...tally, scalars: { ...tally.scalars, 'link.loss': lossIn(link, measured) } });
     return this.figures.map((name) => {
       const { label, definition, unit } = figureNamed(name) as Figure;

@@ -2,7 +2,7 @@ import { on } from 'node:events';
 import type { WebSocket } from 'ws';
 import type { FromPlayPage, PlayerNotice, ToPlayPage } from '../../../clients/internal.ts';
 import { clockLeadOf } from '../../host/clock-lead.ts';
-import type { ClientPage } from '../../runners/live/players/page.ts';
+import { type ClientPage, onOwnClock } from '../../runners/live/players/page.ts';
 
 const NO_WEBRTC =
   'If a firewall blocks UDP, or this browser keeps WebRTC off loopback as Firefox does, add --transport auto.';
@@ -53,7 +53,7 @@ export class Tab {
     const { lead } = await clockLeadOf(() => this.askTime());
     return {
       next: () => this.next() as Promise<PlayerNotice>,
-      tell: async (order) => this.send(order.kind === 'start' ? { ...order, origin: order.origin + lead } : order),
+      tell: async (order) => this.send(onOwnClock(order, lead)),
       finish: async () => null,
       close: async () => {},
     };

@@ -8,7 +8,7 @@ import {
   snapshotsOf,
 } from '../../../engine/internal.ts';
 import { InputError } from '../../exit.ts';
-import { launchBrowser, nameOf } from '../../host/browser.ts';
+import { launchBrowser, versionOf } from '../../host/browser.ts';
 import { Cleanup } from '../../host/cleanup.ts';
 import { launchFirefox } from '../../host/firefox.ts';
 import { notify } from '../../host/notices.ts';
@@ -27,7 +27,7 @@ export async function openChromium(): Promise<ScriptHost> {
   const browser = await launchBrowser();
   const page = await browser.newPage();
   return {
-    name: nameOf(browser),
+    name: versionOf(browser),
     evaluate: (expression) => page.evaluate(expression),
     close: () => browser.close(),
   };

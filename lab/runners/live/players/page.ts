@@ -40,6 +40,11 @@ export type Pages = PlayerSupplier<PageRequest, ClientPage>;
 /** In ms: long enough to outlast the stir of a browser that has just started. */
 export const HOST_SCORING_TIME = 1500;
 
+/** The order for a page whose clock is `lead` ms ahead of the lab's. */
+export function onOwnClock(order: PlayerOrder, lead: number): PlayerOrder {
+  return order.kind === 'start' ? { ...order, origin: order.origin + lead } : order;
+}
+
 /** From the text that `LabPage.finish` gives. */
 export function readPageReport(text: string): PageReport {
   return JSON.parse(text, (_, value) => (Array.isArray(value?.bytes) ? Uint8Array.from(value.bytes) : value));

@@ -3,12 +3,12 @@ import execution from 'k6/execution';
 import { Counter, Trend } from 'k6/metrics';
 import grpc from 'k6/net/grpc';
 import type * as websockets from 'k6/websockets';
+import { latecomersAmong } from '../../../plan/match-plan.ts';
 import {
   endOf,
   type GeneratorLine,
   LINE_PREFIX,
   type LoadPlan,
-  latecomersOf,
   PATIENCE,
   type SliceCounts,
   slotCount,
@@ -97,7 +97,7 @@ async function call(method: string, request: object): Promise<unknown> {
 
 function createMatch(): Promise<Ticket> {
   const { settings, rules, game, simulate } = plan;
-  const latecomers = latecomersOf(plan);
+  const latecomers = latecomersAmong(plan.stays, plan.spectators);
   return call('CreateMatch', {
     // A relay of release 0.1 knows neither field.
     ...(latecomers.emptySeats.length + latecomers.maxSpectators > 0 && latecomers),

@@ -1,6 +1,7 @@
 import { openTransport, type RelayLocation, type TransportName } from '../../../../clients/node/internal.ts';
 import type { RelayControl } from '../../../../relay/internal.ts';
-import { type LoadPlan, latecomersOf, PATIENCE, type SliceCounts } from './plan.ts';
+import { latecomersAmong } from '../../../plan/match-plan.ts';
+import { type LoadPlan, PATIENCE, type SliceCounts } from './plan.ts';
 import type { Platform } from './slot.ts';
 
 /** Node's way to play a load, which starts now. */
@@ -16,7 +17,13 @@ export function nodePlatform(
   return {
     now: () => performance.now() - origin,
     createMatch: () =>
-      control.createMatch({ settings, rules, game: game ?? undefined, simulate, ...latecomersOf(plan) }),
+      control.createMatch({
+        settings,
+        rules,
+        game: game ?? undefined,
+        simulate,
+        ...latecomersAmong(plan.stays, plan.spectators),
+      }),
     admit: (id, seat) => (seat === undefined ? control.admitSpectator(id) : control.admitPlayer(id, seat)),
     endMatch: (id) => control.endMatch(id),
     connect: (token, onPacket, onClose) =>

@@ -76,14 +76,6 @@ export function slicesOf(stages: readonly Stage[]): Span[] {
   });
 }
 
-/** What the request for each match says of those who come late. */
-export function latecomersOf({ stays, spectators }: LoadPlan): { emptySeats: number[]; maxSpectators: number } {
-  return {
-    emptySeats: stays.flatMap(({ joinAt }, seat) => (joinAt === undefined ? [] : seat)),
-    maxSpectators: spectators,
-  };
-}
-
 export function slotCount(plan: Pick<LoadPlan, 'stages'>): number {
   return Math.max(...plan.stages.map((stage) => stage.matches));
 }

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import type { Browser, Page } from 'playwright-core';
 import { isSeeing, type LabPage } from '../../../../../clients/internal.ts';
-import { launchBrowser, nameOf } from '../../../../host/browser.ts';
+import { launchBrowser, versionOf } from '../../../../host/browser.ts';
 import { Replaceable } from '../../../../host/replaceable.ts';
 import { within } from '../../../../host/waiting.ts';
 import { labScript } from '../../bundles.ts';
@@ -73,7 +73,7 @@ export function chromiumPages(): ChromiumPages {
     try {
       const scoring = `${await labScript('score')}; script.measureScore(${HOST_SCORING_TIME})`;
       const score = await within(OPENING_LIMIT, 'the browser ran no script', window.page.evaluate<number>(scoring));
-      return { score, browser: nameOf(windows.browser) };
+      return { score, browser: versionOf(windows.browser) };
     } finally {
       await window.release(true);
     }

@@ -26,7 +26,7 @@ const byEnd = bisector((window: Window) => window.to);
 const tracing = pLimit(1);
 
 /** The same in every match, which a port or a blob's id is not. */
-function nameOf(url: string): string {
+function workerName(url: string): string {
   if (/^(blob|data):/.test(url)) return `from a ${url.slice(0, 5)} URL`;
   return url.replace(/^\w+:\/\/[^/]*/, '').slice(0, LONGEST_NAME);
 }
@@ -89,7 +89,7 @@ export class PageWorkers {
     const workers = [...this.workers].filter(([, { endedAt }]) => endedAt > this.origin + measured.from);
     if (workers.length === 0 && this.shared.size === 0) return null;
     const own = [...(await tracing(() => processesOf(this.page)))];
-    const namesOf = (some: typeof workers): string[] => [...new Set(some.map(([worker]) => nameOf(worker.url())))];
+    const namesOf = (some: typeof workers): string[] => [...new Set(some.map(([worker]) => workerName(worker.url())))];
     return {
       names: namesOf(workers),
       unthrottled: [...namesOf(workers.filter(([, { hasThrottle }]) => !hasThrottle)), ...this.shared],
@@ -118,7 +118,7 @@ export class PageWorkers {
   private hear(message: ConsoleMessage): void {
     if (!message.text().startsWith(WORKER_NOTICE)) return;
     const notice: WorkerNotice = JSON.parse(message.text().slice(WORKER_NOTICE.length));
-    if ('sharedWorker' in notice) return void this.shared.add(`${nameOf(notice.sharedWorker)} (a SharedWorker)`);
+    if ('sharedWorker' in notice) return void this.shared.add(`${workerName(notice.sharedWorker)} (a SharedWorker)`);
     const known = this.workers.get(message.worker() as Worker);
     if (known) known.hasThrottle = true;
     for (const stretch of notice.stretches) this.book(stretch);

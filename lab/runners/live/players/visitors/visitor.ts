@@ -3,7 +3,7 @@ import type { WebSocket } from 'ws';
 import { DISMISSED, type VisitorPage } from '../../../../../clients/internal.ts';
 import { type ClockLead, clockLeadOf } from '../../../../host/clock-lead.ts';
 import { within } from '../../../../host/waiting.ts';
-import { type ClientPage, type PageRequest, readPageReport } from '../page.ts';
+import { type ClientPage, onOwnClock, type PageRequest, readPageReport } from '../page.ts';
 import type { Scripts } from '../page-server.ts';
 
 /** In ms: for a page to answer, beyond the time that it was asked to work. */
@@ -68,10 +68,7 @@ export class Visitor {
       });
     return {
       next: async () => JSON.parse(await this.call((page) => page.next())),
-      tell: (order) =>
-        this.call((page) =>
-          page.tell(order.kind === 'start' ? { ...order, origin: order.origin + first.lead } : order),
-        ),
+      tell: (order) => this.call((page) => page.tell(onOwnClock(order, first.lead))),
       async clock() {
         const last = await readClock();
         const error = Math.max(first.error, Math.abs(last.lead - first.lead) + last.error);

@@ -5,9 +5,10 @@ import { ShellCommand } from '../../../../host/shell-command.ts';
 import { epochNow, sleepUntil } from '../../../../host/waiting.ts';
 import type { NativePlan } from '../../../../plan/match-plan.ts';
 import { followProcess } from '../../follow-process.ts';
-import { type Bytes, bytesBetween, SERVER_TIME_TO } from '../../foreign-record.ts';
+import { type Bytes, SERVER_TIME_TO } from '../../foreign-record.ts';
 import type { NativeServerReport, ProcessReport } from '../../native-record.ts';
 import type { Server, Supplier } from '../../parts.ts';
+import { followTraffic, type TrafficUpTo } from '../traffic.ts';
 import { type NativeGateway, openGateway } from './gateway.ts';
 import { startListening } from './listening.ts';
 
@@ -45,7 +46,7 @@ async function open(request: NativeServerRequest): Promise<Server<NativeServerRe
   const { game, measured, heardBy, host, patience } = request;
   const listening = startListening(command, request, patience * SERVER_TIME_TO.listen);
   listening.catch(command.failure.report);
-  let readings: Promise<Bytes[][]>;
+  let trafficUpTo: Promise<TrafficUpTo>;
   let following: Promise<ProcessReport>;
   return {
     async admit(player) {
@@ -56,7 +57,7 @@ async function open(request: NativeServerRequest): Promise<Server<NativeServerRe
       const { tree } = await listening;
       tree.usage();
       const origin = epochNow() + patience * SERVER_TIME_TO.start;
-      readings = Promise.all([0, measured.from, measured.to].map((at) => sleepUntil(origin + at).then(read)));
+      trafficUpTo = followTraffic(read, origin, measured);
       following = followProcess(command, tree, { measured, freezes: [] }, origin);
       following.catch(command.failure.report);
       sleepUntil(origin + heardBy).then(checkHeard);
@@ -65,11 +66,7 @@ async function open(request: NativeServerRequest): Promise<Server<NativeServerRe
     failure: () => command.failure.happened,
     finished: async () => void (await following),
     async report() {
-      const [atStart, atFrom, atTo] = await readings;
-      const traffic = read().map((total, player) => ({
-        measured: bytesBetween(atFrom[player], atTo[player]),
-        played: bytesBetween(atStart[player], total),
-      }));
+      const traffic = (await trafficUpTo)(read());
       return { ...(await following), port: (await listening).address.port, traffic };
     },
     close,

@@ -2,9 +2,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Span } from '../../../../../clients/internal.ts';
 import { serveParent } from '../../../../host/child.ts';
-import { epochNow, sleepUntil } from '../../../../host/waiting.ts';
-import { type Bytes, bytesBetween, type GatewayReport, SERVER_TIME_TO, TIME_TO_SHOW } from '../../foreign-record.ts';
+import { epochNow } from '../../../../host/waiting.ts';
+import { type Bytes, type GatewayReport, SERVER_TIME_TO, TIME_TO_SHOW } from '../../foreign-record.ts';
 import type { Server, Supplier } from '../../parts.ts';
+import { followTraffic, type TrafficUpTo } from '../traffic.ts';
 import { Endpoints } from './datagrams/endpoints.ts';
 import { DatagramGateway } from './datagrams/gateway.ts';
 import { GameServer, type ServerCommand } from './game-server.ts';
@@ -48,7 +49,7 @@ async function open(request: OwnServerRequest): Promise<Server<GatewayReport[]>>
   gateways = request.workerPreludes.map(gatewaysOf);
   const url = server.start(request, patience * SERVER_TIME_TO.listen);
   url.catch(server.failure.report);
-  let readings: Promise<Bytes[][]>;
+  let trafficUpTo: Promise<TrafficUpTo>;
   let totals: Bytes[];
   return {
     admit: async (player, transport) => ({
@@ -57,7 +58,7 @@ async function open(request: OwnServerRequest): Promise<Server<GatewayReport[]>>
     }),
     async start() {
       const origin = epochNow() + patience * SERVER_TIME_TO.start;
-      readings = Promise.all([0, measured.from, measured.to].map((at) => sleepUntil(origin + at).then(read)));
+      trafficUpTo = followTraffic(read, origin, measured);
       return origin;
     },
     failure: () => server.failure.happened,
@@ -65,11 +66,9 @@ async function open(request: OwnServerRequest): Promise<Server<GatewayReport[]>>
       totals = await sleep(patience * TIME_TO_SHOW).then(read);
     },
     async report() {
-      const [atStart, atFrom, atTo] = await readings;
-      return totals.map((total, player) => ({
-        measured: bytesBetween(atFrom[player], atTo[player]),
-        played: bytesBetween(atStart[player], total),
-        total,
+      return (await trafficUpTo)(totals).map((traffic, player) => ({
+        ...traffic,
+        total: totals[player],
         udpBytesDown: gateways[player].udp.bytes().down,
         tunnels: [...gateways[player].tcp.tunnels],
         refused: [...gateways[player].tcp.refused],

@@ -8,7 +8,7 @@ import type { Endpoints } from './endpoints.ts';
 /** A server offers several addresses, so one that is refused says little until the others have had their turn. */
 const REFUSALS = { pause: 500, tolerated: 4 } as const;
 
-export const nameOf = ({ host, port }: Address): string => `${host}:${port}`;
+export const hostAndPort = ({ host, port }: Address): string => `${host}:${port}`;
 
 export interface AllocationEvents {
   /** `peer` is the sender, by the address that the page knows it by. */
@@ -57,8 +57,8 @@ export class Allocation {
   }
 
   private routeTo(peer: Address): Promise<Address | null> {
-    const route = this.routes.get(nameOf(peer)) ?? this.findRoute(peer);
-    this.routes.set(nameOf(peer), route);
+    const route = this.routes.get(hostAndPort(peer)) ?? this.findRoute(peer);
+    this.routes.set(hostAndPort(peer), route);
     return route;
   }
 
@@ -66,7 +66,7 @@ export class Allocation {
     const to = await this.endpoints.serverAt(peer);
     if (to) this.reached.set(to.port, peer);
     // A peer that has hung up is the game's own affair.
-    else if (this.endpoints.isRelayOpen(peer) === undefined) this.refuse(nameOf(peer));
+    else if (this.endpoints.isRelayOpen(peer) === undefined) this.refuse(hostAndPort(peer));
     return to;
   }
 

@@ -4,7 +4,7 @@ import { isIPv6 } from 'node:net';
 import type { Address } from '../../../../../../netem/index.ts';
 import { deferred } from '../../../../../host/waiting.ts';
 import type { Bytes } from '../../../foreign-record.ts';
-import { nameOf } from './allocation.ts';
+import { hostAndPort } from './allocation.ts';
 import type { Endpoints } from './endpoints.ts';
 import { type Caller, TurnSession } from './turn.ts';
 
@@ -56,7 +56,7 @@ export class DatagramGateway {
   ) {
     this.socket.on('message', (packet, { address: host, port }) => {
       this.counted.up += packet.length;
-      const session = this.sessions.get(nameOf({ host, port })) ?? this.admit({ host, port }, packet);
+      const session = this.sessions.get(hostAndPort({ host, port })) ?? this.admit({ host, port }, packet);
       session.receive(packet).catch((error: Error) => fail(`could not be served: ${error.message}`));
     });
   }
@@ -71,7 +71,7 @@ export class DatagramGateway {
   async leadQuicTo(named: Address): Promise<void> {
     const server = await this.endpoints.serverAt(named);
     if (server) this.quicServer.resolve(server);
-    else this.refuse(`WebTransport to ${nameOf(named)}`);
+    else this.refuse(`WebTransport to ${hostAndPort(named)}`);
   }
 
   /** So far, as UDP's payload: with the headers of TURN, DTLS and QUIC. */
@@ -98,7 +98,7 @@ export class DatagramGateway {
     };
     const session =
       first[0] & LONG_HEADER ? quicSession(caller, this.quicServer.promise) : new TurnSession(caller, this.endpoints);
-    this.sessions.set(nameOf(address), session);
+    this.sessions.set(hostAndPort(address), session);
     return session;
   }
 

@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { TURN_USER } from '../../../../../../clients/internal.ts';
 import type { Address } from '../../../../../../netem/index.ts';
-import { Allocation, nameOf } from './allocation.ts';
+import { Allocation, hostAndPort } from './allocation.ts';
 import type { Endpoints } from './endpoints.ts';
 import * as stun from './stun.ts';
 
@@ -94,12 +94,12 @@ export class TurnSession {
     const [peer, channel] = [stun.decodeAddress(fields.get(FIELD.peer)), fields.get(FIELD.channel)];
     if (type !== METHOD.bindChannel || !peer || channel?.length !== 4) return ERROR.badRequest;
     this.peers.set(channel.readUInt16BE(), peer);
-    this.channels.set(nameOf(peer), channel.readUInt16BE());
+    this.channels.set(hostAndPort(peer), channel.readUInt16BE());
     return [];
   }
 
   private deliver(peer: Address, data: Buffer): void {
-    const channel = this.channels.get(nameOf(peer));
+    const channel = this.channels.get(hostAndPort(peer));
     if (channel) return void this.caller.reply(Buffer.concat([stun.pair(channel, data.length), data]));
     const fields: Fields = [
       [FIELD.peer, stun.encodeAddress(peer)],
