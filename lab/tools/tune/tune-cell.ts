@@ -15,6 +15,8 @@ import type { TunedSettings } from './tuned-settings.ts';
 
 /** Fewer give no interval worth the name. */
 const FEWEST_MATCHES = 8;
+/** The confirmation looks at the clock this often, since its pace may differ from the search's. */
+const CONFIRMATION_ROUNDS = 10;
 
 /** Where some cells are played, and with which settings. */
 export interface Venue {
@@ -152,29 +154,36 @@ class CellTuning {
   /** The first finalist that meets the thresholds on fresh seeds. */
   private async confirmed(standings: readonly Standing[], own: Contender): Promise<Winner | null> {
     const { budget, settings } = this.work;
-    const affordable = Math.floor((budget.affordable() + own.matches) / 2);
-    const matches = Math.max(FEWEST_MATCHES, Math.min(this.goal.matches, affordable));
-    const candidates = finalists(standings);
-    if (candidates.length === 0) return null;
-    if (matches < this.goal.matches) {
-      this.warnings.push(`There was time to confirm on ${matches} matches, not ${this.goal.matches}. Raise --budget.`);
-    }
-    await this.play(own, matches, 'confirming');
-    for (const [rank, { point }] of candidates.entries()) {
-      if (rank > 0 && budget.affordable() < matches) break;
+    for (const [rank, { point }] of finalists(standings).entries()) {
+      if (rank > 0 && budget.affordable() < own.matches) break;
       const contender = await this.contender(this.work, [...settings.assignments(point), this.freshSeed]);
-      await this.play(contender, matches, 'confirming');
+      await (rank === 0 ? this.playLevel(own, contender) : this.play(contender, own.matches, 'confirming'));
       const trial = contender.trial();
       const changes = Object.entries(settings.at(point).written).map(([path, value]) => `${path}=${value}`);
       const { value, low, high } = trial;
       if (trial.outcome === 'passes' && value !== null && low !== null && high !== null) {
-        const reproduce = this.work.reproduce([...changes, `seed=${this.freshSeed.value}`, `repeats=${matches}`]);
+        const reproduce = this.work.reproduce([...changes, `seed=${this.freshSeed.value}`, `repeats=${own.matches}`]);
         return { point, contender, best: { ...settings.at(point), ...trial, value, low, high, reproduce } };
       }
       const why = trial.reasons[0] ?? trial.missed.map(({ expect }) => expect).join(', ');
       this.warnings.push(`${changes.join(', ')} led the search, but did not hold on fresh seeds: ${why}`);
     }
     return null;
+  }
+
+  /** Both play the same matches: all of them, or as many as there is time for. */
+  private async playLevel(own: Contender, other: Contender): Promise<void> {
+    const { budget, scheduler } = this.work;
+    const all = this.goal.matches;
+    const round = Math.max(FEWEST_MATCHES, scheduler.runner.capacity, Math.ceil(all / CONFIRMATION_ROUNDS));
+    let matches = round;
+    while (other.matches < Math.min(all, matches)) {
+      await Promise.all([own, other].map((one) => this.play(one, Math.min(all, matches), 'confirming')));
+      matches += Math.min(round, Math.floor(budget.affordable() / 2));
+    }
+    if (other.matches < all) {
+      this.warnings.push(`There was time to confirm on ${other.matches} matches, not ${all}. Raise --budget.`);
+    }
   }
 
   private async confirmAt(

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { toPaste, tuningAnswer } from '../../../reports/index.ts';
 import { COUNTER_GAME, folderWith } from '../../plan/experiment/experiment.fixture.ts';
 import { COUNTER } from '../../run/run.fixture.ts';
@@ -90,6 +90,22 @@ test('searches nothing once the budget is spent, and says why', async () => {
   const tunings = await tuned({}, { budget: '1ms' });
   expect(tunings[0]).toMatchObject({ best: null, trials: [], warnings: [expect.stringContaining('--budget')] });
   expect(exitCodeOfTunings(tunings)).toBe(3);
+});
+
+test('cuts the confirmation short if it is slower than the search was, and says so', async () => {
+  const MS_A_MATCH = { searching: 1, confirming: 20 };
+  let [now, played] = [0, 0];
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now);
+  onTestFinished(() => clock.mockRestore());
+  const onProgress = ({ stage, matches }) => {
+    now += MS_A_MATCH[stage] * (matches - played);
+    played = matches;
+  };
+  const [{ best, own, warnings }] = await tuned({ repeats: 64 }, { budget: '1s', onProgress });
+  const oneRound = 2 * 8 * MS_A_MATCH.confirming;
+  expect(Math.abs(now - 1000)).toBeLessThan(oneRound);
+  expect(own.matches).toBe(best.matches);
+  expect(warnings).toEqual([`There was time to confirm on ${best.matches} matches, not 64. Raise --budget.`]);
 });
 
 test('refuses a setting that the population replaces, and takes it once that is left out', async () => {
