@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { packagePath } from '../../lab/package-root.ts';
 import { COUNTER_GAME, folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
 import { shareText } from '../../reports/index.ts';
 import { panel, useOfflineBrowser } from './report.fixture.ts';
@@ -22,6 +23,11 @@ population: sessions.csv
 playable: [cancelRate < 1%]
 `,
 };
+
+const fieldsOf = (value, path = '') =>
+  value && typeof value === 'object'
+    ? Object.entries(value).flatMap(([key, inner]) => fieldsOf(inner, `${path}/${key}`))
+    : [path];
 
 test('a population is told in the terminal and on a page of the report, cell by cell', async () => {
   const dir = folderWith(FILES);
@@ -51,10 +57,11 @@ test('tune prints its winner, a command that gives the same figure, and a page w
   expect(exitCode).toBe(0);
   expect(best).toMatchObject({ settings: { 'engine.inputDelay': 6 }, value: 1 });
   expect(own.value).toBeLessThan(0.9);
-  expect(JSON.parse(readFileSync(join(dir, 'tuned/tuning.json'), 'utf8'))).toMatchObject({
-    format: 1,
-    tunings: [{ best }],
-  });
+  const [stored, sample] = [join(dir, 'tuned/tuning.json'), packagePath('test/samples/tuning-1.json')].map((file) =>
+    JSON.parse(readFileSync(file, 'utf8')),
+  );
+  expect(stored).toMatchObject({ format: 1, tunings: [{ best }] });
+  expect(fieldsOf(stored)).toEqual(expect.arrayContaining(fieldsOf(sample)));
   await inShell(dir, `${best.reproduce} --workers 1 --out again`);
   expect(resultsIn(dir, 'again').cells[0].metrics).toMatchObject({ playableRate: 1, 'inputLatency.p95': best.against });
 
