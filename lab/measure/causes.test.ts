@@ -15,6 +15,8 @@ async function cellOf(settings, set = []) {
   return measureCell(planned.asked(), [measureMatch(plan, simulateMatch(plan, tug), tug.game, 'sim')]).cell;
 }
 
+const foreign = (cell) => ({ ...cell, settings: { ...cell.settings, engine: {} } });
+
 /** Without the figures that release 0.1 lacked. */
 function older(cell) {
   const added = ['playedShare', 'lostRate', 'unshownRate', 'commands.cancellable'];
@@ -49,10 +51,21 @@ test.each([
 
 test("a queue in the transport is a cause only where the round trip is the game's own", async () => {
   const cell = await cellOf({ transport: 'websocket', network: { rtt: '100ms', loss: '25%' } });
-  const foreign = { ...cell, settings: { ...cell.settings, engine: {} } };
   const namesQueue = (one) => judge(one).causes.some(({ why }) => why.endsWith('messages wait in the transport.'));
-  expect([cell, foreign].map(namesQueue)).toEqual([true, false]);
+  expect([cell, foreign(cell)].map(namesQueue)).toEqual([true, false]);
 });
+
+test.each([
+  [15, '10ms', /but as a rule they wait 1\d\d ms more in the game or its transport\.$/],
+  [0, '80ms', /as a rule, but some are held up by jitter\.$/],
+])(
+  'on another netcode, a delay of %i steps with jitter of %s is put down to the larger',
+  async (delay, jitter, why) => {
+    const network = { rtt: '160ms', jitter };
+    const cell = await cellOf({ engine: { inputDelay: delay }, network, playable: ['deliveryLatency.max < 200ms'] });
+    expect(judge(foreign(cell)).causes[0].why).toMatch(why);
+  },
+);
 
 test.each([
   ['timeout', { network: { rtt: '480ms', jitter: '5ms' } }],

@@ -200,6 +200,18 @@ const longPath: Diagnosis = (at, value) =>
 /** A command may wait for a frame at each end of its path. */
 const slowFramesOnPath: Diagnosis = (at, value) => slowFrames(at, value - (at.farthest?.up ?? 0) - at.down);
 
+/** Another netcode's settings are unknown, but a wait that most commands share is not the link's bad luck. */
+const waitInTheGame: Diagnosis = (at, value) => {
+  if (at.engine || !at.farthest) return null;
+  const [way, usual] = [at.farthest.up + at.down, at.figure('deliveryLatency.p50')];
+  if (usual - way < (value - way) / 2) return null;
+  return {
+    brief: `${ms(usual - way)} in the game`,
+    why: `${path(at)}, but as a rule they wait ${ms(usual - way)} more in the game or its transport.`,
+    remedy: "Look at the game's input delay, send rate and buffers.",
+  };
+};
+
 const unevenPath: Diagnosis = (at) => {
   const uneven = at.farthest && unevenness(at, at.farthest);
   if (!uneven) return null;
@@ -239,6 +251,7 @@ export const DIAGNOSES: Readonly<Record<string, readonly Diagnosis[] | undefined
     queueInTransport,
     mostlyInputDelay,
     slowFramesOnPath,
+    waitInTheGame,
     unevenPath,
   ],
   unshownRate: [longInputDelay, chokedDevice, anyEvent],
