@@ -33,7 +33,7 @@ const IN_NODE =
 
 const HELP = `
 Examples:
-  zerolag calibrate game.ts --vary entities=50,500,2000    writes game.costs.json, which sim then uses
+  zerolag calibrate game.ts --vary coins=10,50,100         writes game.costs.json, which sim then uses
   zerolag calibrate --serve --host 0.0.0.0 --name "Pixel 3a" --out pixel.json    for \`device: pixel.json\``;
 
 function parseVary(text: string): CostRequest['vary'] {

@@ -6,7 +6,7 @@ import { wholeNumber } from '../option-values.ts';
 import { experimentOptions } from '../terminal.ts';
 
 const JOB_EXAMPLE =
-  'zerolag kubernetes job experiment.yaml --shards 8 --image my-registry/zerolag --claim results | kubectl create -f -';
+  'zerolag kubernetes job experiment.yaml --shards 3 --image my-registry/zerolag --claim results | kubectl create -f -';
 
 const LOAD_EXAMPLE = 'zerolag kubernetes load --matches 400 --parallelism 4 --control relay:7710 --relay relay:7700';
 
