@@ -16,7 +16,7 @@ export async function stagedPlan({ game = 'arena', ...options } = {}) {
 
 export async function measured(plan, record, runner = 'browser') {
   const match = measureMatch(plan, record, (await loadGame(plan.game)).game, runner);
-  const asked = { id: 'cell', params: {}, runner, conditions: {}, settings: {} };
+  const asked = { id: 'cell', params: {}, runner, conditions: {}, settings: { engine: plan.settings } };
   return { ...measureCell(asked, [match]).cell, record, disturbed: match.disturbed };
 }
 
