@@ -31,6 +31,8 @@ export class Contender {
   private readonly asked: Asked;
   /** With their players in the order of `players`, so that any of them can be pooled. */
   private readonly measurements: MatchMeasurement[] = [];
+  /** Pooling a thousand matches takes about a second, which would come on top of the budget. */
+  private latest: { count: number; cell: Cell } | null = null;
 
   constructor(
     private readonly planned: PlannedCell,
@@ -60,7 +62,7 @@ export class Contender {
       };
     });
     this.measurements.push(...played);
-    const [singly, all] = [range(first, count).map((match) => this.pooled(match, match + 1)), this.pooled(0, count)];
+    const [singly, all] = [range(first, count).map((match) => this.pooled(match, match + 1)), this.ofFirst(count)];
     for (const [index, { pooled, byMatch }] of this.series.entries()) {
       pooled.set(count, valueIn(all, this.figures[index]));
       byMatch.push(...singly.map((cell) => valueIn(cell, this.figures[index])));
@@ -70,7 +72,7 @@ export class Contender {
   /** Of its first `count` matches. */
   trial(count: number = this.matches): Trial {
     const { objective, against } = this.question;
-    const cell = this.pooled(0, count);
+    const cell = this.ofFirst(count);
     const value = valueIn(cell, objective);
     const whose = objective.of === 'cell' ? cell : objective.of === 'worst' ? undefined : cell.players[objective.of];
     const known = whose?.intervals[objective.figure.name];
@@ -85,7 +87,7 @@ export class Contender {
 
   /** Both have played the same matches, so each batch is held against its twin. */
   gainOver(other: Contender): Estimate | null {
-    const [own, theirs] = [this, other].map((one) => valueIn(one.pooled(0, this.matches), this.question.objective));
+    const [own, theirs] = [this, other].map((one) => valueIn(one.ofFirst(this.matches), this.question.objective));
     if (own === null || theirs === null) return null;
     const twins = other.batches(this.matches);
     const differences = this.batches(this.matches).map((value, batch) => {
@@ -99,6 +101,11 @@ export class Contender {
     const batches = Math.min(BATCHES, count);
     const end = (batch: number): number => Math.round((batch * count) / batches);
     return range(batches).map((batch) => valueIn(this.pooled(end(batch), end(batch + 1)), this.question.objective));
+  }
+
+  private ofFirst(count: number): Cell {
+    if (this.latest?.count !== count) this.latest = { count, cell: this.pooled(0, count) };
+    return this.latest.cell;
   }
 
   private pooled(from: number, to: number): Cell {
