@@ -183,27 +183,30 @@ const slowFrames: Diagnosis = ({ figure }, value) =>
 
 const hubOf = ({ engine }: Circumstances): string => (engine ? 'relay' : 'server');
 
+/** In ms, from the farthest player to this one. */
+const pathTime = ({ farthest, down }: Circumstances): number => (farthest?.up ?? 0) + down;
+
 function path(at: Circumstances): string {
   const { farthest, down } = at;
   return `Player ${farthest?.player}'s commands take ${ms(farthest?.up ?? 0)} to the ${hubOf(at)} and ${ms(down)} from there`;
 }
 
 const longPath: Diagnosis = (at, value) =>
-  at.farthest && at.farthest.up + at.down >= 0.7 * value
+  at.farthest && pathTime(at) >= 0.7 * value
     ? {
-        brief: `${ms(at.farthest.up + at.down)} between players`,
+        brief: `${ms(pathTime(at))} between players`,
         why: `${path(at)}.`,
         remedy: `No setting shortens the way: it takes a nearer ${hubOf(at)}, or a higher limit in playable.`,
       }
     : null;
 
 /** A command may wait for a frame at each end of its path. */
-const slowFramesOnPath: Diagnosis = (at, value) => slowFrames(at, value - (at.farthest?.up ?? 0) - at.down);
+const slowFramesOnPath: Diagnosis = (at, value) => slowFrames(at, value - pathTime(at));
 
 /** Another netcode's settings are unknown, but a wait that most commands share is not the link's bad luck. */
 const waitInTheGame: Diagnosis = (at, value) => {
   if (at.engine || !at.farthest) return null;
-  const [way, usual] = [at.farthest.up + at.down, at.figure('deliveryLatency.p50')];
+  const [way, usual] = [pathTime(at), at.figure('deliveryLatency.p50')];
   if (usual - way < (value - way) / 2) return null;
   return {
     brief: `${ms(usual - way)} in the game`,

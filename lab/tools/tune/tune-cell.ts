@@ -176,10 +176,11 @@ class CellTuning {
     const { budget, scheduler } = this.work;
     const all = this.goal.matches;
     const round = Math.max(FEWEST_MATCHES, scheduler.runner.capacity, Math.ceil(all / CONFIRMATION_ROUNDS));
-    let matches = round;
-    while (other.matches < Math.min(all, matches)) {
-      await Promise.all([own, other].map((one) => this.play(one, Math.min(all, matches), 'confirming')));
-      matches += Math.min(round, Math.floor(budget.affordable() / 2));
+    let more = Math.min(round, all);
+    while (more > 0) {
+      const matches = other.matches + more;
+      await Promise.all([own, other].map((one) => this.play(one, matches, 'confirming')));
+      more = Math.min(round, all - matches, Math.floor(budget.affordable() / 2));
     }
     if (other.matches < all) {
       this.warnings.push(`There was time to confirm on ${other.matches} matches, not ${all}. Raise --budget.`);
