@@ -107,7 +107,8 @@ test.each(BAD_LINKS)('a reloaded page catches up on $name, and leaves no queue',
   await reading(page, 'hashChecks').toBeGreaterThan(10);
   await page.reload();
   await reading(page, 'hashChecks').toBeGreaterThan(10);
-  await text(page, '#status').toMatch(/^Connection (poor|unplayable): long round trip/);
+  // On 3g one way is as long as the timeout, so the frames' place within a step decides whether commands are late.
+  await text(page, '#status').toMatch(/^Connection (poor|unplayable): (long round trip|commands too late)/);
   await reading(page, 'link.rtt.p50').toBeLessThan(1.6 * rtt);
 });
 
