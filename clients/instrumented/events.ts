@@ -54,7 +54,7 @@ export type ClientEvent =
       work: SimulatorWork | null;
       /** What the throttle added to the work, in ms. */
       waited: number;
-      /** The score of the thread's CPU at the window's end. Only in a browser, for a device with a score. */
+      /** The mean score of the thread's CPU over the window's work. Only in a browser, for a device with a score. */
       hostScore?: number;
     }
   | {

@@ -39,6 +39,8 @@ export class LabSimulator implements PumpHooks {
   private origin = Number.POSITIVE_INFINITY;
   private drainsAt = Number.POSITIVE_INFINITY;
   private window: Window;
+  /** The sum, over the window's units, of each one's cost times the score by which it was slowed. */
+  private scoredWork = 0;
   private isIdle = true;
   private waveStartedAt = 0;
   private waveRewound = false;
@@ -121,9 +123,11 @@ export class LabSimulator implements PumpHooks {
     for (let booked = 0; ; this.closeWindowsUntil(this.window.to)) {
       const share = to <= this.window.to ? 1 : Math.max(0, this.window.to - from) / (to - from);
       const spent = this.window.work;
-      if (work === 'step') spent.step += cost * (share - booked);
-      else if (work === 'hash') spent.hash += cost * (share - booked);
-      else spent.copy += cost * (share - booked);
+      const part = cost * (share - booked);
+      if (work === 'step') spent.step += part;
+      else if (work === 'hash') spent.hash += part;
+      else spent.copy += part;
+      this.scoredWork += part * (this.host.gauge?.score ?? 0);
       this.window.waited += waited * (share - booked);
       booked = share;
       if (share === 1) return;
@@ -148,7 +152,9 @@ export class LabSimulator implements PumpHooks {
 
   private closeWindowsUntil(at: number): void {
     while (at >= this.window.to) {
-      if (this.host.gauge) this.window.hostScore = this.host.gauge.score;
+      const { step, copy, hash } = this.window.work;
+      if (this.host.gauge) this.window.hostScore = this.scoredWork / (step + copy + hash) || this.host.gauge.score;
+      this.scoredWork = 0;
       this.host.emit(this.host.knowsCosts ? this.window : { ...this.window, work: null });
       this.window = this.openWindow(this.window.to);
     }

@@ -82,6 +82,17 @@ test.each([
   },
 );
 
+test("a host that changes speed is held to the score at which the work was done, not to the seconds' mean", () => {
+  const cell = altered((match) => {
+    Object.assign(match.plan.players[0].client.device, { slowdown: 4, score: 500 });
+    for (const window of simulatorWindows(match, 0)) {
+      const [step, hostScore] = window.from < 2000 ? [90, 1000] : [10, 2500];
+      Object.assign(window, { work: { step, copy: 0, hash: 0 }, hostScore, waited: step * (hostScore / 500 - 1) });
+    }
+  });
+  expect(cell).toMatchObject({ status: 'ok', reasons: [] });
+});
+
 test('a match whose only hash check was in the warm-up is invalid', () => {
   const cell = altered(({ record }) => Object.assign(record.relay[0], { step: 30 }));
   expect(verdict(cell)).toMatch(/^invalid: no sealed hash was compared/);

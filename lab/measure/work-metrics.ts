@@ -1,4 +1,4 @@
-import { mean, sum } from 'd3-array';
+import { sum } from 'd3-array';
 import type { Span } from '../../clients/internal.ts';
 import { histogramOf } from '../../reports/index.ts';
 import { during, type EventOf, type PlayerEvents, secondsOf, windowsIn } from './player-events.ts';
@@ -14,7 +14,7 @@ export interface SimulatorTime {
   /** Step, copy and hash together. */
   readonly work: number;
   readonly waited: number;
-  /** Where the CPU's speed was followed. */
+  /** Its mean over the work, where the CPU's speed was followed. */
   readonly hostScore: number | undefined;
 }
 
@@ -27,8 +27,10 @@ export function simulatorTime(windows: readonly EventOf<'simulatorWindow'>[]): S
   const hash = sum(timed, ({ work }) => work?.hash);
   const steps = sum(timed, (window) => window.steps);
   const waited = sum(timed, (window) => window.waited);
-  const hostScore = mean(timed, (window) => window.hostScore);
-  return { seconds: sum(timed, secondsOf), steps, step, copy, hash, work: step + copy + hash, waited, hostScore };
+  const work = step + copy + hash;
+  const scoredWork = sum(timed, ({ work, hostScore = 0 }) => work && hostScore * (work.step + work.copy + work.hash));
+  const hostScore = scoredWork / work || undefined;
+  return { seconds: sum(timed, secondsOf), steps, step, copy, hash, work, waited, hostScore };
 }
 
 function cpuScalars(time: SimulatorTime | null, onHost: boolean): Tally['scalars'] {

@@ -55,7 +55,11 @@ function gauged(seconds, scoreAt) {
 }
 
 test.each([700, 3000])('the gauge follows a host from 2000 to %i within seconds', (score) => {
-  expect(gauged(4, () => score) / score).toBeCloseTo(1, 1);
+  expect(gauged(6, (now) => (now < 2000 ? 2000 : score)) / score).toBeCloseTo(1, 1);
+});
+
+test('the gauge forgets at once a score that was taken while the pages loaded', () => {
+  expect(gauged(0.1, () => 6000)).toBeCloseTo(6000);
 });
 
 test('the gauge takes the mean time of a host that flickers, and little from an interrupted probe', () => {

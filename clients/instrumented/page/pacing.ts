@@ -112,7 +112,9 @@ const MOST_STRETCH = 2;
  */
 export class SpeedGauge {
   private probedAt = Number.NEGATIVE_INFINITY;
+  private probes = 0;
 
+  /** The first score is taken while pages load, and can be a third of the true one. So the first probe replaces it. */
   constructor(
     public score = measureScore(WARM_UP),
     private readonly loop: Pick<ScoreLoop, 'score'> = new ScoreLoop(),
@@ -125,6 +127,6 @@ export class SpeedGauge {
     // The first round fills the caches.
     this.loop.score(1);
     const stretch = Math.min(this.score / this.loop.score(1, PROBE_LENGTH), MOST_STRETCH);
-    this.score /= 1 + (stretch - 1) / MEMORY;
+    this.score /= 1 + (stretch - 1) / Math.min(++this.probes, MEMORY);
   }
 }
