@@ -7,7 +7,6 @@ test.each([
   ...Object.keys(PRESETS).map((network) => ({ network })),
   { network: { rtt: '390ms', loss: '10%' } },
   { transport: 'websocket' },
-  { players: [{}, {}, {}, {}] },
   { changes: [{ from: 2000, to: 3000, network: { loss: '100%' } }] },
 ])('%j is within the checked range, on the oldest phone too', (options) => {
   expect(outsideCheckedRange(planOf({ ...options, device: { slowdown: 16 } }))).toEqual([]);
@@ -21,7 +20,7 @@ test.each([
   [{ players: [{}, { network: { rate: '190kbit' } }] }, /rate under 200 kbit/],
   [{ changes: [{ from: 2000, to: 3000, network: { loss: '99%' } }] }, /loss over 10%/],
   [{ device: { slowdown: 17 } }, /slower than old-phone/],
-  [{ players: [{}, {}, {}, {}, {}] }, /more than 4 players/],
+  [{ players: [{}, {}, {}] }, /more than 2 players/],
   [{ transport: 'udp' }, /udp transport/],
 ])('%j is flagged once', (options, sentence) => {
   expect(outsideCheckedRange(planOf(options))).toEqual([expect.stringMatching(sentence)]);

@@ -1,8 +1,8 @@
 import type { DirectionSpec } from '../../../netem/index.ts';
 import type { MatchPlan } from '../../plan/match-plan.ts';
 
-/** The furthest that any cell of bench/agreement goes. Times are in ms, and the rate in kbit/s. */
-const CHECKED = { roundTrip: 840, jitter: 50, loss: 0.1, rate: 200, players: 4, slowdown: 16 } as const;
+/** The furthest that a valid cell of bench/agreement goes. Times are in ms, and the rate in kbit/s. */
+const CHECKED = { roundTrip: 840, jitter: 50, loss: 0.1, rate: 200, players: 2, slowdown: 16 } as const;
 
 function uncheckedLink({ loss, jitter, rate, slot, replay, reorder, corrupt, duplicate }: DirectionSpec) {
   return [
