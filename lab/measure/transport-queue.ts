@@ -1,12 +1,12 @@
-import type { Cell } from '../../reports/index.ts';
+import { type Cell, isOnZeroLag } from '../../reports/index.ts';
 
 /** In ms: more than timers and one resend can add. */
 const UNREMARKABLE = 100;
 
 /** A round trip far above the link's is a result, but would look like a link that missed its setting. */
-export function queueWarnings(players: Cell['players'], { engine }: Cell['settings']): string[] {
-  // A game on another netcode has no such settings, and its round trip is that of the lab's own echo.
-  if (engine.stepRate === undefined) return [];
+export function queueWarnings(players: Cell['players'], settings: Cell['settings']): string[] {
+  // On another netcode, the round trip is that of the lab's own echo.
+  if (!isOnZeroLag(settings)) return [];
   return players.flatMap(({ metrics, link }, player) => {
     const roundTrip = metrics['link.rtt.p50'];
     if (roundTrip == null || link?.up.delayP50 == null || link.down.delayP50 == null) return [];

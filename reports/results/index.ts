@@ -9,6 +9,7 @@ export {
   type GuestResult,
   type Interval,
   type Intervals,
+  isOnZeroLag,
   type MatchResult,
   type Metrics,
   type Params,

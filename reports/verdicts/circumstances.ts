@@ -1,6 +1,6 @@
 import { greatest } from 'd3-array';
 import { eventsOf, type MatchEvent } from '../results/events.ts';
-import type { Cell, Metrics } from '../results/index.ts';
+import { type Cell, isOnZeroLag, type Metrics } from '../results/index.ts';
 
 /** What one player of a cell was up against. Times are in ms; what the run does not know is 0. */
 export interface Circumstances {
@@ -27,12 +27,12 @@ export interface Circumstances {
   readonly othersEvents: readonly MatchEvent[];
 }
 
-function engineOf({ engine }: Cell['settings'], metrics: Metrics): Circumstances['engine'] {
-  const { stepRate, timeout, inputDelay, commandRate } = engine;
-  if (typeof stepRate !== 'number' || typeof timeout !== 'number') return null;
+function engineOf(settings: Cell['settings'], metrics: Metrics): Circumstances['engine'] {
+  if (!isOnZeroLag(settings)) return null;
+  const { stepRate, timeout, inputDelay, commandRate } = settings.engine;
   return {
-    step: 1000 / stepRate,
-    timeout,
+    step: 1000 / Number(stepRate),
+    timeout: Number(timeout),
     inputDelay: metrics['inputDelay.p50'] ?? (typeof inputDelay === 'number' ? inputDelay : 0),
     isDelayAutomatic: inputDelay === 'auto',
     commandRate: Number(commandRate),

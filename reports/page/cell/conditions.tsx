@@ -4,7 +4,7 @@ import { valueLabel } from '../../overview/axes.ts';
 import { figureIn, figureText } from '../../overview/row.ts';
 import { capitalised, counted } from '../../overview/wording.ts';
 import { eventsOf, eventText } from '../../results/events.ts';
-import type { DirectionResult, PlayerResult } from '../../results/index.ts';
+import { type DirectionResult, isOnZeroLag, type PlayerResult } from '../../results/index.ts';
 import { attendantName } from '../../results/places.ts';
 import { useReport } from '../context.ts';
 import { Facts, Panel, Table } from '../layout.tsx';
@@ -96,12 +96,12 @@ export function Conditions({
       {links.length > 0 && <Table columns={LINK_COLUMNS} rows={links} />}
       <Facts
         facts={[
-          ['Game', stepRate === undefined ? game : `${game} over ${settings.transport}`],
+          ['Game', isOnZeroLag(settings) ? `${game} over ${settings.transport}` : game],
           [
             'Engine',
-            stepRate === undefined
-              ? "The game's own netcode"
-              : `${stepRate} steps/s, timeout ${timeout} ms, input delay ${inputDelay === 'auto' ? `auto, up to ${maxInputDelay}` : inputDelay} steps, deferring to the ${deferTo} step`,
+            isOnZeroLag(settings)
+              ? `${stepRate} steps/s, timeout ${timeout} ms, input delay ${inputDelay === 'auto' ? `auto, up to ${maxInputDelay}` : inputDelay} steps, deferring to the ${deferTo} step`
+              : "The game's own netcode",
           ],
           [
             'Played',
