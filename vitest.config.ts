@@ -23,6 +23,9 @@ const local = { ...together, env: { NODE_EXTRA_CA_CERTS: '' } };
 // These judge what happens in real time, so they never share the host with each other.
 const alone = (groupOrder: number) => ({ fileParallelism: false, sequence: { groupOrder } });
 
+// These wait for what they expect and need no valid cell, so they can share the host with each other.
+const PATIENT = 'test/realtime/{browser-faults,connections,game-faults,play,run-browser}';
+
 const project = (name: string, files: string, options: object) => ({
   plugins: [built],
   test: { name, include: [`${files}.test.ts`], server, testTimeout: 180_000, hookTimeout: 180_000, ...options },
@@ -37,8 +40,9 @@ export default defineConfig({
       project('e2e', 'test/e2e/**/*', local),
       project('untimed', 'test/system/untimed/*', together),
       project('docker', 'test/system/guest/docker', alone(1)),
-      project('realtime', 'test/realtime/**/*', alone(2)),
-      project('system', 'test/system/**/*', { ...alone(3), exclude: ['**/untimed/*', '**/guest/docker.test.ts'] }),
+      project('realtime-patient', PATIENT, { maxWorkers: 3, sequence: { groupOrder: 2 } }),
+      project('realtime', 'test/realtime/**/*', { ...alone(3), exclude: [`${PATIENT}.test.ts`] }),
+      project('system', 'test/system/**/*', { ...alone(4), exclude: ['**/untimed/*', '**/guest/docker.test.ts'] }),
     ],
   },
 });

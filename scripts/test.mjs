@@ -25,5 +25,5 @@ if (needs.includes('tools')) {
   const { provideSystemTools } = await import('./system-tools.mjs');
   provideSystemTools();
 }
-const selection = projects.map((project) => `--project=${project}`);
+const selection = projects.map((project) => `--project=${project}*`);
 process.exitCode = runNode('node_modules/vitest/vitest.mjs', 'run', ...selection, ...others);

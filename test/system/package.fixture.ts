@@ -1,8 +1,23 @@
-import { cpSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
+import { expect } from 'vitest';
 import { packagePath } from '../../lab/package-root.ts';
+import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
+import { cacheFolder } from '../../scripts/set-up.mjs';
+import { resultsIn } from '../e2e/zerolag.fixture.ts';
 
 const UNTRACKED = ['.git', 'node_modules', 'dist', 'runs', 'docker-runs', '.cache'];
 
@@ -14,9 +29,8 @@ const env = Object.fromEntries(
 /** Runs commands in a folder as a user would. */
 export const shellIn = (cwd) => execa({ cwd, env, extendEnv: false, all: true });
 
-/** The working tree as a git repository and as a tarball. Packing builds anew, so it must not happen in the checkout. */
-export async function release(scratch) {
-  const source = join(scratch, 'source');
+/** Commits a copy of the working tree, and gives its hash. Packing builds anew, so it must not happen in the checkout. */
+async function commitCopy(source) {
   cpSync(packagePath(), source, {
     recursive: true,
     filter: (path) => path === packagePath() || !UNTRACKED.includes(basename(path)),
@@ -25,16 +39,53 @@ export async function release(scratch) {
   await $`git init --quiet`;
   await $`git add --all`;
   await $`git -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit --quiet -m release`;
-  symlinkSync(packagePath('node_modules'), join(source, 'node_modules'));
-  await $`npm pack --pack-destination ${scratch}`;
-  const tarball = readdirSync(scratch).find((name) => name.endsWith('.tgz'));
-  return { tarball: join(scratch, tarball), gitUrl: `git+${pathToFileURL(source)}` };
+  return (await $`git write-tree`).stdout;
 }
 
-/** A new project with the package in it. */
-export async function install(folder, spec, ...options) {
+/** A new project with the package and its scaffold in it. */
+async function install(folder, spec, ...options) {
   mkdirSync(folder);
   writeFileSync(join(folder, 'package.json'), '{ "private": true, "type": "module" }');
   await shellIn(folder)`npm install --prefer-offline --no-audit --no-fund ${options} ${spec}`;
-  return folder;
+  await shellIn(folder)`npx zerolag init`;
+}
+
+/**
+ * The working tree as a tarball, and installed from that and from git. This takes minutes and two tiers need it, so
+ * it is kept until the tree changes.
+ */
+export function released() {
+  const source = mkdtempSync(join(tmpdir(), 'zerolag package '));
+  return releasedThrough(source).finally(() => rmSync(source, { recursive: true }));
+}
+
+async function releasedThrough(source) {
+  const folder = cacheFolder(join('package', `tree ${await commitCopy(source)}`));
+  const projects = { tarball: join(folder, 'from tarball'), git: join(folder, 'from git') };
+  const tarball = () =>
+    join(
+      folder,
+      readdirSync(folder).find((name) => name.endsWith('.tgz')),
+    );
+  if (!existsSync(join(folder, 'whole'))) {
+    rmSync(dirname(folder), { recursive: true, force: true });
+    mkdirSync(folder, { recursive: true });
+    symlinkSync(packagePath('node_modules'), join(source, 'node_modules'));
+    await shellIn(source)`npm pack --pack-destination ${folder}`;
+    // Nothing but the build from git may depend on install scripts, which npm asks users to approve.
+    await install(projects.tarball, tarball(), '--ignore-scripts');
+    await install(projects.git, `git+${pathToFileURL(source)}`);
+    writeFileSync(join(folder, 'whole'), '');
+  }
+  return { tarball: tarball(), projects };
+}
+
+export async function expectScaffoldReport(project, runner, cellCount, ...options) {
+  const out = folderWith();
+  await shellIn(project)`npx zerolag run experiment.yaml --runner ${runner} --out ${join(out, 'run')} ${options}`;
+  const results = resultsIn(out, 'run');
+  expect(results.runner).toBe(runner);
+  expect(results.cells.map(({ status }) => status)).toEqual(Array(cellCount).fill('ok'));
+  expect(results.cells.at(-1).metrics['rollbackDepth.p50']).toBeGreaterThan(5);
+  expect(readFileSync(join(out, 'run/report.html'), 'utf8')).toContain('coin rush');
 }

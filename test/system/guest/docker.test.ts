@@ -88,7 +88,7 @@ test('each cell got the delay and the loss that it asked for', () => {
 });
 
 test('only hops get NET_ADMIN, none is privileged, and ports are published on loopback only', () => {
-  expect(seen.containers).toHaveLength(10);
+  expect(seen.containers).toHaveLength(8);
   for (const { Config, HostConfig, NetworkSettings } of seen.containers) {
     const isHop = Config.Labels['com.docker.compose.service'] === 'hop';
     expect(HostConfig).toMatchObject({ Privileged: false, CapDrop: ['ALL'] });

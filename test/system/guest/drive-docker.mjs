@@ -7,7 +7,9 @@ import { execa, execaNode } from 'execa';
 import { packagePath } from '../../../dist/lab/package-root.js';
 import { runJob } from './run-job.mjs';
 
-const CONTAINERS_PER_RUN = 5;
+// Each container takes the guest seconds to start, so a run that never plays has one player.
+const ALONE = ['players=[{}]'];
+const CONTAINERS_OF_BOTH_RUNS = 5 + 3;
 const PROJECT = 'com.docker.compose.project';
 
 const lines = async (...args) => (await execa('docker', args, { lines: true })).stdout;
@@ -22,7 +24,7 @@ function startRun(out, file = 'matrix.yaml', sets = []) {
 async function newContainers(earlier, runs) {
   while (runs.every((run) => run.exitCode === null)) {
     const ids = (await lines('ps', '--quiet', '--filter', 'name=zerolag-')).filter((id) => !earlier.includes(id));
-    if (ids.length >= runs.length * CONTAINERS_PER_RUN) return JSON.parse((await lines('inspect', ...ids)).join(''));
+    if (ids.length >= CONTAINERS_OF_BOTH_RUNS) return JSON.parse((await lines('inspect', ...ids)).join(''));
     await sleep(2000);
   }
   return [];
@@ -40,7 +42,7 @@ async function leftOf(project) {
 /** Two runs start at once, and one gets Ctrl-C as soon as the containers of both are up. */
 async function twoRuns() {
   const earlier = await lines('ps', '--quiet');
-  const runs = [startRun('whole'), startRun('interrupted')];
+  const runs = [startRun('whole'), startRun('interrupted', 'matrix.yaml', ALONE)];
   const containers = await newContainers(earlier, runs);
   if (runs[1].exitCode === null) process.kill(-runs[1].pid, 'SIGINT');
   const [whole, interrupted] = (await Promise.all(runs)).map(outcome);
@@ -92,7 +94,7 @@ async function withoutNetem() {
   if (!process.env.WITH_DOCKER_GUEST) return null;
   writeFileSync('/proc/sys/kernel/modprobe', '/bin/false');
   await execa`rmmod sch_netem`;
-  const run = outcome(await startRun('refused'));
+  const run = outcome(await startRun('refused', 'matrix.yaml', ALONE));
   return { ...run, leftovers: await lines('ps', '--all', '--quiet') };
 }
 

@@ -46,7 +46,8 @@ build_system_layer() {
   ln -s ../lib/node_modules/npm/bin/npm-cli.js "$root/usr/local/bin/npm"
   chroot "$root" useradd --create-home --uid 1000 node
   rm -f "$root/etc/apt/sources.list" "$root"/etc/apt/sources.list.d/*
-  tar -C "$root" --exclude='./dev/*' -cf "$output" .
+  # The guest imports slowly, so what only a GPU or a person would read is left out.
+  tar -C "$root" --exclude={'./dev/*',./usr/share/man,dri,'libLLVM*','libz3*','libVkLayer*'} -cf "$output" .
 }
 
 build_modules_layer() {
