@@ -11,7 +11,20 @@ const REMEDY =
 
 /** Playwright turns off background networking and updates, and Chromium still calls on these. */
 const OWN_SERVERS = ['google.com', 'googleapis.com', 'gstatic.com', 'gvt1.com'];
+/** Chromium obeys only the last list that it is given, so this one must also hold what Playwright turns off. */
+const DISABLED_FEATURES = [
+  // Each window would load its address bar's hidden menus, which takes a second of CPU while a match warms up.
+  'WebUIOmniboxAimPopup,WebUIOmniboxPopup',
+  // These use the network.
+  'AimEnabled,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch',
+  // These get in the way of driving a page.
+  'AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose',
+  'HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,PaintHolding,SuppressFullscreenFromUnfocusedView',
+  'TcpPortRandomizationWin,ThirdPartyStoragePartitioning',
+  'msEdgeUpdateLaunchServicesPreferredVersion,msForceBrowserSignIn',
+];
 const FLAGS = [
+  `--disable-features=${DISABLED_FEATURES.join()}`,
   '--allow-loopback-in-peer-connection',
   '--disable-quic',
   '--disable-gpu',

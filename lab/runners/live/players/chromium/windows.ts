@@ -16,8 +16,8 @@ export interface LabWindow {
 }
 
 /**
- * A browser's windows. Each has a context of its own, or all but one would get no frames. A new one keeps the host busy
- * for seconds, so matches take turns in the same ones, each in a new document.
+ * A browser's windows. Each has a context of its own, or all but one would get no frames. A new one is slow to open,
+ * so matches take turns in the same ones, each in a new document.
  */
 export class Windows {
   private readonly free: LabWindow[] = [];
