@@ -61,11 +61,6 @@ const settingsSchema = z.object({
 });
 export type CellSettings = z.infer<typeof settingsSchema>;
 
-/** A game on another netcode has none of the engine's settings. */
-export function isOnZeroLag({ engine }: CellSettings): boolean {
-  return engine.stepRate !== undefined;
-}
-
 /** One direction of a link over all repeats, beside what its settings imply for the packets that were sent. */
 const directionSchema = z.object({
   sent: z.number(),

@@ -9,7 +9,6 @@ export {
   type GuestResult,
   type Interval,
   type Intervals,
-  isOnZeroLag,
   type MatchResult,
   type Metrics,
   type Params,
@@ -40,6 +39,7 @@ export {
   type Statistic,
   type Unit,
 } from './metrics.ts';
+export { isOnZeroLag } from './netcode.ts';
 export { cellLabel, seatOf } from './places.ts';
 export type { BadMatch, PopulationResult, SegmentResult, Share } from './population.ts';
 export {

@@ -1,6 +1,7 @@
 import { greatest } from 'd3-array';
 import { eventsOf, type MatchEvent } from '../results/events.ts';
-import { type Cell, isOnZeroLag, type Metrics } from '../results/index.ts';
+import type { Cell, Metrics } from '../results/index.ts';
+import { isOnZeroLag } from '../results/netcode.ts';
 
 /** What one player of a cell was up against. Times are in ms; what the run does not know is 0. */
 export interface Circumstances {
