@@ -34,7 +34,7 @@ const project = (name: string, files: string, options: object) => ({
 export default defineConfig({
   test: {
     // Some tests mostly wait for a process or a socket.
-    maxWorkers: '150%',
+    maxWorkers: '200%',
     projects: [
       project('unit', '{engine,netem,relay,clients,reports,lab}/**/*', local),
       project('e2e', 'test/e2e/**/*', local),
