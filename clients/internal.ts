@@ -4,7 +4,7 @@ export { Alarm } from './core/clock.ts';
 export { PATIENCE } from './core/driver.ts';
 export { type Caller, type Route, type Routes, routesFor } from './core/transport.ts';
 export type { CostTable, MeasuredCosts } from './cost-table.ts';
-export type * from './instrumented/events.ts';
+export * from './instrumented/events.ts';
 export * from './instrumented/foreign-worker/script.ts';
 export { LabPlayer, type LabPlayerHost } from './instrumented/lab-player.ts';
 export { type FromLabSimulator, LabSimulator } from './instrumented/lab-simulator.ts';

@@ -7,6 +7,8 @@ export interface SimulatorWork {
   hash: number;
 }
 
+export const totalWork = ({ step, copy, hash }: SimulatorWork): number => step + copy + hash;
+
 /**
  * What a lab client reports, the same on every runner. `at` is true match time in ms: 0 at the start of the warm-up,
  * on the host's clock and not the client's estimate. Each thread's events come in order, but the two threads' mix.

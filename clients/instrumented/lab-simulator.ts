@@ -9,7 +9,7 @@ import {
   type Work,
 } from '../../engine/internal.ts';
 import { Pump, type PumpHooks } from '../core/pump.ts';
-import type { ClientEvent, SimulatorWork } from './events.ts';
+import { type ClientEvent, type SimulatorWork, totalWork } from './events.ts';
 import { thawAt, windowFrom } from './match-time.ts';
 import { type PlayerPlan, slowdownOn } from './player-plan.ts';
 
@@ -152,8 +152,8 @@ export class LabSimulator implements PumpHooks {
 
   private closeWindowsUntil(at: number): void {
     while (at >= this.window.to) {
-      const { step, copy, hash } = this.window.work;
-      if (this.host.gauge) this.window.hostScore = this.scoredWork / (step + copy + hash) || this.host.gauge.score;
+      if (this.host.gauge)
+        this.window.hostScore = this.scoredWork / totalWork(this.window.work) || this.host.gauge.score;
       this.scoredWork = 0;
       this.host.emit(this.host.knowsCosts ? this.window : { ...this.window, work: null });
       this.window = this.openWindow(this.window.to);

@@ -1,5 +1,5 @@
 import { sum } from 'd3-array';
-import type { Span } from '../../clients/internal.ts';
+import { type Span, totalWork } from '../../clients/internal.ts';
 import { histogramOf } from '../../reports/index.ts';
 import { during, type EventOf, type PlayerEvents, secondsOf, windowsIn } from './player-events.ts';
 import { NOTHING_MEASURED, type Quotient, type Tally } from './tally.ts';
@@ -27,8 +27,8 @@ export function simulatorTime(windows: readonly EventOf<'simulatorWindow'>[]): S
   const hash = sum(timed, ({ work }) => work?.hash);
   const steps = sum(timed, (window) => window.steps);
   const waited = sum(timed, (window) => window.waited);
-  const work = step + copy + hash;
-  const scoredWork = sum(timed, ({ work, hostScore = 0 }) => work && hostScore * (work.step + work.copy + work.hash));
+  const work = totalWork({ step, copy, hash });
+  const scoredWork = sum(timed, ({ work, hostScore = 0 }) => work && hostScore * totalWork(work));
   const hostScore = scoredWork / work || undefined;
   return { seconds: sum(timed, secondsOf), steps, step, copy, hash, work, waited, hostScore };
 }

@@ -1,5 +1,5 @@
 import { median, sum } from 'd3-array';
-import type { ClientEvent, Lateness, Span } from '../../../clients/internal.ts';
+import { type ClientEvent, type Lateness, type Span, totalWork } from '../../../clients/internal.ts';
 import type { LinkAchieved, LinkPlan } from '../../../netem/index.ts';
 import { everyoneIn, type MatchPlan, nameOf } from '../../plan/match-plan.ts';
 import type { WatchedPage } from './players/page.ts';
@@ -39,9 +39,7 @@ export function lateProxy(link: LinkAchieved | null): string | null {
 /** The simulator's work in the measured time, by its own clock, in ms. */
 function workIn({ from, to }: Span, events: readonly ClientEvent[]): number {
   return sum(events, (event) =>
-    event.kind === 'simulatorWindow' && event.work && event.from >= from && event.to <= to
-      ? event.work.step + event.work.copy + event.work.hash
-      : 0,
+    event.kind === 'simulatorWindow' && event.work && event.from >= from && event.to <= to ? totalWork(event.work) : 0,
   );
 }
 
