@@ -108,7 +108,8 @@ test.each(BAD_LINKS)('a reloaded page catches up on $name, and leaves no queue',
   await page.reload();
   await reading(page, 'hashChecks').toBeGreaterThan(10);
   // On 3g one way is as long as the timeout, so the frames' place within a step decides whether commands are late.
-  await text(page, '#status').toMatch(/^Connection (poor|unplayable): (long round trip|commands too late)/);
+  const cause = network === '3g' ? '(long round trip|commands too late)' : 'long round trip';
+  await text(page, '#status').toMatch(new RegExp(`^Connection (poor|unplayable): ${cause}`));
   await reading(page, 'link.rtt.p50').toBeLessThan(1.6 * rtt);
 });
 
