@@ -1,14 +1,4 @@
-import {
-  cpSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -16,6 +6,7 @@ import { execa } from 'execa';
 import { expect } from 'vitest';
 import { packagePath } from '../../lab/package-root.ts';
 import { folderWith } from '../../lab/plan/experiment/experiment.fixture.ts';
+import manifest from '../../package.json' with { type: 'json' };
 import { cacheFolder } from '../../scripts/set-up.mjs';
 import { resultsIn } from '../e2e/zerolag.fixture.ts';
 
@@ -62,22 +53,18 @@ export function released() {
 async function releasedThrough(source) {
   const folder = cacheFolder(join('package', `tree ${await commitCopy(source)}`));
   const projects = { tarball: join(folder, 'from tarball'), git: join(folder, 'from git') };
-  const tarball = () =>
-    join(
-      folder,
-      readdirSync(folder).find((name) => name.endsWith('.tgz')),
-    );
+  const tarball = join(folder, `${manifest.name}-${manifest.version}.tgz`);
   if (!existsSync(join(folder, 'whole'))) {
     rmSync(dirname(folder), { recursive: true, force: true });
     mkdirSync(folder, { recursive: true });
     symlinkSync(packagePath('node_modules'), join(source, 'node_modules'));
     await shellIn(source)`npm pack --pack-destination ${folder}`;
     // Nothing but the build from git may depend on install scripts, which npm asks users to approve.
-    await install(projects.tarball, tarball(), '--ignore-scripts');
+    await install(projects.tarball, tarball, '--ignore-scripts');
     await install(projects.git, `git+${pathToFileURL(source)}`);
     writeFileSync(join(folder, 'whole'), '');
   }
-  return { tarball: tarball(), projects };
+  return { tarball, projects };
 }
 
 export async function expectScaffoldReport(project, runner, cellCount, ...options) {

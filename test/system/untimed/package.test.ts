@@ -14,7 +14,7 @@ let projects;
 let tarball;
 beforeAll(async () => {
   ({ projects, tarball } = await released());
-}, 900_000);
+}, 600_000);
 
 const installed = (origin, ...parts) => join(projects[origin], 'node_modules/zerolag-lab', ...parts);
 const tool = (name) => packagePath('node_modules/.bin', name);
