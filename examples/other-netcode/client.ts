@@ -22,7 +22,8 @@ function draw(): void {
   }
 }
 
-function play(session: Session): void {
+/** `began` is the time of step 0. */
+function play(session: Session, began: number): void {
   status.value = 'Playing';
   let turns = 0;
   let input = inputOf(0, turns);
@@ -33,17 +34,17 @@ function play(session: Session): void {
   });
 
   const delayed = Array.from({ length: INPUT_DELAY }, () => input);
-  const began = performance.now();
-  let steps = 0;
   let hashed = 0;
   requestAnimationFrame(function frame() {
     requestAnimationFrame(frame);
-    for (; steps < (performance.now() - began) / STEP_MS; steps++) {
+    // The session's own count, since it may wait, or be set back by the host.
+    while (session.currentTick < (performance.now() - began) / STEP_MS) {
       const step = session.currentTick;
       if (delayed.length <= INPUT_DELAY) delayed.push(input);
       probe.rollback(session.tick(delayed[0]).rollbackTicks ?? 0);
       // A session that waits for the other player has sent this step's input all the same. To change it would desync.
-      if (session.currentTick > step) delayed.shift();
+      if (session.currentTick === step) break;
+      delayed.shift();
     }
     for (; hashed < session.confirmedTick; hashed++) {
       probe.hash(hashed, game.hashes.get(hashed) as number);
@@ -57,8 +58,13 @@ async function join(): Promise<void> {
   status.value = 'Waiting for the other player';
   const transport = await SocketTransport.open();
   const session = createSession({ game, transport, config: { maxPlayers: 2 } });
-  session.on('gameStart', () => play(session));
-  if (transport.localPeerId === 'guest') return session.joinRoom('tag', 'host');
+  if (transport.localPeerId === 'guest') {
+    // The host starts half-way between this request and its answer. A guest that started later would leave it every rollback.
+    const asked = performance.now();
+    session.on('gameStart', () => play(session, (asked + performance.now()) / 2));
+    return session.joinRoom('tag', 'host');
+  }
+  session.on('gameStart', () => play(session, performance.now()));
   session.on('playerJoined', () => session.start());
   await session.createRoom();
 }

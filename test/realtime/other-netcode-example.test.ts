@@ -75,10 +75,13 @@ it('plays one game on ZeroLag and on rollback-netcode over the same link, and se
   expect(stdout).toMatch(/zerolag\.ts .* ms .* ms .* ms .*\n.*rollback-netcode .* ms .* ms .* ms /);
   const { cells } = resultsIn(dir, 'run');
   expect(cells.map(({ metrics }) => metrics.wavesPerSecond === null)).toEqual([false, true]);
-  for (const { metrics } of cells) {
+  for (const { metrics, players } of cells) {
     expect(metrics['deliveryLatency.p50']).toBeGreaterThan(200);
-    expect(metrics['rollbackDepth.p50']).toBeGreaterThan(5);
     expect(metrics.hashChecks).toBeGreaterThan(0);
+    // Each player, since clocks that are a trip apart give one of them 25 steps and the other 1.
+    for (const measured of [metrics, players[0].metrics, players[1].metrics]) {
+      expect(measured['rollbackDepth.p50']).toBeGreaterThan(5);
+    }
   }
   const report = await textOfReport(join(dir, 'run/report.html'), 'rollback-netcode');
   expect(report).toMatch(/Input latency, p95/);
