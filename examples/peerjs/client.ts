@@ -49,7 +49,7 @@ function meet(self: Peer, other: DataConnection): void {
     probe.measure('transit', now() - move.sentAt);
     apply(move);
   });
-  // Under loss it can come twice.
+  // Under loss, Chromium can fire it twice.
   other.once('open', () => {
     if (others.push(other) < PLAYERS - 1) return;
     addEventListener('keydown', ({ key }) => key.startsWith('Arrow') && steer(self.id, key));
