@@ -30,3 +30,13 @@ test('with no rollbacks, the whole cost falls on steps and copies', () => {
   expect(wave).toBe(0);
   expect(step + copy).toBeCloseTo(PLANTED.step + PLANTED.copy + PLANTED.wave, 2);
 });
+
+test("each second's work is scaled by the host's score in that second", () => {
+  const second = (from, step, hostScore) => {
+    const work = { step, copy: 0, hash: 0 };
+    return { kind: 'simulatorWindow', from, to: from + 1000, steps: 60, waited: 0, work, hostScore };
+  };
+  // The same work, which is 40 ms at the reference's score of 2,000.
+  const events = [second(0, 80, 1000), second(1000, 20, 4000)];
+  expect(workloadOf({ from: 0, to: 2000 }, events, { packets: 0, hashes: 0 }).times.step).toBeCloseTo(80);
+});

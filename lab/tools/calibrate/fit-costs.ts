@@ -1,5 +1,6 @@
-import { mean, sum } from 'd3-array';
+import { sum } from 'd3-array';
 import type { ClientEvent, MeasuredCosts, Span } from '../../../clients/internal.ts';
+import { simulatorTime } from '../../measure/index.ts';
 import { REFERENCE_SCORE } from '../../plan/devices/index.ts';
 
 /** What players did in the measured time of a match: counts, and the ms that they would take on the reference desktop. */
@@ -20,7 +21,7 @@ export function workloadOf(
   const count = (kind: ClientEvent['kind']): number => within.filter((event) => event.kind === kind).length;
   const simulator = within.filter((event) => event.kind === 'simulatorWindow');
   const session = within.filter((event) => event.kind === 'sessionWindow');
-  const scale = (mean(simulator, ({ hostScore }) => hostScore) ?? Number.NaN) / REFERENCE_SCORE;
+  const scale = (simulatorTime(simulator)?.hostScore ?? Number.NaN) / REFERENCE_SCORE;
   return {
     counts: {
       steps: sum(simulator, ({ steps }) => steps),
