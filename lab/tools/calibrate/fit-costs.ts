@@ -19,21 +19,22 @@ export function workloadOf(
     'at' in event ? event.at >= from && event.at < to : event.from >= from && event.to <= to,
   );
   const count = (kind: ClientEvent['kind']): number => within.filter((event) => event.kind === kind).length;
-  const simulator = within.filter((event) => event.kind === 'simulatorWindow');
+  const simulator = simulatorTime(within.filter((event) => event.kind === 'simulatorWindow'));
+  const { steps = 0, step = 0, copy = 0, hash = 0, hostScore = Number.NaN } = simulator ?? {};
   const session = within.filter((event) => event.kind === 'sessionWindow');
-  const scale = (simulatorTime(simulator)?.hostScore ?? Number.NaN) / REFERENCE_SCORE;
+  const scale = hostScore / REFERENCE_SCORE;
   return {
     counts: {
-      steps: sum(simulator, ({ steps }) => steps),
+      steps,
       rewinds: count('rewind'),
       waves: count('wave'),
       frames: count('frame'),
       ...known,
     },
     times: {
-      step: scale * sum(simulator, ({ work }) => work?.step),
-      copy: scale * sum(simulator, ({ work }) => work?.copy),
-      hash: scale * sum(simulator, ({ work }) => work?.hash),
+      step: scale * step,
+      copy: scale * copy,
+      hash: scale * hash,
       view: scale * sum(session, ({ work }) => work?.view),
       network: scale * sum(session, ({ work }) => work?.network),
     },
